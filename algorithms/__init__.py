@@ -1,0 +1,11 @@
+"""Deterministic clustering algorithms that emit their steps. Nothing here draws."""
+
+# The module of each built-in algorithm, which is also its command-line name, and its class.
+BUILT_IN = {
+    "kmeans": "KMeans",
+    "ckmeans": "Ckmeans",
+    "spectral": "Spectral",
+    "dbscan": "DBSCAN",
+    "gmm": "GaussianMixture",
+    "hierarchical": "Hierarchical",
+}

@@ -1,0 +1,75 @@
+"""The contract that every algorithm meets, built in or not."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from inspect import getdoc
+from typing import Any, ClassVar, Self
+
+from clusterreel.algorithms.result import Result
+from clusterreel.algorithms.run import Run, drain, record
+from clusterreel.algorithms.step import Steps
+from clusterreel.arrays import Floats
+from clusterreel.data import load
+from clusterreel.data.dataset import Dataset, Needs
+from clusterreel.errors import OptionError
+from clusterreel.options import Options
+
+
+@dataclass(frozen=True)
+class Flagship:
+    """The built-in set and the options that an algorithm uses when it is given no data."""
+
+    data: str = "blobs"
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Algorithm(Options):
+    """A frozen dataclass of options with a generator of steps.
+
+    `steps` must be deterministic: a long run is replayed to capture the states that a film shows.
+    """
+
+    name: ClassVar[str] = ""  # in result.json; a subclass gets its own name in lower case
+    flagship: ClassVar[Flagship] = Flagship()
+    # A package under `render/lessons/`, a lesson class, or None for the default lesson.
+    lesson: ClassVar[Any] = None
+
+    def __init_subclass__(cls) -> None:
+        if "name" not in vars(cls):
+            cls.name = cls.__name__.lower()
+
+    @classmethod
+    def summary(cls) -> str:
+        """The first line of the docstring."""
+        return (getdoc(cls) or "").partition("\n")[0]
+
+    def steps(self, points: Floats) -> Steps:
+        """Yield each step on an (n, d) array. Return an `Outcome`, or the last labels stand."""
+        raise NotImplementedError
+
+    def start(self, data: Dataset) -> Steps:
+        """Begin a run. Override this to see more than the points, such as weights or units."""
+        return self.steps(data.points)
+
+    def needs(self) -> Needs:
+        return Needs()
+
+    def fit(self, data: Any, **options: Any) -> Result:
+        """Cluster an array, list, data frame, file or built-in set. Options are `load`'s."""
+        dataset = load(data, self.needs(), **options)
+        return drain(self.resolved(dataset), dataset)
+
+    def record(self, data: Any, **options: Any) -> Run:
+        """Like `fit`, but keep the steps, for a `Lesson`."""
+        dataset = load(data, self.needs(), **options)
+        return record(self.resolved(dataset), dataset)
+
+    def resolved(self, data: Dataset) -> Self:
+        """This algorithm with a missing `k` taken from a built-in set."""
+        if getattr(self, "k", 0) is not None:
+            return self
+        if data.k is None:
+            raise OptionError("k", "is needed: say how many clusters to find.")
+        known: dict[str, Any] = {"k": data.k}
+        return replace(self, **known)

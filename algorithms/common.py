@@ -1,0 +1,50 @@
+"""Options and checks that several algorithms share."""
+
+from typing import Literal
+
+import numpy as np
+
+from clusterreel.arrays import Floats
+from clusterreel.errors import OptionError
+from clusterreel.limits import MAX_K
+from clusterreel.options import option
+
+ClusterCount = int | Literal["auto"] | None
+
+
+def k_option(help: str = "number of clusters, or 'auto'") -> None:
+    return option(None, help, minimum=1, maximum=MAX_K)
+
+
+def k_range_option() -> tuple[int, int]:
+    return option((1, 9), "the k that 'auto' tries", minimum=1, maximum=MAX_K, metavar="LOW,HIGH")
+
+
+def seed_option() -> int:
+    return option(0, "seed of the random choices", minimum=0)
+
+
+def count_distinct(points: Floats, enough: int) -> int:
+    """The number of distinct rows, or `enough` as soon as there are that many."""
+    size = 4 * enough
+    while True:
+        count = len(np.unique(points[:size] + 0.0, axis=0))  # adding zero turns -0.0 into 0.0
+        if count >= enough or size >= len(points):
+            return min(count, enough)
+        size *= 8
+
+
+def require_distinct(k: int, distinct: int) -> None:
+    if k > distinct:
+        points = "point" if distinct == 1 else "points"
+        raise OptionError("k", f"is {k}, but the data has only {distinct} distinct {points}.")
+
+
+def candidate_ks(k_range: tuple[int, int], distinct: int) -> range:
+    """The k that 'auto' tries: those in the range that the data can support."""
+    low, high = k_range
+    if low > high:
+        raise OptionError("k_range", f"must rise, as in {high},{low}.")
+    if low > distinct:
+        raise OptionError("k_range", f"starts at {low}, above the {distinct} distinct points.")
+    return range(low, min(high, distinct) + 1)

@@ -1,0 +1,165 @@
+"""The answer of a run, as Python sees it and as result.json holds it."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clusterreel.algorithms.step import Outcome
+from clusterreel.arrays import Floats, Ints
+from clusterreel.data.dataset import Dataset
+
+if TYPE_CHECKING:
+    from clusterreel.algorithms.quality import Silhouette
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """The fields of result.json. An algorithm's own keys, such as `breaks`, are attributes too."""
+
+    algorithm: str
+    data: Dataset
+    clusters: Ints  # (n,) the label of each used row
+    numbering: Ints  # the final number of each cluster id in the steps; -1 if it ended empty
+    sizes: Ints
+    centers: Floats | None  # in the data's own units
+    objective: float | None
+    iterations: int
+    converged: bool
+    backend: str
+    notes: tuple[str, ...]
+    details: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, algorithm: str, data: Dataset, outcome: Outcome) -> "Result":
+        """Number the clusters by rising centre, so that like data gets like numbers."""
+        centers = outcome.centers
+        slots = 0 if centers is None else len(centers)
+        sizes = np.bincount(np.add(outcome.labels, 1, dtype=np.intp), minlength=slots + 1)[1:]
+        places = cluster_means(data.points, outcome.labels) if centers is None else centers
+        filled = np.flatnonzero(sizes)
+        order = filled[np.lexsort(places[filled].T[::-1])]
+        numbering = np.full(len(sizes) + 1, -1, dtype=np.int32)  # the last entry serves label -1
+        numbering[order] = np.arange(len(order))
+        per_cluster = {name: np.asarray(v)[order] for name, v in outcome.per_cluster.items()}
+        return cls(
+            algorithm=algorithm,
+            data=data,
+            clusters=numbering.take(outcome.labels),
+            numbering=numbering[:-1],
+            sizes=sizes[order],
+            centers=None if centers is None else data.to_values(centers[order]),
+            objective=outcome.objective,
+            iterations=outcome.iterations,
+            converged=outcome.converged,
+            backend=outcome.backend,
+            notes=data.notes + outcome.notes,
+            details={**outcome.details, **per_cluster},
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in (details := vars(self).get("details", {})):
+            raise AttributeError(f"this result has no field {name!r}")
+        return details[name]
+
+    @property
+    def k(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def n(self) -> int:
+        return self.data.n
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.data.columns)
+
+    @property
+    def noise(self) -> int:
+        return self.n - int(self.sizes.sum())
+
+    @cached_property
+    def labels(self) -> NDArray[Any]:
+        """One for each input row: from 0, -1 for noise, and None for a skipped row."""
+        if self.data.used is None:
+            return self.clusters
+        labels = np.full(len(self.data.used), None, dtype=object)
+        labels[self.data.used] = self.clusters
+        return labels
+
+    @cached_property
+    def silhouettes(self) -> "Silhouette | None":
+        """Each scored point's silhouette, or None with fewer than two clusters."""
+        from clusterreel.algorithms.quality import silhouette
+
+        return silhouette(self.data.points, self.clusters)
+
+    @property
+    def silhouette(self) -> float | None:
+        return None if self.silhouettes is None else self.silhouettes.mean
+
+    @cached_property
+    def ari(self) -> float | None:
+        """The adjusted Rand index against the known classes, over the rows that have one."""
+        from clusterreel.algorithms.quality import adjusted_rand_index
+
+        if self.data.truth is None or not (known := self.data.truth >= 0).any():
+            return None
+        return adjusted_rand_index(self.data.truth[known], self.clusters[known])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The content of result.json."""
+        scored = self.silhouettes
+        sample = len(scored.rows) if scored is not None and scored.sampled else None
+        names = ("algorithm", "k", "n", "columns", "objective", "iterations", "converged")
+        more = ("backend", "sizes", "noise", "centers", "silhouette", "ari")
+        content = {name: getattr(self, name) for name in names + more}
+        content |= {"silhouette_sample": sample, "skipped": self.data.skipped, **self.details}
+        return {**plain(content), "notes": list(self.notes), "labels": self.labels.tolist()}
+
+    def to_json(self) -> str:
+        return to_json(self.to_dict())
+
+    def __repr__(self) -> str:
+        ending = "converged" if self.converged else "stopped without converging"
+        sizes = ", ".join(f"{size:,}" for size in self.sizes[:12]) + ", ..." * (self.k > 12)
+        lines = [
+            f"{self.algorithm}: k = {self.k}, n = {self.n:,}, {ending} at iteration "
+            f"{self.iterations:,} ({self.backend})",
+            f"  sizes: {sizes or 'none'}" + (f"; noise: {self.noise:,}" if self.noise else ""),
+        ]
+        if self.objective is not None:
+            lines.append(f"  objective: {self.objective:,.8g}")
+        return "\n".join(lines + [f"  note: {note}" for note in self.notes])
+
+
+def cluster_means(points: Floats, labels: Ints) -> Floats:
+    """The mean of each cluster id, leaving out noise. An id with no points gets the first point."""
+    bins = np.add(labels, 1, dtype=np.intp)
+    counts = np.maximum(np.bincount(bins)[1:], 1)
+    # Summed from the first point, so that a large offset costs no digits.
+    sums = [np.bincount(bins, column - column[0])[1:] for column in points.T]
+    means: Floats = points[0] + np.column_stack(sums) / counts[:, None]
+    return means
+
+
+def plain(value: Any) -> Any:
+    """The value in JSON's types. JSON has no NaN or infinity, so those become None."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def to_json(content: Mapping[str, Any]) -> str:
+    """One key to a line, so that a million labels do not take a million lines."""
+    lines = (f"  {json.dumps(k)}: {json.dumps(v, allow_nan=False)}" for k, v in content.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"

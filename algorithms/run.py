@@ -1,0 +1,102 @@
+"""Driving an algorithm's generator: for the answer alone, or keeping the steps."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from clusterreel.algorithms.result import Result
+from clusterreel.algorithms.step import Outcome, Step
+from clusterreel.data.dataset import Dataset
+from clusterreel.errors import InputError
+
+if TYPE_CHECKING:
+    from clusterreel.algorithms.base import Algorithm
+
+# Past this many bytes, a run keeps only statistics and `Run.states` replays it.
+STATE_BUDGET = 256 * 2**20
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """A finished run: every step's phase and statistics, and the result."""
+
+    algorithm: "Algorithm"
+    data: Dataset
+    steps: tuple[Step, ...]
+    result: Result
+    whole_steps: int  # this many steps at the start still hold their arrays
+
+    def __repr__(self) -> str:
+        return f"Run of {len(self.steps):,} steps\n{self.result!r}"
+
+    def find(self, *phases: str) -> list[int]:
+        """The indices of the steps in these phases."""
+        return [i for i, step in enumerate(self.steps) if step.phase in phases]
+
+    def states(self, indices: Iterable[int]) -> dict[int, Step]:
+        """These steps with their arrays. Ask once: a run too large to keep is run again."""
+        wanted = {int(index) for index in indices}
+        found = {i: self.steps[i] for i in wanted if i < self.whole_steps}
+        if len(found) < len(wanted):
+            for index, step in enumerate(self.algorithm.start(self.data)):
+                if index in wanted and index not in found:
+                    found[index] = _copied(step)[0]
+                if len(found) == len(wanted):
+                    break
+        return found
+
+
+def drain(
+    algorithm: "Algorithm", data: Dataset, visit: Callable[[Step], None] = lambda step: None
+) -> Result:
+    """Run to the end, showing each step to `visit`."""
+    steps, count, labels, centers = algorithm.start(data), 0, None, None
+    while True:
+        try:
+            step = next(steps)
+        except StopIteration as stop:
+            outcome: Outcome | None = stop.value
+            break
+        visit(step)
+        count += 1
+        labels = labels if step.labels is None else step.labels
+        centers = centers if step.centers is None else step.centers
+    if outcome is None:
+        if labels is None:
+            raise InputError(f"{type(algorithm).__name__} ended without a step that has labels.")
+        outcome = Outcome(labels, centers, iterations=count)
+    return Result.of(algorithm.name, data, outcome)
+
+
+def record(algorithm: "Algorithm", data: Dataset) -> Run:
+    steps: list[Step] = []
+    kept_bytes = whole_steps = 0
+
+    def keep(step: Step) -> None:
+        nonlocal kept_bytes, whole_steps
+        if kept_bytes < STATE_BUDGET:
+            step, size = _copied(step)
+            kept_bytes, whole_steps = kept_bytes + size, whole_steps + 1
+        else:
+            step = Step(step.phase, stats=dict(step.stats), caption=step.caption)
+        steps.append(step)
+
+    result = drain(algorithm, data, keep)
+    return Run(algorithm, data, tuple(steps), result, whole_steps)
+
+
+def _copied(step: Step) -> tuple[Step, int]:
+    """A step that owns its arrays, and their size in bytes."""
+    size = 0
+
+    def own(values: Mapping[str, Any]) -> dict[str, Any]:
+        nonlocal size
+        arrays = {name: v.copy() for name, v in values.items() if isinstance(v, np.ndarray)}
+        size += sum(array.nbytes for array in arrays.values())
+        return {**values, **arrays}
+
+    shown = own({"labels": step.labels, "centers": step.centers, "positions": step.positions})
+    copy = replace(step, **shown, stats=dict(step.stats), state=own(step.state))
+    return copy, size

@@ -1,0 +1,1 @@
+"""Marks, and the code that turns them into pixels or vectors."""

@@ -1,0 +1,97 @@
+"""The options that shape a film and its figures."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from clusterreel.errors import OptionError
+from clusterreel.limits import MAX_FPS, MAX_FRAMES, MAX_SIDE, MIN_SIDE
+from clusterreel.options import Options, option
+
+FULL_HD = (1920, 1080)
+PREVIEW_HEIGHT = 360
+PREVIEW_FPS = 10
+WIDEST_SHAPE = 2.4
+
+
+def _size(value: Any) -> tuple[int, int]:
+    text = "x".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+    match = re.fullmatch(r"\s*(\d+)\s*[xX×]\s*(\d+)\s*", text)
+    if not match:
+        raise ValueError(f"must be WIDTHxHEIGHT in pixels, such as 1920x1080, not {value!r}.")
+    width, height = int(match[1]), int(match[2])
+    if width % 2 or height % 2:
+        even = f"{width + width % 2}x{height + height % 2}"
+        raise ValueError(f"must be even both ways, as H.264 needs: try {even}.")
+    if max(width, height) > WIDEST_SHAPE * min(width, height):
+        raise ValueError(f"must have sides within {WIDEST_SHAPE} to 1 of each other, not {text}.")
+    return width, height
+
+
+def _palette(value: Any) -> tuple[str, ...]:
+    colours = [str(c).strip() for c in (value.split(",") if isinstance(value, str) else value)]
+    if not colours or not all(re.fullmatch("#?[0-9a-fA-F]{6}", colour) for colour in colours):
+        raise ValueError(f"must be hex colours, such as '#1b9e77,#d95f02', not {value!r}.")
+    return tuple("#" + colour.lstrip("#").lower() for colour in colours)
+
+
+@dataclass(frozen=True)
+class FilmSettings(Options):
+    size: tuple[int, int] | None = option(
+        None,
+        "frame size in pixels (default: 1920x1080, and 960x540 for a GIF)",
+        minimum=MIN_SIDE,
+        maximum=MAX_SIDE,
+        metavar="WxH",
+        parse=_size,
+    )
+    fps: int = option(30, "frames a second", minimum=1, maximum=MAX_FPS)
+    duration: float | None = option(
+        None, "length of the film (default: what the run needs)", minimum=1, metavar="SECONDS"
+    )
+    theme: Literal["dark", "light"] = option("dark", "colours of the film")
+    title: str | None = option(None, "title of the film (default: the algorithm's name)")
+    font: Path | None = option(None, "TrueType or OpenType font (default: Inter)", metavar="FILE")
+    text: Path | None = option(None, "your own wording; see 'clusterreel text'", metavar="FILE")
+    hide: tuple[Literal["captions", "code", "chart", "title"], ...] = option(
+        (), "panels to drop: captions, code, chart, title", metavar="A,B"
+    )
+    preview: bool = option(False, "a small, quick draft")
+    plot_columns: tuple[str | int, ...] | None = option(
+        None, "two clustered columns to plot (default: both, or a PCA projection)", metavar="A,B"
+    )
+    xlim: tuple[float, float] | None = option(None, "range of the x axis", metavar="LOW,HIGH")
+    ylim: tuple[float, float] | None = option(None, "range of the y axis", metavar="LOW,HIGH")
+    xlabel: str | None = option(None, "name of the x axis")
+    ylabel: str | None = option(None, "name of the y axis")
+    palette: tuple[str, ...] | None = option(
+        None, "cluster colours, in order", metavar="#RRGGBB,...", parse=_palette
+    )
+    cluster_names: tuple[str, ...] | None = option(
+        None, "names of the clusters, in order (default: A, B, C...)", metavar="A,B"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.duration and self.duration * self.fps > MAX_FRAMES:
+            raise OptionError("duration", f"asks for more than the limit of {MAX_FRAMES:,} frames.")
+        for name in ("xlim", "ylim"):
+            if (limits := getattr(self, name)) and limits[0] >= limits[1]:
+                raise OptionError(name, "must give the lower end first.")
+        for name in ("font", "text"):
+            if (path := getattr(self, name)) and not path.is_file():
+                raise OptionError(name, f"names no file: {path}")
+        if self.plot_columns is not None and len(self.plot_columns) != 2:
+            raise OptionError("plot_columns", "must name two columns.")
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        """The frame size that is really drawn."""
+        width, height = self.size or FULL_HD
+        shrink = min(1, PREVIEW_HEIGHT / min(width, height)) if self.preview else 1
+        return 2 * round(width * shrink / 2), 2 * round(height * shrink / 2)
+
+    @property
+    def frame_rate(self) -> int:
+        return min(self.fps, PREVIEW_FPS) if self.preview else self.fps

@@ -1,0 +1,1 @@
+"""The wording catalogue and the page templates."""
