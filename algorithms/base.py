@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from inspect import getdoc
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from clusterreel.algorithms.result import Result
@@ -11,7 +12,7 @@ from clusterreel.algorithms.step import Steps
 from clusterreel.arrays import Floats
 from clusterreel.data import load
 from clusterreel.data.dataset import Dataset, Needs
-from clusterreel.errors import OptionError
+from clusterreel.errors import InputError, OptionError
 from clusterreel.options import Options
 
 
@@ -34,6 +35,8 @@ class Algorithm(Options):
     flagship: ClassVar[Flagship] = Flagship()
     # A package under `render/lessons/`, a lesson class, or None for the default lesson.
     lesson: ClassVar[Any] = None
+    source: ClassVar[Path | None] = None  # the file, for a class loaded as file.py:Class
+    step_limit: ClassVar[int] = 10_000  # stops a user's generator that never ends
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):
@@ -44,9 +47,14 @@ class Algorithm(Options):
         """The first line of the docstring."""
         return (getdoc(cls) or "").partition("\n")[0]
 
+    @classmethod
+    def spec(cls) -> str:
+        """What the command line calls this algorithm."""
+        return f"{cls.source.name}:{cls.__name__}" if cls.source else cls.name
+
     def steps(self, points: Floats) -> Steps:
         """Yield each step on an (n, d) array. Return an `Outcome`, or the last labels stand."""
-        raise NotImplementedError
+        raise InputError(f"{type(self).__name__} needs a method steps(self, points).")
 
     def start(self, data: Dataset) -> Steps:
         """Begin a run. Override this to see more than the points, such as weights or units."""

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from clusterreel.algorithms.guard import guarded
 from clusterreel.algorithms.result import Result
-from clusterreel.algorithms.step import Outcome, Step
+from clusterreel.algorithms.step import Step, Steps
 from clusterreel.data.dataset import Dataset
-from clusterreel.errors import InputError
 
 if TYPE_CHECKING:
     from clusterreel.algorithms.base import Algorithm
@@ -40,7 +40,7 @@ class Run:
         wanted = {int(index) for index in indices}
         found = {i: self.steps[i] for i in wanted if i < self.whole_steps}
         if len(found) < len(wanted):
-            for index, step in enumerate(self.algorithm.start(self.data)):
+            for index, step in enumerate(_begin(self.algorithm, self.data)):
                 if index in wanted and index not in found:
                     found[index] = _copied(step)[0]
                 if len(found) == len(wanted):
@@ -52,22 +52,18 @@ def drain(
     algorithm: "Algorithm", data: Dataset, visit: Callable[[Step], None] = lambda step: None
 ) -> Result:
     """Run to the end, showing each step to `visit`."""
-    steps, count, labels, centers = algorithm.start(data), 0, None, None
+    steps = _begin(algorithm, data)
     while True:
         try:
             step = next(steps)
         except StopIteration as stop:
-            outcome: Outcome | None = stop.value
-            break
+            return Result.of(algorithm.name, data, stop.value)
         visit(step)
-        count += 1
-        labels = labels if step.labels is None else step.labels
-        centers = centers if step.centers is None else step.centers
-    if outcome is None:
-        if labels is None:
-            raise InputError(f"{type(algorithm).__name__} ended without a step that has labels.")
-        outcome = Outcome(labels, centers, iterations=count)
-    return Result.of(algorithm.name, data, outcome)
+
+
+def _begin(algorithm: "Algorithm", data: Dataset) -> Steps:
+    is_ours = type(algorithm).__module__.startswith("clusterreel.")
+    return algorithm.start(data) if is_ours else guarded(algorithm, data)
 
 
 def record(algorithm: "Algorithm", data: Dataset) -> Run:

@@ -1,0 +1,72 @@
+"""Finding an algorithm class by its command-line name, built in or in the user's file."""
+
+import hashlib
+import sys
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from clusterreel.algorithms import BUILT_IN
+from clusterreel.algorithms.base import Algorithm
+from clusterreel.algorithms.guard import blaming_user_code
+from clusterreel.errors import InputError, suggestion
+
+
+def user_file(spec: str) -> Path | None:
+    """The file that "file.py:Class" names, found without running anything."""
+    path, colon, _ = spec.rpartition(":")
+    return Path(path) if colon and path.endswith(".py") else None
+
+
+def find_algorithm(spec: str, base: Path = Path()) -> type[Algorithm]:
+    """The class for a built-in name, or for "file.py:Class", which runs that file."""
+    if spec in BUILT_IN:
+        built_in: type[Algorithm] = getattr(
+            import_module(f"clusterreel.algorithms.{spec}"), BUILT_IN[spec]
+        )
+        return built_in
+    if (path := user_file(spec)) is None:
+        raise InputError(
+            f"There is no algorithm {spec!r}. Choose from {', '.join(BUILT_IN)}, or give your "
+            f"own as file.py:Class.{suggestion(spec, BUILT_IN)}"
+        )
+    return _user_class(base / path, spec.rpartition(":")[2])
+
+
+def _user_class(path: Path, name: str) -> type[Algorithm]:
+    classes = {key: value for key, value in vars(_run(path)).items() if isinstance(value, type)}
+    if name not in classes:
+        raise InputError(f"{path.name} has no class {name!r}.{suggestion(name, classes)}")
+    found = classes[name]
+    if not issubclass(found, Algorithm):
+        raise InputError(f"In {path.name}, write 'class {name}(clusterreel.Algorithm)'.")
+    if "__dataclass_fields__" not in vars(found):
+        raise InputError(f"In {path.name}, put '@dataclass(frozen=True)' above class {name}.")
+    if found.__module__.startswith("clusterreel."):
+        raise InputError(f"{name} is built in: call it {found.name!r}.")
+    found.source = path
+    return found
+
+
+def _run(path: Path) -> ModuleType:
+    import cloudpickle
+
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    name = "clusterreel_user_" + hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:16]
+    if name not in sys.modules:
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(path)
+        # As with a script, the file may import its neighbours.
+        sys.path.append(str(path.resolve().parent))
+        try:
+            with blaming_user_code(str(path)):
+                exec(compile(source, str(path), "exec"), vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+        # Workers cannot import this module, so a lesson defined in it travels by value.
+        cloudpickle.register_pickle_by_value(module)
+    return sys.modules[name]
