@@ -1,0 +1,51 @@
+BIN := .venv/bin
+PACKAGING := pyproject.toml setup.py
+# Within a container's CPU quota, which pytest's own count ignores.
+CORES = $$($(BIN)/python -c 'from clusterreel.threads import usable_cores; print(usable_cores())')
+
+.PHONY: install demo test lint wheel bench pins system-packages test-packages
+.NOTPARALLEL:
+
+install: system-packages .venv/installed
+
+demo: install
+	$(BIN)/clusterreel demo
+
+test: lint wheel
+	$(BIN)/pytest -q -n $(CORES)
+
+lint: test-packages
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+wheel: test-packages
+	$(BIN)/python scripts/check_wheel.py
+
+bench: install
+	$(BIN)/python -m benchmarks
+
+# Keeps the versions already pinned. To move them: make pins UPGRADE=--upgrade
+PIN = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--no-header --no-annotate $(UPGRADE)
+pins:
+	$(BIN)/python -m pip install --quiet uv
+	$(PIN) --extra dev --output-file requirements/test.txt
+	$(PIN) --constraints requirements/test.txt --output-file requirements/run.txt
+
+system-packages:
+	@bash scripts/system-packages.sh run
+
+test-packages: install .venv/installed-for-tests
+	@bash scripts/system-packages.sh test
+
+$(BIN)/python:
+	@bash scripts/create-venv.sh
+
+.venv/installed: requirements/run.txt $(PACKAGING) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --requirement $< --editable .
+	@touch $@
+
+.venv/installed-for-tests: requirements/test.txt .venv/installed
+	$(BIN)/python -m pip install --quiet --requirement $<
+	@touch $@
