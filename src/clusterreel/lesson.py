@@ -1,0 +1,169 @@
+"""The public `Lesson`: a run, and the settings of its film."""
+
+import base64
+import math
+import os
+from contextlib import nullcontext
+from functools import cached_property
+from numbers import Real
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from clusterreel.algorithms.run import Run
+from clusterreel.arrays import Bytes
+from clusterreel.errors import OptionError
+from clusterreel.output.files import replacing, write_file
+from clusterreel.output.manifest import files_under
+from clusterreel.output.recipe import Recipe
+from clusterreel.output.settings import OutputSettings
+from clusterreel.output.store import open_store
+from clusterreel.progress import QUIET, Progress
+from clusterreel.render.settings import FilmSettings
+from clusterreel.workers import Workers
+
+if TYPE_CHECKING:
+    from clusterreel.render.film import Film
+
+StrPath = str | os.PathLike[str]
+
+FILE_SUFFIXES = (".mp4", ".gif", ".png", ".svg", ".pdf", ".html")
+# Taken for folders, these would surprise whoever asked for such a file.
+_OTHER_SUFFIXES = (".mov", ".mkv", ".webm", ".avi", ".jpg", ".jpeg", ".webp", ".eps", ".pptx")
+
+
+class Lesson:
+    """The film, figures and report of a run.
+
+    Options are the film and plot options of the command line, with underscores:
+
+        run = KMeans(k=3).record(X)
+        Lesson(run, theme="light", duration=45).save("blobs.mp4")
+    """
+
+    def __init__(self, run: Run, **options: Any) -> None:
+        if not isinstance(run, Run):
+            problem = f"must come from record() or compare(), not be a {type(run).__name__}."
+            raise OptionError("run", problem)
+        self.run = run
+        self.settings = FilmSettings.of(options)
+
+    def __repr__(self) -> str:
+        return f"Lesson of {self.run.result!r}"
+
+    @cached_property
+    def film(self) -> "Film":
+        from clusterreel.render.film import Film
+
+        return Film(self.run, self.settings)
+
+    @property
+    def duration(self) -> float:
+        """The length of the film in seconds."""
+        return self.film.frames / self.film.fps
+
+    def recipe(self, formats: Any = None) -> Recipe:
+        """What the manifest records of this lesson."""
+        return Recipe.of_run(self.run, self.settings, _output(formats=formats).formats)
+
+    def save(
+        self,
+        path: StrPath,
+        *,
+        formats: Any = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        progress: Progress | bool | None = None,
+        workers: Workers | None = None,
+    ) -> Path:
+        """Write a lesson's folder, or one file, and return its path.
+
+        A path that ends in .mp4 or .gif gets the film, .png, .svg or .pdf the figure of the
+        result, and .html the report with the film inside. Any other is a folder, which gets
+        `formats`. `workers` is a pool shared between lessons, in place of `jobs` or `scheduler`.
+        """
+        from clusterreel.output.contents import Contents
+
+        path = Path(path)
+        suffix = "" if path.is_dir() else path.suffix.lower()
+        if suffix in _OTHER_SUFFIXES:
+            raise OptionError("path", f"must be a folder or end in {', '.join(FILE_SUFFIXES)}.")
+        if suffix in FILE_SUFFIXES:
+            if formats is not None:
+                raise OptionError("formats", f"is for a folder, but {path.name} names one file.")
+            formats = None if suffix == ".html" else suffix[1:]
+        output = _output(formats=formats, jobs=jobs, scheduler=scheduler)
+        if suffix in (".png", ".svg", ".pdf"):
+            self.figure("result", path)
+            return path
+        if not isinstance(progress, Progress):
+            progress = Progress(quiet=not progress)
+        if not output.draws_every_frame:
+            workers = Workers(1)
+        with nullcontext(workers) if workers else Workers(output.jobs, output.scheduler) as pool:
+            recipe = self.recipe(output.formats)
+            contents = Contents(self.run, self.film, recipe, pool, progress)
+            if suffix in FILE_SUFFIXES:
+                with replacing(path) as staged:
+                    contents.write_one(staged)
+            else:
+                with open_store(path, recipe, progress.say) as store:
+                    store.check(contents.foreseen())
+                    contents.write(store.staging)
+        return path
+
+    def to_files(self, formats: Any = None) -> dict[str, bytes]:
+        """The files of the lesson's folder but the manifest, made in this process alone."""
+        from clusterreel.output.contents import Contents
+
+        with TemporaryDirectory() as name:
+            folder = Path(name)
+            Contents(self.run, self.film, self.recipe(formats), Workers(1), QUIET).write(folder)
+            return {name: (folder / name).read_bytes() for name in files_under(folder)}
+
+    def frame(self, seconds: float, path: StrPath | None = None) -> Bytes:
+        """The frame at this time as a (height, width, 3) RGB array, also saved to a .png `path`."""
+        if path is not None and Path(path).suffix.lower() != ".png":
+            raise OptionError("path", f"must end in .png for a frame, not be {Path(path).name}.")
+        if not isinstance(seconds, Real) or not 0 <= float(seconds) <= self.duration:
+            problem = f"must be from 0 to {self.duration:g}, the film's length, not {seconds!r}."
+            raise OptionError("seconds", problem)
+        # The margin keeps a time such as 4.1 s, which is just short in binary, on its own frame.
+        index = min(math.floor(float(seconds) * self.film.fps + 1e-6), self.film.frames - 1)
+        pixels = self.film.frame(index)
+        if path is not None:
+            from clusterreel.render.encode.png import png_bytes
+
+            write_file(Path(path), png_bytes(pixels))
+        return pixels
+
+    def figure(self, show: str = "result", path: StrPath | None = None, **options: Any) -> Any:
+        """A figure as an RGB array or, given a .svg, .pdf or .png `path`, as that file.
+
+        `show` is "result", "convergence", a chapter or "step:N". Options are `figure_size`,
+        `font_size` and `dpi`.
+        """
+        from clusterreel.render.figures import FigureSettings, figure_array, figure_bytes
+
+        settings = FigureSettings.of({"show": show, **options})
+        if path is None:
+            return figure_array(self.film, settings)
+        path = Path(path)
+        if path.suffix.lower() not in (".svg", ".pdf", ".png"):
+            raise OptionError("path", f"must end in .svg, .pdf or .png, not be {path.name}.")
+        write_file(path, figure_bytes(self.film, settings, path.suffix.lower()))
+        return path
+
+    def _repr_html_(self) -> str:
+        return self._player
+
+    @cached_property
+    def _player(self) -> str:
+        with TemporaryDirectory() as folder:
+            video = base64.b64encode(self.save(Path(folder, "video.mp4")).read_bytes()).decode()
+        source = f"data:video/mp4;base64,{video}"
+        return f'<video controls playsinline style="max-width: 100%" src="{source}"></video>'
+
+
+def _output(**options: Any) -> OutputSettings:
+    return OutputSettings.of({name: v for name, v in options.items() if v is not None})

@@ -1,0 +1,56 @@
+"""Single files: their hashes, and writing one whole or not at all."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from clusterreel.errors import InputError, MachineError
+
+
+def sha256_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def writing_to(place: Path) -> Iterator[None]:
+    """Report what the operating system refuses, and take back the empty folders made for it."""
+    missing = [parent for parent in place.parents if not os.path.lexists(parent)]
+    try:
+        place.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except (NotADirectoryError, FileExistsError) as error:
+        raise InputError(
+            f"Cannot write {place}: a file stands where a folder is needed. Choose another place."
+        ) from error
+    except OSError as error:
+        raise MachineError(
+            f"Cannot write {place}: {error.strerror or error}. Make room, or choose another place."
+        ) from error
+    finally:
+        for parent in missing:
+            with suppress(OSError):
+                parent.rmdir()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a path to write to, which takes the place of `path` if the block succeeds."""
+    with writing_to(path):
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} exists and is not a plain file. Choose another name.")
+        with TemporaryDirectory(prefix=".clusterreel-", dir=path.parent) as folder:
+            staged = Path(folder, path.name)
+            yield staged
+            staged.replace(path)
+
+
+def write_file(path: Path, content: bytes) -> None:
+    with replacing(path) as staged:
+        staged.write_bytes(content)

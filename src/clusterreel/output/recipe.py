@@ -1,0 +1,194 @@
+"""Everything that decides a lesson's content, and the command that makes the lesson again."""
+
+import hashlib
+import json
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from clusterreel.errors import flag
+from clusterreel.output.files import sha256_of
+from clusterreel.output.settings import OutputSettings
+
+if TYPE_CHECKING:
+    from clusterreel.algorithms.base import Algorithm
+    from clusterreel.algorithms.run import Run
+    from clusterreel.render.settings import FilmSettings
+
+COMPARE = "compare"
+# From Python these may hold a value for each row, which a published file must not repeat.
+_PER_ROW = ("truth", "weights")
+
+
+@dataclass(frozen=True)
+class InputFile:
+    role: str  # data, font, text or algorithm
+    name: str  # without its folder
+    sha256: str
+
+    @classmethod
+    def at(cls, role: str, path: Path) -> "InputFile":
+        return cls(role, path.name, sha256_of(path))
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Options are those that differ from their defaults, in JSON's types. Equal recipes and equal
+    library versions give equal files."""
+
+    algorithm: str  # a built-in name, "file.py:Class" or "compare"
+    entries: list[str]  # what is compared, each with its options
+    options: dict[str, Any]
+    data: str  # a file's base name or a built-in set; empty for an array
+    data_options: dict[str, Any]
+    film_options: dict[str, Any]
+    formats: list[str]
+    inputs: list[InputFile]
+
+    @classmethod
+    def of_run(cls, run: "Run", film: "FilmSettings", formats: Sequence[str]) -> "Recipe":
+        data = run.data
+        digest = None if data.built_in else data.sha256 or _digest(data.values)
+        return cls._of(run.algorithm, data.name, digest, data.settings, film, formats)
+
+    @classmethod
+    def of_options(
+        cls,
+        algorithm: "Algorithm",
+        source: str | Path,
+        data_options: Mapping[str, Any],
+        film: "FilmSettings",
+        formats: Sequence[str],
+    ) -> "Recipe":
+        """What `of_run` would give, without parsing the table or running anything.
+
+        `source` is a `Path` for a file and a `str` for a built-in set.
+        """
+        import numpy as np
+
+        from clusterreel.data.builtin import SETS
+        from clusterreel.data.dataset import Dataset
+        from clusterreel.data.settings import DataSettings
+
+        changed = DataSettings.of(data_options).changed()
+        if isinstance(source, Path):
+            return cls._of(algorithm, source.name, sha256_of(source), changed, film, formats)
+        algorithm = algorithm.resolved(Dataset(np.empty((0, 0)), (), k=SETS[source].k))
+        return cls._of(algorithm, source, None, changed, film, formats)
+
+    @classmethod
+    def _of(
+        cls,
+        algorithm: "Algorithm",
+        data: str,
+        digest: str | None,
+        data_options: Mapping[str, Any],
+        film: "FilmSettings",
+        formats: Sequence[str],
+    ) -> "Recipe":
+        from clusterreel.algorithms.comparison import Comparison
+
+        compared = isinstance(algorithm, Comparison)
+        members = algorithm.entries if isinstance(algorithm, Comparison) else (algorithm,)
+        code = dict.fromkeys(member.source for member in members if member.source)
+        inputs = [InputFile("data", data, digest)] if digest else []
+        inputs += [InputFile.at("algorithm", path) for path in code]
+        inputs += [InputFile.at(r, path) for r in ("font", "text") if (path := getattr(film, r))]
+        spec = algorithm.name
+        if algorithm.source:
+            spec = f"{algorithm.source.name}:{type(algorithm).__name__}"
+        return cls(
+            algorithm=COMPARE if compared else spec,
+            entries=list(algorithm.specs()) if isinstance(algorithm, Comparison) else [],
+            options={} if compared else _recorded(algorithm.changed()),
+            data=data,
+            data_options=_recorded(data_options),
+            film_options=_recorded(film.changed()),
+            formats=list(OutputSettings.of({"formats": formats}).formats),
+            inputs=inputs,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def input(self, role: str) -> InputFile | None:
+        return next((item for item in self.inputs if item.role == role), None)
+
+    def differences(self, other: "Recipe") -> list[str]:
+        """A phrase for each thing that `other` changes, inputs first."""
+        was, now = dict(self._facts()), dict(other._facts())
+        return [
+            f"{name} changed"
+            if name.startswith("the ")
+            else f"{name} changed from {was.get(name, 'the default')} "
+            f"to {now.get(name, 'the default')}"
+            for name in was | now
+            if was.get(name) != now.get(name)
+        ]
+
+    def _facts(self) -> Iterator[tuple[str, str]]:
+        for item in self.inputs:
+            yield f"the {item.role} file {item.name}", item.sha256
+        yield "algorithm", ",".join(self.entries) or self.algorithm
+        yield "data", self.data
+        for name, value in (self.options | self.data_options | self.film_options).items():
+            yield flag(name), _typed(name, value)
+        yield "--formats", ",".join(self.formats)
+
+    def command(self) -> str:
+        """The shell command that makes this lesson, run in the folder that holds its inputs."""
+        from clusterreel.data.builtin import SETS
+
+        words = [COMPARE, ",".join(self.entries)] if self.entries else ["render", self.algorithm]
+        ambiguous = self.input("data") and (self.data in SETS or self.data.startswith("-"))
+        words.append(f"./{self.data}" if ambiguous else self.data or "DATA")
+        options = self.options | self.data_options | self.film_options
+        if tuple(self.formats) != OutputSettings().formats:
+            options["formats"] = self.formats
+        for name, value in options.items():
+            text = _typed(name, value)
+            if isinstance(value, bool):
+                words.append(flag(name if value else f"no_{name}"))
+            elif text.startswith("-"):
+                words.append(f"{flag(name)}={text}")
+            else:
+                words += [flag(name), text]
+        return shlex.join(["clusterreel", *words])
+
+
+def _recorded(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Options in JSON's types and in the order of their names."""
+    recorded = {}
+    for name, value in sorted(options.items()):
+        if name in _PER_ROW and not isinstance(value, str | int):
+            value = f"sha256:{_digest(value)}"
+        recorded[name] = json.loads(json.dumps(value, default=_simplified))
+    return recorded
+
+
+def _simplified(value: Any) -> Any:
+    if isinstance(value, Path):
+        return value.name
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    # Not repr(), which may hold a memory address.
+    return getattr(value, "__qualname__", type(value).__qualname__)
+
+
+def _digest(values: Any) -> str:
+    import numpy as np
+
+    array = np.asarray(values)
+    array = np.ascontiguousarray(array.astype(str) if array.dtype == object else array)
+    return hashlib.sha256(array.data).hexdigest()
+
+
+def _typed(name: str, value: Any) -> str:
+    """A value as it is typed on the command line."""
+    if not isinstance(value, list):
+        return str(value)
+    nested = any(isinstance(item, list) for item in value)
+    separator = "x" if name == "size" else ";" if nested else ","
+    return separator.join(_typed("", item) for item in value)

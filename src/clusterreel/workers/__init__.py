@@ -1,0 +1,55 @@
+"""Sharing out work: among this process and local workers, or on a Dask cluster."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Self, TypeVar
+
+from clusterreel.threads import usable_cores
+from clusterreel.workers.batch import Batch, Executor
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Workers:
+    """A pool that any number of lessons may use in turn. Leaving its `with` block ends it.
+
+    Local workers start at once and warm up in the background, so make the pool before reading
+    the data. `jobs` counts this process, which works too: `Workers(1)` starts nothing.
+    """
+
+    def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
+        self._executor: Executor | None = None
+        self.is_remote = scheduler is not None
+        jobs = jobs or usable_cores()
+        if scheduler is not None:
+            from clusterreel.workers.cluster import Cluster
+
+            self._executor = Cluster(scheduler)
+        elif jobs > 1:
+            from clusterreel.workers.local import LocalPool
+
+            self._executor = LocalPool(jobs - 1)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._executor:
+            self._executor.close()
+
+    @contextmanager
+    def map(self, work: Callable[[T], R], items: Sequence[T]) -> Iterator[Iterator[R]]:
+        """Start on the items, and give an iterator over their results, in order.
+
+        `work` is pickled once, and each worker keeps its copy from item to item. This process
+        joins in once it starts to iterate. An exception in `work` is raised by the iterator.
+        """
+        batch = Batch(work, items, self._executor, helps=not self.is_remote)
+        try:
+            yield iter(batch)
+        finally:
+            batch.stop()
