@@ -71,6 +71,14 @@ def _bridged(n: int, noise: float, rng: "Generator") -> Sample:
     return np.vstack([moons, neck]), np.concatenate([classes, np.full(length, -1)])
 
 
+def _speckled(n: int, noise: float, rng: "Generator") -> Sample:
+    specks = n // 10
+    moons, classes = _moons(n - specks, 0, rng)
+    moons += rng.normal(0, noise, moons.shape)
+    strays = rng.uniform((-1.4, -0.8), (2.4, 1.3), (specks, 2))
+    return np.vstack([moons, strays]), np.concatenate([classes, np.full(specks, -1)])
+
+
 def _blobs(n: int, noise: float, rng: "Generator") -> Sample:
     classes = _classes(n, 3)
     centers = np.array([(-1.0, -0.35), (0.0, 0.45), (1.0, -0.35)])
@@ -108,6 +116,7 @@ def _skewed(n: int, noise: float, rng: "Generator") -> Sample:
 SETS = {
     "moons": BuiltIn("Two interlocking half-moons", 2, 220, 0.06, _moons),
     "bridged": BuiltIn("Two moons joined by a thin neck", 2, 228, 0.06, _bridged),
+    "speckled": BuiltIn("Two moons among stray points", 2, 330, 0.07, _speckled),
     "blobs": BuiltIn("Three round blobs", 3, 1000, 0.22, _blobs),
     "circles": BuiltIn("One ring inside another", 2, 300, 0.06, _circles),
     "spirals": BuiltIn("Two interleaved spirals", 2, 400, 0.025, _spirals),
