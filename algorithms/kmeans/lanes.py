@@ -1,0 +1,112 @@
+"""Vector registers for kernels.
+
+LLVM does not keep a block of running sums in registers by itself, and that is most of the speed of
+a distance kernel. A `Lanes` value is one short vector, which LLVM maps onto whatever the CPU has.
+The functions work only inside kernels, and check no bounds.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.registry import cpu_target
+from numba.extending import intrinsic, models, register_model
+
+Lanes = Any
+
+# Two registers of float32, so that four running sums fill the CPU's pipelines and none spills.
+SINGLES = 32 if "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2] else 16
+DOUBLES = 8
+
+_VECTORS = {
+    types.float32: ir.VectorType(ir.FloatType(), SINGLES),
+    types.float64: ir.VectorType(ir.DoubleType(), DOUBLES),
+}
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(f"Lanes({dtype})")
+
+
+@register_model(_LanesType)  # type: ignore[untyped-decorator]
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: _LanesType) -> None:
+        super().__init__(manager, kind, _VECTORS[kind.dtype])
+
+
+_operation: Callable[[Callable[..., Any]], Callable[..., Lanes]] = intrinsic
+
+
+def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [index]), _VECTORS[array_type.dtype].as_pointer())
+
+
+@_operation
+def load(_: Any, array: Any, index: Any) -> Any:
+    """The lanes that start at a flat index of a contiguous array."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, array, *values)
+        return builder.load(address, align=4, typ=_VECTORS[array.dtype])
+
+    return _LanesType(array.dtype)(array, types.intp), emit
+
+
+@_operation
+def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, array, *values[:2]), align=4)
+
+    return types.void(array, types.intp, lanes), emit
+
+
+@_operation
+def splat(_: Any, number: Any) -> Any:
+    """One number in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector, index = _VECTORS[number], ir.IntType(32)
+        first = builder.insert_element(vector(ir.Undefined), values[0], index(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(index, vector.count)(None))
+
+    return _LanesType(number)(number), emit
+
+
+@_operation
+def add(_: Any, a: Any, b: Any) -> Any:
+    return a(a, a), lambda context, builder, signature, values: builder.fadd(*values)
+
+
+@_operation
+def squared_gap(_: Any, a: Any, b: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        gap = builder.fsub(*values)
+        return builder.fmul(gap, gap)
+
+    return a(a, a), emit
+
+
+@_operation
+def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, fused where the CPU can. The last bit varies, so no answer may depend on it."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = _VECTORS[a.dtype]
+        name = f"llvm.fmuladd.v{vector.count}f{a.dtype.bitwidth}"
+        kind = ir.FunctionType(vector, [vector] * 3)
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+    return a(a, a, a), emit
+
+
+@_operation
+def if_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", *values[:2]), *values[2:])
+
+    return a(a, a, a, a), emit

@@ -1,0 +1,73 @@
+"""Trying many starts, unwatched, to pick the run that is shown."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterreel.algorithms.kmeans.lloyd import Backend, finish, lloyd
+from clusterreel.algorithms.kmeans.seeding import kmeans_plus_plus, random_points, relocated
+from clusterreel.algorithms.kmeans.tally import Tally
+from clusterreel.arrays import Floats, Ints
+
+# Starts are added past the least number while points * k * columns * starts stays under this.
+_CHEAP_WORK = 5_000_000
+_STARTS = {"kmeans++": (10, 20), "worst": (10, 50), "random": (1, 1)}
+# A trial may stop once only one point in this many switches. The run that is shown never does.
+_SETTLED = 2000
+# A relocation counts when it lowers the inertia by this share.
+_GAIN = 1e-3
+# Runs that end this close differ only by rounding, and the earlier one stands.
+_SAME = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    kind: str  # the name of the init, or "relocated"
+    start: Floats
+    inertia: float = 0.0
+    rounds: int = 0
+
+
+class Search:
+    """The trials for one k. `chosen` indexes the best, or for init "worst" the worst."""
+
+    def __init__(self, backend: Backend, k: int, init: str, seed: int, max_iter: int) -> None:
+        self._backend, self._k, self._init, self._max_iter = backend, k, init, max_iter
+        self._rng = np.random.default_rng(seed)
+        self.trials: list[Trial] = []
+        self.chosen = 0
+        self.labels: Ints
+        self.tally: Tally
+
+    def run(self, restarts: int | None) -> None:
+        """Try this many starts, or with None as many as is wise, and relocations after them."""
+        least, most = _STARTS[self._init]
+        affordable = _CHEAP_WORK // (self._backend.points.size * self._k)
+        for _ in range(restarts or (min(max(affordable, least), most) if self._k > 1 else 1)):
+            self._try(self._init, self.draw(), _SAME)
+        if restarts is None and self._init == "kmeans++" and self._k > 2:
+            self._relocate(patience=min(9 if affordable else 3, 2 * (self._k - 2)))
+
+    def draw(self) -> Floats:
+        seeder = kmeans_plus_plus if self._init == "kmeans++" else random_points
+        return seeder(self._backend.points, self._k, self._rng)
+
+    def _relocate(self, patience: int) -> None:
+        failures = 0
+        while failures < patience:
+            start = relocated(self._backend.points, self.labels, self.tally, failures, self._rng)
+            failures = 0 if self._try("relocated", start, _GAIN) else failures + 1
+
+    def _try(self, kind: str, start: Floats, margin: float) -> bool:
+        backend, worst = self._backend, self._init == "worst"
+        # A slow run can still escape, so the worst is judged only at its true end.
+        settled = 0 if worst else len(backend.points) // _SETTLED
+        ending = finish(lloyd(backend, start, self._max_iter, watched=False, settled=settled))
+        self.trials.append(Trial(kind, start, backend.inertia, ending.rounds))
+        standing = self.trials[self.chosen].inertia
+        lead = backend.inertia - standing if worst else standing - backend.inertia
+        if len(self.trials) > 1 and lead <= margin * standing:
+            return False
+        self.chosen, self.labels = len(self.trials) - 1, backend.labels().copy()
+        self.tally = Tally.measure(backend.points, self.labels, backend.centers)
+        return True

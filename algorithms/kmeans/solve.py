@@ -1,0 +1,130 @@
+"""From the options to an outcome: pick the back end, k and the start, then run in view."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from clusterreel.algorithms.common import candidate_ks, count_distinct, require_distinct
+from clusterreel.algorithms.kmeans.cpu import CpuBackend
+from clusterreel.algorithms.kmeans.lloyd import Backend, Ending, lloyd
+from clusterreel.algorithms.kmeans.search import Search, Trial
+from clusterreel.algorithms.kmeans.tally import Tally
+from clusterreel.algorithms.quality import silhouette
+from clusterreel.algorithms.step import Outcome, Step
+from clusterreel.arrays import Floats
+
+if TYPE_CHECKING:
+    from clusterreel.algorithms.kmeans import KMeans
+
+_MOST_SEED_STEPS = 50
+# The customary readings of a mean silhouette: no real structure, and only a weak one.
+_NO_STRUCTURE, _WEAK_STRUCTURE = 0.25, 0.5
+
+
+def solve(
+    options: "KMeans", points: Floats, k: int | None, given: Floats | None, watched: bool
+) -> Generator[Step, None, Outcome]:
+    """Cluster from the given centres or from the options' init. A k of None is chosen."""
+    # Read-only whatever came in, because numba compiles afresh for each kind of array.
+    points = np.ascontiguousarray(points, dtype=np.float64).view()
+    points.flags.writeable = False
+    if k is not None:
+        require_distinct(k, count_distinct(points, k))
+    gpu = None
+    if options.backend == "gpu":
+        from clusterreel.algorithms.kmeans.gpu import GpuBackend
+
+        gpu = GpuBackend(points)
+    backend: Backend = gpu or CpuBackend(points)
+
+    init = options.init if isinstance(options.init, str) else "given"
+    details: dict[str, Any] = {}
+    notes: list[str] = []
+    if given is not None:
+        trials, shown = [Trial(init, given)], 0
+    elif k is None:
+        search, curve = _choose_k(options, init, backend)
+        trials, shown = search.trials, search.chosen
+        details |= {"k_criterion": "silhouette", "k_curve": curve}
+        notes += _choice_notes(curve, len(search.tally.centers))
+    else:
+        search = Search(backend, k, init, options.seed, options.max_iter)
+        if options.restarts == 1 or (options.restarts is None and init == "random"):
+            trials, shown = [Trial(init, search.draw())], 0
+        else:
+            search.run(options.restarts)
+            trials, shown = search.trials, search.chosen
+
+    yield from _seed_steps(trials[shown])
+    ending = yield from lloyd(backend, trials[shown].start, options.max_iter, watched=watched)
+    labels = backend.labels()
+    tally = Tally.measure(points, labels, backend.centers)
+    trials[shown] = replace(trials[shown], inertia=tally.inertia, rounds=ending.rounds)
+    restarts = [{"start": t.kind, "inertia": t.inertia, "rounds": t.rounds} for t in trials]
+    notes += _run_notes(ending, init, len(trials))
+    if gpu:
+        details |= gpu.details()
+        notes += gpu.notes()
+    return Outcome(
+        labels,
+        tally.centers,
+        objective=tally.inertia,
+        iterations=ending.rounds,
+        converged=ending.converged,
+        backend=options.backend,
+        notes=tuple(notes),
+        details={"init": init, "restarts": restarts, "shown": shown, **details},
+        per_cluster={"withinss": tally.withinss},
+    )
+
+
+def _choose_k(
+    options: "KMeans", init: str, backend: Backend
+) -> tuple[Search, list[dict[str, Any]]]:
+    """The search with the highest mean silhouette. One cluster has none, and wins by default."""
+    points = backend.points
+    curve: list[dict[str, Any]] = []
+    leader: list[tuple[float, Search]] = []
+    for k in candidate_ks(options.k_range, count_distinct(points, options.k_range[1])):
+        search = Search(backend, k, init, options.seed, options.max_iter)
+        search.run(options.restarts)
+        scored = silhouette(points, search.labels)
+        score = None if scored is None else scored.mean
+        curve.append({"k": k, "score": score, "inertia": search.tally.inertia})
+        leader.append((_NO_STRUCTURE if score is None else score, search))
+        leader = [max(leader, key=lambda entry: entry[0])]
+    return leader[0][1], curve
+
+
+def _seed_steps(trial: Trial) -> Iterator[Step]:
+    k = len(trial.start)
+    one_by_one = trial.kind == "kmeans++" and k <= _MOST_SEED_STEPS
+    for count in range(1 if one_by_one else k, k + 1):
+        yield Step("seed", centers=trial.start[:count])
+
+
+def _choice_notes(curve: list[dict[str, Any]], k: int) -> Iterator[str]:
+    low, high = curve[0]["k"], curve[-1]["k"]
+    score = curve[k - low]["score"]
+    if low == high:
+        yield f"k = {k} was the only choice."
+    elif score is None:
+        yield f"Chose k = 1: no k up to {high} has a mean silhouette above {_NO_STRUCTURE}."
+    else:
+        yield f"Chose k = {k}, which has the highest mean silhouette ({score:.2f}) of {low} to {high}."
+        if score < _WEAK_STRUCTURE:
+            yield "A silhouette that low is weak evidence: data with no clusters can score as much."
+        if k == high:
+            yield "That is the largest k tried, so a wider range may find a better one."
+
+
+def _run_notes(ending: Ending, init: str, starts: int) -> Iterator[str]:
+    if init == "worst" and starts > 1:
+        yield f"This is the worst of {starts:,} random starts."
+    if ending.reseeds:
+        times = "once" if ending.reseeds == 1 else f"{ending.reseeds:,} times"
+        yield f"A cluster fell empty {times}, and was re-seeded at the worst-served point."
+    if not ending.converged:
+        yield f"Points were still switching at the limit of round {ending.rounds:,}."

@@ -1,0 +1,157 @@
+"""How good a clustering is: the silhouette and the adjusted Rand index."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterreel.arrays import Floats, Ints
+from clusterreel.jit import kernel
+from clusterreel.threads import in_threads
+
+# Pairs of points times (columns + 4): every pair of 5,000 points in two columns.
+_BUDGET = 150_000_000
+_SMALLEST_SAMPLE = 500
+_PER_CLUSTER = 20
+_TILE = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Silhouette:
+    """The silhouettes (Rousseeuw, 1987) of all clustered points, or of a sample of them."""
+
+    rows: Ints  # the points that were scored, rising
+    values: Floats
+    sampled: bool
+    weights: Floats  # how many points each stands for: a sample favours small clusters
+
+    @property
+    def mean(self) -> float:
+        return math.fsum(self.values * self.weights) / math.fsum(self.weights)
+
+
+def silhouette(points: Floats, labels: Ints) -> Silhouette | None:
+    """Score the points that are not noise (-1). None with fewer than two clusters.
+
+    A point alone in its cluster scores 0. Past a few thousand points, each cluster is stood in for
+    by a fixed sample in proportion to its size, with a floor so that none is lost.
+    """
+    sizes = np.bincount(np.add(labels, 1, dtype=np.intp), minlength=1)
+    noise, sizes = sizes[0], sizes[1:][sizes[1:] > 0]
+    if len(sizes) < 2:
+        return None
+    # numpy sorts 16-bit keys in linear time.
+    keys = labels.astype(np.int16) if labels.max() < 2**15 else labels
+    rows = np.argsort(keys, kind="stable")[noise:]
+    quotas = _quotas(sizes, points.shape[1])
+    sampled = bool((quotas < sizes).any())
+    if sampled:
+        rows = rows[_stratified(sizes, quotas)]
+    values = _scores(np.asarray(points[rows], dtype=np.float64), quotas)
+    order = np.argsort(rows)
+    weights = np.repeat(sizes / quotas, quotas)
+    return Silhouette(rows[order], values[order], sampled, weights[order])
+
+
+def _quotas(sizes: Ints, columns: int) -> Ints:
+    total = max(_SMALLEST_SAMPLE, math.isqrt(_BUDGET // (columns + 4)))
+    floor = min(max(total // len(sizes), 2), _PER_CLUSTER)
+    quotas: Ints = np.minimum(sizes, np.maximum(sizes * total // sizes.sum(), floor))
+    return quotas
+
+
+def _stratified(sizes: Ints, quotas: Ints) -> Ints:
+    """Places in the rows sorted by cluster: one at random from each of a cluster's equal runs."""
+    cluster = np.repeat(np.arange(len(sizes)), quotas)
+    run = np.arange(len(cluster)) - (np.cumsum(quotas) - quotas)[cluster]
+    low, high = ((run + end) * sizes[cluster] // quotas[cluster] for end in (0, 1))
+    places: Ints = (np.cumsum(sizes) - sizes)[cluster] + np.random.default_rng(0).integers(
+        low, high
+    )
+    return places
+
+
+def _scores(points: Floats, sizes: Ints) -> Floats:
+    """The silhouette of each of these points, which are sorted by cluster."""
+    # A power of two changes no score, and keeps the squares within range.
+    points = np.ldexp(points, -np.frexp(np.ptp(points, axis=0).max())[1], order="C")
+    ends = np.cumsum(sizes)
+    cluster = np.repeat(np.arange(len(sizes)), sizes)
+    inside, outside = np.zeros(len(points)), np.full(len(points), np.inf)
+
+    def score(first: int) -> None:
+        rows = slice(first, first + _TILE)
+        tile = np.ascontiguousarray(points[rows].T)
+        squares, totals = np.empty((2, tile.shape[1]))
+        _mean_distances(
+            points, ends, tile, cluster[rows], squares, totals, inside[rows], outside[rows]
+        )
+
+    in_threads(score, range(0, len(points), _TILE))
+    larger = np.maximum(inside, outside)
+    defined = (larger > 0) & (sizes[cluster] > 1)
+    values: Floats = np.divide(outside - inside, larger, out=np.zeros(len(points)), where=defined)
+    return values
+
+
+@kernel
+def _mean_distances(
+    points: Floats,
+    ends: Ints,
+    tile: Floats,
+    own: Ints,
+    squares: Floats,
+    totals: Floats,
+    inside: Floats,
+    outside: Floats,
+) -> None:
+    """Each tile column's mean distance to the rest of its cluster, and to the nearest other."""
+    columns, width = tile.shape
+    start = 0
+    for cluster in range(len(ends)):
+        for i in range(width):
+            squares[i] = totals[i] = 0.0
+        for other in range(start, ends[cluster]):
+            for column in range(columns):
+                value = points[other, column]
+                for i in range(width):
+                    gap = tile[column, i] - value
+                    squares[i] += gap * gap
+            for i in range(width):
+                totals[i] += math.sqrt(squares[i])
+                squares[i] = 0.0
+        size = ends[cluster] - start
+        for i in range(width):
+            if own[i] != cluster:
+                outside[i] = min(outside[i], totals[i] / size)
+            elif size > 1:
+                inside[i] = totals[i] / (size - 1)
+        start = ends[cluster]
+
+
+def adjusted_rand_index(a: Ints, b: Ints) -> float:
+    """Agreement of two labellings (Hubert and Arabie, 1985): 1 if the same, about 0 by chance.
+
+    Noise counts as one more class. The arithmetic is in whole numbers until the last division.
+    """
+    first, second = _codes(a), _codes(b)
+    both = _pairs(_codes(first * (second.max(initial=0) + 1) + second))
+    in_first, in_second, pairs = _pairs(first), _pairs(second), math.comb(len(first), 2)
+    chance = 2 * in_first * in_second
+    best = (in_first + in_second) * pairs - chance
+    return (2 * both * pairs - chance) / best if best else 1.0
+
+
+def _codes(labels: Ints) -> Ints:
+    """The same classes as numbers from 0 that are small enough to count by index."""
+    labels = np.asarray(labels)
+    if labels.dtype.kind == "i" and labels.size:
+        low = int(labels.min())
+        if int(labels.max()) - low <= len(labels):
+            return labels.astype(np.int64) - low
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def _pairs(codes: Ints) -> int:
+    counts = np.bincount(codes)
+    return int((counts * (counts - 1) // 2).sum())
