@@ -1,0 +1,145 @@
+"""DBSCAN: clusters are regions where points lie close together, and the rest is noise."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from clusterreel.algorithms.base import Algorithm, Flagship
+from clusterreel.algorithms.dbscan.radius import CURVE_POINTS, default_min_samples, suggested_eps
+from clusterreel.algorithms.step import Outcome, Step, Steps
+from clusterreel.arrays import Floats, Ints
+from clusterreel.data.dataset import Dataset
+from clusterreel.options import option
+
+if TYPE_CHECKING:
+    from clusterreel.algorithms.dbscan.search import Growth
+
+MAX_GROW_STEPS = 300  # past this, one step covers several waves
+
+
+@dataclass(frozen=True)
+class DBSCAN(Algorithm):
+    """Grow clusters of any shape through dense regions, and leave sparse points as noise.
+
+    A core point has `min_samples` points, itself included, within `eps`. Core points within `eps`
+    of each other share a cluster. Any other point joins its nearest core point within `eps`, or is
+    noise. Memory is O(nd) for any `eps`; time is about O(n log n) in few columns and O(n²d) at
+    worst. Ester, Kriegel, Sander and Xu (1996).
+
+    Steps: "measure", "core", a "grow" for each wave of each cluster, and "border".
+    """
+
+    eps: float | None = option(
+        None, "radius of a neighbourhood (default: from the k-distance curve)", minimum=0
+    )
+    min_samples: int | None = option(
+        None,
+        "points within eps, itself included, that make a core point (default: 5, more in big data)",
+        minimum=1,
+    )
+
+    flagship = Flagship("speckled")
+    lesson = "dbscan"
+
+    def start(self, data: Dataset) -> Steps:
+        outcome = yield from self.steps(data.points)
+        if outcome is None or data.used is None:
+            return outcome
+        rows = np.flatnonzero(data.used)[outcome.details["border_rows"]]
+        return replace(outcome, details={**outcome.details, "border_rows": rows})
+
+    def steps(self, points: Floats) -> Steps:
+        from clusterreel.algorithms.dbscan.search import crowded, grow, kth_nearest
+        from clusterreel.algorithms.dbscan.tree import build_tree
+
+        n = len(points)
+        enough = self.min_samples or default_min_samples(n)
+        # A power of two changes no comparison, and keeps squares from overflowing or vanishing.
+        unit = math.ldexp(1, math.frexp(max(np.ptp(column) for column in points.T))[1])
+        points = np.ascontiguousarray(points / unit)
+        tree = build_tree(points)
+
+        measured = tree.order[np.arange(min(n, CURVE_POINTS)) * n // min(n, CURVE_POINTS)]
+        # With min_samples = 1 a point's k-distance is to itself, which suggests nothing.
+        k = min(max(enough, 2), n)
+        distances = np.sqrt(kth_nearest(tree, points[measured], k, np.inf)[0]) * unit
+        suggested = suggested_eps(distances)
+        eps = suggested if self.eps is None else self.eps
+        yield Step("measure", state={"k": k, "rows": measured, "distances": distances})
+
+        reach = (eps / unit) * (eps / unit)
+        is_core = crowded(tree, points, min(enough, n + 1), reach)
+        core, others = np.flatnonzero(is_core), np.flatnonzero(~is_core)
+        labels = np.full(n, -1, dtype=np.int32)
+        parents, waves = np.full((2, n), -1)
+        yield Step("core", labels, stats={"clusters": 0, "clustered": 0, "added": 0})
+
+        if len(core):
+            dense = points[core]
+            tree = build_tree(dense)
+            nearest = kth_nearest(tree, points[others], 1, reach)[1]
+            parents[others] = np.where(nearest < 0, -1, core[nearest])
+            growth = grow(tree, dense, reach)
+            parents[core[growth.order]] = core[growth.parents]
+            yield from _spread(growth, core, labels, waves)
+
+        border = others[parents[others] >= 0]
+        labels[border] = labels[parents[border]]
+        clustered = len(core) + len(border)
+        yield Step(
+            "border",
+            labels,
+            stats={"clusters": int(labels.max()) + 1, "clustered": clustered, "added": len(border)},
+            state={"parents": parents, "waves": waves},
+        )
+        return Outcome(
+            labels,
+            iterations=int(waves.max()) + 1,
+            notes=_notes(self, n, clustered, enough, eps, suggested),
+            details={
+                "eps": eps,
+                "min_samples": enough,
+                "suggested_eps": suggested,
+                "core": len(core),
+                "border": len(border),
+                "border_rows": border,
+            },
+            per_cluster={"core_sizes": np.bincount(labels[core])},
+        )
+
+
+def _spread(growth: "Growth", core: Ints, labels: Ints, waves: Ints) -> Iterator[Step]:
+    """Write the search into `labels` and `waves`. A wave is a seed, or the next hop from it."""
+    rows, is_seed = core[growth.order], growth.hops == 0
+    opens_wave = is_seed | (np.diff(growth.hops, prepend=0) != 0)
+    clusters = np.cumsum(is_seed) - 1
+    waves[rows] = np.cumsum(opens_wave) - 1
+    starts = np.flatnonzero(opens_wave)
+    starts = starts[:: -(-len(starts) // MAX_GROW_STEPS)].tolist()
+    for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
+        labels[rows[start:end]] = clusters[start:end]
+        stats = {"clusters": int(clusters[end - 1]) + 1, "clustered": end, "added": end - start}
+        yield Step("grow", labels, stats={**stats, "wave": int(waves[rows[end - 1]]) + 1})
+
+
+def _notes(
+    asked: DBSCAN, n: int, clustered: int, enough: int, eps: float, suggested: float
+) -> tuple[str, ...]:
+    if enough > n:
+        return (f"Every point is noise: min_samples is {enough:,}, above the {n:,} in the data.",)
+    if not clustered:
+        return (
+            f"Every point is noise: none has {enough:,} points within eps = {eps:g}. Raise eps "
+            f"(the k-distance curve suggests {suggested:g}) or lower min_samples.",
+        )
+    if asked.eps is not None:
+        return ()
+    if eps == 0:
+        return (
+            "Most points repeat, so the k-distance curve suggests eps = 0 and only equal points "
+            "are neighbours. Set eps to join different ones.",
+        )
+    return (f"eps = {eps:g} was read from the k-distance curve for min_samples = {enough:,}.",)
