@@ -3,8 +3,34 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from clusterreel.errors import OptionError
 from clusterreel.limits import MAX_POINTS
 from clusterreel.options import Options, option
+
+_FOR_ANY_SOURCE = ("columns", "truth", "scale", "missing")
+_DELIMITER_NAMES = {
+    "tab": "\t",
+    "\\t": "\t",
+    "space": " ",
+    "whitespace": " ",
+    "comma": ",",
+    "semicolon": ";",
+}
+
+
+def _delimiter(value: Any) -> str:
+    character = _DELIMITER_NAMES.get(str(value).lower(), str(value))
+    if len(character) != 1 or character in '"\r\n' or character.isdigit():
+        raise ValueError(f"must be one character such as ';', or 'tab' or 'space', not {value!r}.")
+    return character
+
+
+def _encoding(value: Any) -> str:
+    try:
+        "a".encode(value)
+    except (LookupError, TypeError, ValueError):
+        raise ValueError(f"must name a text encoding, such as cp1252, not {value!r}.") from None
+    return str(value)
 
 
 @dataclass(frozen=True)
@@ -23,7 +49,24 @@ class DataSettings(Options):
     data_seed: int | None = option(None, "seed of a built-in set (default: 0)", minimum=0)
     sheet: str | int | None = option(None, "worksheet to read", metavar="NAME")
     missing: tuple[str | float, ...] = option((), "values that mean missing", metavar="VALUE")
-    delimiter: str | None = option(None, "character between cells", metavar="CHAR")
+    delimiter: str | None = option(
+        None, "character between cells, or 'tab' or 'space'", metavar="CHAR", parse=_delimiter
+    )
     decimal: Literal[".", ","] | None = option(None, "decimal mark")
-    encoding: str | None = option(None, "text encoding, such as cp1252", metavar="NAME")
+    encoding: str | None = option(
+        None, "text encoding, such as cp1252", metavar="NAME", parse=_encoding
+    )
     header_row: int | None = option(None, "line of the header, from 1; 0 for none", minimum=0)
+
+    def recorded(self) -> dict[str, Any]:
+        """The options that differ from their defaults, in JSON's types. Arrays are left out."""
+        changed = {n: list(v) if isinstance(v, tuple) else v for n, v in self.changed().items()}
+        if not isinstance(self.truth, str | int):
+            changed.pop("truth", None)
+        return changed
+
+    def allow(self, source: str, *names: str) -> None:
+        """Refuse any option that does not apply to this kind of source."""
+        for name in self.changed():
+            if name not in _FOR_ANY_SOURCE + names:
+                raise OptionError(name, f"does not apply to {source}. Leave it out.")

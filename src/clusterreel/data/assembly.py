@@ -1,0 +1,78 @@
+"""From a table as it was found to the dataset that an algorithm runs on."""
+
+from typing import Any
+
+import numpy as np
+
+from clusterreel.data import notes
+from clusterreel.data.choice import choose, column_names, find_column, require_numbers
+from clusterreel.data.companions import checked_weights, classes, given_column, names_a_column
+from clusterreel.data.dataset import Dataset, Needs
+from clusterreel.data.notation import missing_numbers
+from clusterreel.data.settings import DataSettings
+from clusterreel.data.table import Column, Table, Texts
+from clusterreel.data.values import check_magnitudes, gather, is_present
+from clusterreel.data.wording import counted, quoted
+from clusterreel.errors import InputError
+
+
+def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
+    names = column_names(table)
+    codes = missing_numbers(settings.missing)
+    reserved: dict[int, str] = {}
+
+    def companion(option: str, given: Any, use: str) -> tuple[Column | None, str | None]:
+        if not names_a_column(given):
+            return None if given is None else given_column(option, given, table.rows), None
+        position = find_column(option, given, names)
+        reserved[position] = use
+        return table.columns[position], names[position]
+
+    truth, _ = companion("truth", settings.truth, "the known classes")
+    weights, weights_name = companion("weights", needs.weights, "the weights")
+    usable = None
+    if weights and weights_name:
+        require_numbers(weights, weights_name)
+        usable = is_present(np.asarray(weights.numbers), codes)
+
+    choice = choose(table, names, settings.columns, reserved, needs.one_column)
+    values = gather(table, choice.features, codes, usable)
+    if values is None:
+        raise _no_complete_row(table, choice.features, names, codes)
+    columns = tuple(names[i] for i in choice.features)
+    standardized = settings.scale == "standard"
+    check_magnitudes(values, columns, standardized)
+
+    truth_codes, truth_names = (
+        classes(truth, values.used, settings.missing) if truth else (None, ())
+    )
+    identifier = choice.identifier
+    return Dataset(
+        values.matrix,
+        columns,
+        standardized=standardized,
+        used=values.used,
+        weights=checked_weights(weights, values.used) if weights else None,
+        weights_column=weights_name,
+        truth=truth_codes,
+        truth_names=truth_names,
+        id_column=((identifier.header or "").strip() or "id") if identifier else None,
+        ids=Texts(identifier.cells) if identifier else None,
+        notes=(
+            *table.notes,
+            *notes.about_columns(table, choice, columns),
+            *notes.about_values(values, columns, standardized),
+        ),
+        settings=settings.recorded(),
+    )
+
+
+def _no_complete_row(
+    table: Table, features: list[int], names: list[str], codes: list[float]
+) -> InputError:
+    filled = {i: is_present(np.asarray(table.columns[i].numbers), codes).sum() for i in features}
+    worst = min(filled, key=filled.__getitem__)
+    return InputError(
+        f"Every row has a missing or infinite value: {quoted(names[worst])} has a number in "
+        f"{filled[worst]:,} of {counted(table.rows, 'row')}. Choose fuller --columns."
+    )

@@ -1,0 +1,200 @@
+"""Which columns are clustered, which names the rows, and why the rest are left out."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterreel.data.table import Column, Table, Texts
+from clusterreel.data.wording import counted, listed, quoted
+from clusterreel.errors import InputError, OptionError, suggestion
+
+# Whole numbers under these headers are labels, in whatever order they come.
+_ID = re.compile(
+    r"(.* )?(id|uid|uuid|guid|identifier|fips|geoid|zip|zip ?code|post ?code)|id .*"
+    r"|row ?names?|unnamed 0|(user|item|customer|patient|sample|subject|object|row)id"
+)
+# These may be measurements (a price index, a number of visits) unless they count the rows.
+_COUNTER = re.compile(
+    r"(.* )?(index|idx|no|nr|num|number|key|code)|"
+    r"|row|rownum|obs|observation|case|record|serial|sample|subject|sno|level 0|unnamed \d+"
+)
+_GLANCE = 1000
+
+
+@dataclass(frozen=True)
+class Choice:
+    features: list[int]
+    identifier: Column | None
+    left_out: Mapping[str, list[str]]  # names, by reason
+
+
+def column_names(table: Table) -> list[str]:
+    """A different, printable name for each column."""
+    names: list[str] = []
+    seen: Counter[str] = Counter()
+    for position, column in enumerate(table.columns, 1):
+        header = unicodedata.normalize("NFC", " ".join((column.header or "").split()))
+        name = base = "".join(filter(str.isprintable, header)) or f"column {position}"
+        while seen[name]:
+            seen[base] += 1
+            name = f"{base} ({seen[base]})"
+        seen[name] = 1
+        names.append(name)
+    return names
+
+
+def find_column(option: str, wanted: str | int, names: Sequence[str]) -> int:
+    """By exact name, then by name in any case and spacing, then by position from 1."""
+    text = str(wanted).strip()
+    if text in names:
+        return names.index(text)
+    alike = [i for i, name in enumerate(names) if _folded(name) == _folded(text)]
+    if len(alike) == 1:
+        return alike[0]
+    if alike:
+        raise OptionError(
+            option, f"{quoted(text)} fits {listed(names[i] for i in alike)}. Spell one exactly."
+        )
+    if re.fullmatch("[0-9]{1,9}", text) and 1 <= int(text) <= len(names):
+        return int(text) - 1
+    raise OptionError(
+        option,
+        f"names {quoted(text)}, which is not a column.{suggestion(text, names)} "
+        f"The columns are {listed(names, 20)}; positions count from 1.",
+    )
+
+
+def choose(
+    table: Table,
+    names: Sequence[str],
+    wanted: Sequence[str | int] | None,
+    reserved: Mapping[int, str],
+    one_column: bool,
+) -> Choice:
+    """Pick the columns to cluster. `reserved` gives the other use of the truth and the weights."""
+    reasons = {i: reserved.get(i) or _unfit(column, i) for i, column in enumerate(table.columns)}
+    if wanted is None:
+        features = _by_default(table, names, reasons, reserved)
+    else:
+        features = _named(wanted, names)
+    if one_column and len(features) > 1:
+        raise several_columns([names[i] for i in features])
+    for i in features:
+        require_numbers(table.columns[i], names[i])
+        del reasons[i]
+    left_out = defaultdict(list)
+    for i, reason in reasons.items():
+        # An empty column with no name is only a trailing separator.
+        if reason != "empty" or table.columns[i].header != "":
+            left_out[reason or "not chosen"].append(names[i])
+    spare = [table.columns[i] for i in reasons if i not in reserved]
+    return Choice(features, _identifier(spare, table.index), left_out)
+
+
+def several_columns(names: Sequence[str]) -> OptionError:
+    return OptionError(
+        "columns",
+        f"must name one column, since this algorithm clusters one. Choose from {listed(names, 20)}.",
+    )
+
+
+def require_numbers(column: Column, name: str) -> None:
+    if column.doubt:
+        raise InputError(f"Column {quoted(name)} {column.doubt}")
+    if column.numbers is None or column.empty:
+        holds = "is empty" if column.empty else f"holds {column.kind}, not numbers"
+        raise InputError(f"Column {quoted(name)} {holds}. Choose another column.")
+
+
+def is_label_header(header: str | None) -> bool:
+    """Whether a column under this header may name the rows, and so must be kept as typed."""
+    return header is not None and any(p.fullmatch(_words(header)) for p in (_ID, _COUNTER))
+
+
+def counts_rows(column: Column) -> bool:
+    """Whether the numbers go up by one from row to row, from 0 or 1."""
+    numbers = column.numbers
+    if numbers is None or numbers[0] not in (0, 1):
+        return False
+    return all((np.diff(part.astype(float)) == 1).all() for part in (numbers[:_GLANCE], numbers))
+
+
+def _named(wanted: Sequence[str | int], names: Sequence[str]) -> list[int]:
+    if not wanted:
+        raise OptionError("columns", f"is empty. Choose from {listed(names, 20)}.")
+    known = {_folded(name) for name in names}
+    features: list[int] = []
+    parts = [str(part) for part in wanted]
+    while parts:
+        # A name with commas in it arrives in pieces.
+        joins = (
+            n for n in range(min(len(parts), 8), 1, -1) if _folded(",".join(parts[:n])) in known
+        )
+        count = next(joins, 1)
+        found = find_column("columns", ",".join(parts[:count]), names)
+        if found in features:
+            raise OptionError("columns", f"names {quoted(names[found])} twice. Give it once.")
+        features.append(found)
+        del parts[:count]
+    return features
+
+
+def _by_default(
+    table: Table, names: Sequence[str], reasons: Mapping[int, str], reserved: Mapping[int, str]
+) -> list[int]:
+    if features := [i for i, reason in reasons.items() if not reason]:
+        return features
+    numeric = [i for i, c in enumerate(table.columns) if not (c.kind or c.empty or i in reserved)]
+    if len(numeric) == 1:
+        return numeric
+    found = [f"{quoted(names[i])} ({reason})" for i, reason in reasons.items()]
+    doubts = (
+        f" Column {quoted(names[i])} {c.doubt}" for i, c in enumerate(table.columns) if c.doubt
+    )
+    raise InputError(
+        f"Found no column of numbers to cluster among {counted(len(names), 'column')}: "
+        f"{', '.join(found[:8])}{', …' * (len(found) > 8)}."
+        + next(doubts, " Choose --columns, or check a file's --delimiter and --header-row.")
+    )
+
+
+def _unfit(column: Column, position: int) -> str:
+    """Why a column is not clustered by default, or nothing."""
+    if column.empty:
+        return "empty"
+    if column.header is None or column.numbers is None:
+        return column.kind
+    words = _words(column.header)
+    is_first_and_unnamed = position == 0 and not column.header.strip()
+    if is_first_and_unnamed or _ID.fullmatch(words):
+        numbers = column.numbers
+        if not (numbers > np.floor(numbers)).any():
+            return "row names" if is_first_and_unnamed or "row" in words else "an id"
+    # A header of symbols alone, such as %, has no words but is not empty.
+    may_count = _COUNTER.fullmatch(words) and (words or column.header.strip() in ("", "#", "№"))
+    return "row numbers" if may_count and counts_rows(column) else column.kind
+
+
+def _identifier(spare: Sequence[Column], index: Column | None) -> Column | None:
+    """The column that best tells the rows apart, for labels.csv."""
+    filled = [column for column in spare if not column.empty]
+    labels = [c for c in filled if is_label_header(c.header) and _unfit(c, 0)]
+    texts = [c for c in filled if c.kind in ("text", "mostly text", "dates or times")]
+    for column in [*labels, *filter(None, [index]), *texts]:
+        glance = Texts(column.cells[:_GLANCE])
+        if column is index or len(set(glance)) >= 0.9 * len(glance):
+            return column
+    return next((c for c in labels if _ID.fullmatch(_words(c.header or ""))), None)
+
+
+def _words(header: str) -> str:
+    """CustomerID, customer_id and Customer-Id all give "customer id"."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", header))).lower()
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name)).casefold()

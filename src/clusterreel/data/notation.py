@@ -1,0 +1,51 @@
+"""How people write numbers and gaps. The patterns suit both Python's engine and polars'."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+# In lower case. A class may well be called "none" or "-", so classes have a shorter list.
+NO_CLASS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
+MISSING = NO_CLASS | {
+    *("n.a.", "n.a", "n.d.", "nd", "none", "nil", "missing", "unknown", "\\n", "#na", "-nan"),
+    *(".", "..", "...", "…", "-", "--", "---", "–", "—", ":", "??", "*"),
+    *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+}
+
+UNIT = "[$€£¥₹%]"
+SPACERS = " \u00a0\u202f\u2009'’"  # these group thousands, whatever the decimal mark
+OTHER_MARK = {".": ",", ",": "."}
+# One mark before exactly three digits: a fraction, or a thousand times as much?
+TWO_WAYS = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+
+
+def number_pattern(mark: str) -> str:
+    """A number with this decimal mark, and perhaps with its thousands (or lakhs) grouped."""
+    gap = f"[{OTHER_MARK[mark]}{SPACERS}]"
+    grouped = f"[1-9][0-9]{{0,2}}(?:{gap}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}"
+    if mark == ",":
+        grouped = grouped.partition("|")[0]
+    digits = f"(?:{grouped}|[0-9]+)(?:[{mark}][0-9]*)?|[{mark}][0-9]+"
+    return f"^[+-]?(?:(?:{digits})(?:[eE][+-]?[0-9]+)?|(?i:inf|infinity))$"
+
+
+_NUMBER = re.compile(f"{number_pattern('.')}|{number_pattern(',')}")
+_UNIT = re.compile(UNIT)
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.match(_UNIT.sub("", cell).strip().replace("−", "-")) is not None
+
+
+def missing_words(given: Iterable[str | float]) -> frozenset[str]:
+    """The values of --missing, as cells are compared with them."""
+    return frozenset(str(value).strip().lower() for value in given)
+
+
+def missing_numbers(given: Iterable[str | float]) -> list[float]:
+    """Those values of --missing that are numbers, so that -200 also matches -200.0."""
+    numbers = []
+    for value in given:
+        with suppress(ValueError):
+            numbers.append(float(value))
+    return numbers

@@ -1,0 +1,67 @@
+"""Telling the kinds of source apart, and holding each to the options that apply to it."""
+
+import os
+from dataclasses import replace
+from typing import Any
+
+from clusterreel.data.assembly import assemble
+from clusterreel.data.builtin import SETS
+from clusterreel.data.choice import several_columns
+from clusterreel.data.companions import checked_weights, given_column, names_a_column
+from clusterreel.data.dataset import Dataset, Needs
+from clusterreel.data.memory import table_of
+from clusterreel.data.settings import DataSettings
+from clusterreel.data.table import Column, Table
+from clusterreel.errors import InputError, OptionError
+
+
+def dataset_of(source: Any, needs: Needs, settings: DataSettings) -> Dataset:
+    if isinstance(source, Dataset):
+        return _reused(source, needs, settings)
+    if isinstance(source, str) and source in SETS:
+        return _built_in(source, needs, settings)
+    if isinstance(source, str | os.PathLike):
+        from clusterreel.data.files import read_file
+
+        table, name, sha256 = read_file(source, settings)
+        return replace(assemble(table, needs, settings), name=name, sha256=sha256)
+    settings.allow("data in memory", "decimal")
+    return assemble(table_of(source, settings), needs, settings)
+
+
+def _built_in(name: str, needs: Needs, settings: DataSettings) -> Dataset:
+    if os.path.isfile(name):  # noqa: PTH113 - this one never raises, whatever the folder's rights
+        raise InputError(
+            f"{name!r} is both a built-in set and a file in this folder. "
+            f"Write ./{name} for the file, or rename the file to use the set."
+        )
+    settings.allow("a built-in set", "n", "noise", "data_seed")
+    if names_a_column(settings.truth):
+        raise OptionError("truth", "does not apply to a built-in set, which brings its classes.")
+    made = SETS[name]
+    points, truth = made.sample(settings.n, settings.noise, settings.data_seed)
+    columns = [Column(*named, named[1]) for named in zip(made.columns, points.T, strict=True)]
+    data = assemble(Table(columns, matrix=points), needs, settings)
+    if truth is not None and data.truth is None:
+        kept = truth if data.used is None else truth[data.used]
+        data = replace(data, truth=kept, truth_names=tuple(map(str, range(made.k))))
+    notes = data.notes if data.skipped or settings.columns else ()
+    return replace(data, name=name, built_in=True, k=made.k, notes=notes)
+
+
+def _reused(data: Dataset, needs: Needs, settings: DataSettings) -> Dataset:
+    recorded = settings.recorded()
+    for name in settings.changed():
+        if name not in recorded or recorded[name] != data.settings.get(name):
+            raise OptionError(name, "cannot change data that is already loaded. Give it to load().")
+    if needs.one_column and len(data.columns) > 1:
+        raise several_columns(data.columns)
+    if names_a_column(needs.weights):
+        if data.weights_column is None:
+            raise OptionError(
+                "weights", "names a column, but the data is already loaded. Give the source itself."
+            )
+    elif needs.weights is not None:
+        column = given_column("weights", needs.weights, data.n + data.skipped)
+        return replace(data, weights=checked_weights(column, data.used), weights_column=None)
+    return data

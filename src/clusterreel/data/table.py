@@ -1,0 +1,91 @@
+"""What every reader produces: columns as they were found, before any is chosen."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clusterreel import limits
+from clusterreel.errors import InputError
+
+_BATCH = 65_536
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    header: str | None  # None when the table has no header at all
+    cells: Any  # as typed: an array, a list or a polars series
+    numbers: NDArray[Any] | None = None  # NaN where a cell is missing
+    kind: str = ""  # what it holds, if not measurements: "text", "dates" and so on
+    doubt: str = ""  # why its numbers cannot be trusted; completes "Column 'x' ..."
+
+    @property
+    def empty(self) -> bool:
+        if self.numbers is None or self.doubt:
+            return False
+        return bool(np.isnan(self.numbers[0]) and np.isnan(self.numbers).all())
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: Sequence[Column]
+    notes: tuple[str, ...] = ()
+    matrix: NDArray[Any] | None = None  # all the columns, where they came as one array
+    index: Column | None = None  # row names that are not a column, as in pandas
+
+    def __post_init__(self) -> None:
+        if not self.columns or not self.rows:
+            raise no_rows()
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].cells)
+
+
+class Texts(Sequence[str]):
+    """Cells as text, converted only when they are asked for."""
+
+    def __init__(self, cells: Any) -> None:
+        self._cells = cells.copy() if isinstance(cells, np.ndarray) else cells
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    @overload
+    def __getitem__(self, where: int) -> str: ...
+    @overload
+    def __getitem__(self, where: slice) -> list[str]: ...
+    def __getitem__(self, where: int | slice) -> str | list[str]:
+        if not isinstance(where, slice):
+            return as_text(self._cells[int(where)])
+        part = self._cells[where]
+        return list(map(as_text, part.to_list() if hasattr(part, "to_list") else part))
+
+    def __iter__(self) -> Iterator[str]:
+        for start in range(0, len(self), _BATCH):
+            yield from self[start : start + _BATCH]
+
+
+def as_text(cell: Any) -> str:
+    if isinstance(cell, float | np.floating):
+        return "" if np.isnan(cell) else str(cell).removesuffix(".0")
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
+    return "" if cell is None else str(cell)
+
+
+def no_rows() -> InputError:
+    return InputError("The data has no rows. Give at least one row of numbers.")
+
+
+def check_size(rows: int, columns: int) -> None:
+    """Refuse a table that is past a limit. Readers call this before they take the memory."""
+    for count, limit, noun, fix in (
+        (rows, limits.MAX_POINTS, "rows", "Use a sample of the rows."),
+        (columns, limits.MAX_COLUMNS, "columns", "Keep fewer, with one point to a row."),
+        (rows * columns, limits.MAX_CELLS, "cells", "Keep fewer rows or columns."),
+    ):
+        if count > limit:
+            raise InputError(f"The data has {count:,} {noun}; the limit is {limit:,}. {fix}")
