@@ -83,6 +83,11 @@ def add(_: Any, a: Any, b: Any) -> Any:
 
 
 @_operation
+def multiply(_: Any, a: Any, b: Any) -> Any:
+    return a(a, a), lambda context, builder, signature, values: builder.fmul(*values)
+
+
+@_operation
 def squared_gap(_: Any, a: Any, b: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         gap = builder.fsub(*values)

@@ -87,7 +87,7 @@ def lloyd(
                 movement = math.sqrt(np.square(backend.centers - before).sum(axis=1).max())
                 stats = {"round": number, "inertia": backend.inertia, "movement": movement}
                 yield Step("move", centers=backend.centers, stats=stats)
-    return Ending(min(number, max_iter), switches == 0, reseeds)
+    return Ending(min(number, max_iter), switches == 0 and number <= max_iter + 1, reseeds)
 
 
 def _reseed(backend: Backend, number: int) -> Iterator[Step]:

@@ -9,9 +9,10 @@ import math
 import numpy as np
 
 from clusterreel.algorithms.kmeans.lanes import SINGLES, if_less, load, multiply_add, splat, store
-from clusterreel.algorithms.kmeans.tally import enter
+from clusterreel.algorithms.kmeans.tally import blocks, enter
 from clusterreel.arrays import Floats, Ints
 from clusterreel.jit import inline, kernel
+from clusterreel.threads import in_threads
 
 TILE = 128  # points screened together
 AT_ONCE = 4  # centres screened together
@@ -57,7 +58,7 @@ def reassign(
         for i in range(waiting):
             point, label, room = queue[i], np.intp(found[0, i]), found[1, i] / scale
             if not room > 0:
-                label, room = nearest(points, point, by_column, squares)
+                label, room = _nearest(points, point, by_column, squares)
             leeway[point] = room + drift[label + 1]
             if label != labels[point]:
                 if labels[point] >= 0:
@@ -111,8 +112,24 @@ def _screen(tile: Floats, count: int, weights: Floats, found: Floats) -> None:
         found[1, i] = math.sqrt(lower) - math.sqrt(upper) if norm < FAR else np.float32(0)
 
 
+def nearest_centers(points: Floats, centers: Floats) -> Ints:
+    """Each point's nearest centre, by float64 alone."""
+    labels, by_column = np.empty(len(points), dtype=np.int32), centers.T.copy()
+    in_threads(
+        lambda rows: _label_all(points[rows], by_column, np.empty(len(centers)), labels[rows]),
+        blocks(points, len(centers)),
+    )
+    return labels
+
+
+@kernel
+def _label_all(points: Floats, by_column: Floats, squares: Floats, labels: Ints) -> None:
+    for row in range(len(points)):
+        labels[row] = _nearest(points, row, by_column, squares)[0]
+
+
 @inline
-def nearest(points: Floats, row: int, by_column: Floats, squares: Floats) -> tuple[int, float]:
+def _nearest(points: Floats, row: int, by_column: Floats, squares: Floats) -> tuple[int, float]:
     """The nearest centre (the first, in a tie), and at least how much further the next one is."""
     columns, k = by_column.shape
     for j in range(k):

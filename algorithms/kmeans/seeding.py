@@ -14,7 +14,7 @@ from clusterreel.algorithms.kmeans.lanes import (
     store,
 )
 from clusterreel.algorithms.kmeans.lloyd import require_apart, require_finite
-from clusterreel.algorithms.kmeans.tally import Tally, blocks, squared_distance, total
+from clusterreel.algorithms.kmeans.tally import Tally, blocks, read_only, squared_distance, total
 from clusterreel.arrays import Floats, Ints
 from clusterreel.jit import kernel
 from clusterreel.threads import in_threads
@@ -97,7 +97,7 @@ def relocated(
     if tally.withinss[split] > 0:
         share = counts[spare] / (counts[kept] + counts[spare])
         centers[kept] += share * (centers[spare] - centers[kept])
-        centers[spare] = extend(points[labels == split], centers[split], 2, rng)[1]
+        centers[spare] = extend(read_only(points[labels == split]), centers[split], 2, rng)[1]
     return centers
 
 

@@ -10,7 +10,7 @@ from clusterreel.algorithms.common import candidate_ks, count_distinct, require_
 from clusterreel.algorithms.kmeans.cpu import CpuBackend
 from clusterreel.algorithms.kmeans.lloyd import Backend, Ending, lloyd
 from clusterreel.algorithms.kmeans.search import Search, Trial
-from clusterreel.algorithms.kmeans.tally import Tally
+from clusterreel.algorithms.kmeans.tally import Tally, read_only
 from clusterreel.algorithms.quality import silhouette
 from clusterreel.algorithms.step import Outcome, Step
 from clusterreel.arrays import Floats
@@ -27,9 +27,7 @@ def solve(
     options: "KMeans", points: Floats, k: int | None, given: Floats | None, watched: bool
 ) -> Generator[Step, None, Outcome]:
     """Cluster from the given centres or from the options' init. A k of None is chosen."""
-    # Read-only whatever came in, because numba compiles afresh for each kind of array.
-    points = np.ascontiguousarray(points, dtype=np.float64).view()
-    points.flags.writeable = False
+    points = read_only(points)
     if k is not None:
         require_distinct(k, count_distinct(points, k))
     gpu = None
