@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from clusterreel.algorithms.run import Run
     from clusterreel.render.settings import FilmSettings
 
-COMPARE = "compare"
 # From Python these may hold a value for each row, which a published file must not repeat.
 _PER_ROW = ("truth", "weights")
 
@@ -96,11 +95,8 @@ class Recipe:
         inputs = [InputFile("data", data, digest)] if digest else []
         inputs += [InputFile.at("algorithm", path) for path in code]
         inputs += [InputFile.at(r, path) for r in ("font", "text") if (path := getattr(film, r))]
-        spec = algorithm.name
-        if algorithm.source:
-            spec = f"{algorithm.source.name}:{type(algorithm).__name__}"
         return cls(
-            algorithm=COMPARE if compared else spec,
+            algorithm=algorithm.spec(),
             entries=list(algorithm.specs()) if isinstance(algorithm, Comparison) else [],
             options={} if compared else _recorded(algorithm.changed()),
             data=data,
@@ -141,7 +137,7 @@ class Recipe:
         """The shell command that makes this lesson, run in the folder that holds its inputs."""
         from clusterreel.data.builtin import SETS
 
-        words = [COMPARE, ",".join(self.entries)] if self.entries else ["render", self.algorithm]
+        words = ["compare", ",".join(self.entries)] if self.entries else ["render", self.algorithm]
         ambiguous = self.input("data") and (self.data in SETS or self.data.startswith("-"))
         words.append(f"./{self.data}" if ambiguous else self.data or "DATA")
         options = self.options | self.data_options | self.film_options

@@ -30,9 +30,9 @@ class Executor(Protocol):
     def close(self) -> None: ...
 
 
-def kept_work(key: str, pickled: bytes | None = None) -> Any:
+def kept_work(key: str, pickled: bytes) -> Any:
     """On a worker: this thread's copy of the callable, unpickled only when the key is new."""
-    if getattr(_kept, "key", None) != key and pickled is not None:
+    if getattr(_kept, "key", None) != key:
         _kept.work, _kept.key = pickle.loads(pickled), key
     return _kept.work
 

@@ -1,16 +1,22 @@
-"""Worker processes on this machine. loky starts them afresh: no fork, and no `__main__` guard."""
+"""Worker processes on this machine. loky starts them afresh: no fork, and no `__main__` guard.
+
+Each has a pipe of its own, and either end learns from it that the other has died. A process pool's
+shared queue cannot tell: it waits for ever on a result that a dying worker left half written.
+"""
 
 import os
+import pickle
 import signal
 import threading
+import traceback
 import uuid
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
+from queue import SimpleQueue
 from typing import Any
 
-from loky import ProcessPoolExecutor
+import cloudpickle
+from loky.backend.process import LokyProcess
 
 from clusterreel.errors import MachineError
 from clusterreel.workers.batch import kept_work
@@ -22,87 +28,86 @@ _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 class LocalPool:
     def __init__(self, size: int) -> None:
         self.size = size
-        self._lock = threading.Lock()
-        self._watched, self._lifeline = Pipe(duplex=False)
-        self._prepared: dict[int, tuple[str, Future[None]]] = {}
-        self._latest = ""
-        # An executor for each process, since one with several cannot address them singly.
-        self._processes = [self._started() for _ in range(size)]
-
-    def _started(self) -> ProcessPoolExecutor:
-        process = ProcessPoolExecutor(
-            1, initializer=_follow_parent, initargs=(self._watched,), env=_ENVIRONMENT
-        )
-        process.submit(_warm_up)
-        return process
+        self._workers = [_Worker() for _ in range(size)]
 
     def share(self, work: bytes) -> tuple[str, bytes]:
-        self._latest = uuid.uuid4().hex
-        return self._latest, work
+        # One that died in an earlier job must not fail this one.
+        self._workers = [worker if worker.is_alive() else _Worker() for worker in self._workers]
+        return uuid.uuid4().hex, work
 
     def prepare(self, worker: int, handle: tuple[str, bytes]) -> None:
-        key = handle[0]
-        with _reporting_death():
-            with self._lock:
-                if key != self._latest:
-                    return  # that job ended before this thread began
-                if worker not in self._prepared or self._prepared[worker][0] != key:
-                    self._prepared[worker] = key, self._sent(worker, handle)
-                sent = self._prepared[worker][1]
-            sent.result()
-
-    def _sent(self, worker: int, handle: tuple[str, bytes]) -> Future[None]:
-        try:
-            sent: Future[None] = self._processes[worker].submit(_keep, *handle)
-        except BrokenExecutor:  # it died in an earlier job, which must not fail this one
-            self._processes[worker] = self._started()
-            sent = self._processes[worker].submit(_keep, *handle)
-        return sent
+        self._workers[worker].call(*handle, [])
 
     def run(self, worker: int, handle: tuple[str, bytes], item: Any) -> Any:
-        with _reporting_death():
-            return self._processes[worker].submit(_run, handle[0], item).result()
+        return self._workers[worker].call(*handle, [item])[0]
 
     def close(self) -> None:
-        with self._lock:
-            self._latest = ""
-        self._lifeline.close()
-        for process in self._processes:
-            process.shutdown()
-        self._watched.close()
+        for worker in self._workers:
+            worker.process.terminate()
+        for worker in self._workers:
+            worker.process.join()
 
 
-@contextmanager
-def _reporting_death() -> Iterator[None]:
-    try:
-        yield
-    except BrokenExecutor as error:
-        raise MachineError(
-            "A worker process died, perhaps for lack of memory. Try again with fewer --jobs."
-        ) from error
+class _Worker:
+    def __init__(self) -> None:
+        self._pipe, theirs = Pipe()
+        self.process = LokyProcess(target=_serve, args=(theirs,), daemon=True, env=_ENVIRONMENT)
+        self.process.start()
+        theirs.close()
+        self._sending, self._receiving = threading.Lock(), threading.Lock()
+        self._key, self._broken = "", False
+
+    def is_alive(self) -> bool:
+        return not self._broken and bool(self.process.is_alive())
+
+    def call(self, key: str, work: bytes, items: list[Any]) -> list[Any]:
+        try:
+            # Taking the second lock before giving up the first keeps replies in order.
+            with self._sending:
+                request = key, b"" if key == self._key else work, cloudpickle.dumps(items)
+                self._pipe.send(request)
+                self._key = key
+                self._receiving.acquire()
+            try:
+                reply = self._pipe.recv_bytes()
+            finally:
+                self._receiving.release()
+        except (EOFError, OSError) as error:
+            self._broken = True
+            raise MachineError(
+                "A worker process died, perhaps for lack of memory. Try again with fewer --jobs."
+            ) from error
+        results: list[Any] | BaseException = pickle.loads(reply)
+        if isinstance(results, BaseException):
+            raise results
+        return results
 
 
-def _follow_parent(lifeline: Connection) -> None:
-    """Exit when the parent's end of the pipe closes, as it does even if the parent is killed."""
-
-    def watch() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        os._exit(0)
-
+def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def _warm_up() -> None:
-    from clusterreel.render.encode.reel import warm_up
+    requests: SimpleQueue[tuple[str, bytes, bytes]] = SimpleQueue()
+    threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
+    from clusterreel.render.encode.video import warm_up
 
     warm_up()
+    work = b""
+    while True:
+        key, sent, items = requests.get()
+        work = sent or work  # kept until it loads, so that each request meets the same error
+        try:
+            function, work = kept_work(key, work), b""
+            reply = cloudpickle.dumps([function(item) for item in pickle.loads(items)])
+        except Exception as error:
+            error.add_note(f"In a worker:\n{traceback.format_exc()}")
+            reply = cloudpickle.dumps(error)
+        with suppress(OSError):
+            pipe.send_bytes(reply)
 
 
-def _keep(key: str, pickled: bytes) -> None:
-    kept_work(key, pickled)
-
-
-def _run(key: str, item: Any) -> Any:
-    return kept_work(key)(item)
+def _listen(pipe: Connection, requests: SimpleQueue[Any]) -> None:
+    """Pass requests on, and end the process, even in mid-work, as soon as the parent is gone."""
+    try:
+        while True:
+            requests.put(pipe.recv())
+    finally:
+        os._exit(0)

@@ -1,0 +1,38 @@
+"""The work of one segment of a video: each frame is drawn once, for the MP4 and the PNGs alike."""
+
+from functools import cached_property
+
+import numpy as np
+
+from clusterreel.render.encode.h264 import H264Segment
+from clusterreel.render.encode.png import PngSegment
+from clusterreel.render.encode.source import Camera, Source
+
+
+class VideoWork:
+    """Turns a range of frames into a packet for each, by format, in any process."""
+
+    def __init__(self, source: Source, *, h264: bool, png: bool) -> None:
+        self._source, self._h264, self._png = source, h264, png
+
+    @cached_property
+    def _camera(self) -> Camera:
+        return self._source.camera()
+
+    def __call__(self, frames: range) -> dict[str, list[bytes]]:
+        size, camera = self._source.size, self._camera
+        coders: dict[str, H264Segment | PngSegment] = {}
+        if self._h264:
+            coders["h264"] = H264Segment(size, self._source.fps)
+        if self._png:
+            coders["png"] = PngSegment(size)
+        for index in frames:
+            boxes = camera.show(index)
+            for coder in coders.values():
+                coder.add(camera.pixels, [(0, 0, *size)] if index == frames.start else boxes)
+        return {name: coder.packets for name, coder in coders.items()}
+
+
+def warm_up() -> None:
+    """Load the encoder, and numba's compiler with one kernel, while the parent is still fitting."""
+    H264Segment((16, 16), 1).add(np.zeros((16, 16, 4), np.uint8), [(0, 0, 16, 16)])

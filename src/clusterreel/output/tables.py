@@ -1,0 +1,55 @@
+"""labels.csv and steps.csv, in which no cell can be taken for a spreadsheet's formula."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+from clusterreel.algorithms.result import Result, plain
+from clusterreel.algorithms.step import Step
+
+_FORMULA = re.compile(r"[\t\r\n]|\s*[-+=@]")
+_NUMBER = re.compile(r"\s*[-+]\d*[.,]?\d*(?:[eE][-+]?\d+)?\s*")
+_ROWS_AT_ONCE = 65_536
+
+
+def write_labels(result: Result, path: Path) -> None:
+    """A line for each input row: its number from 1, its id if it has one, and its cluster."""
+    data, labels = result.data, result.labels
+    blocks = (labels[i : i + _ROWS_AT_ONCE].tolist() for i in range(0, len(labels), _ROWS_AT_ONCE))
+    columns: dict[str, Iterable[Any]] = {}
+    if data.ids is not None:
+        columns[data.id_column or "id"] = map(as_text, data.ids)
+    columns = {_unused("row", columns): count(1)} | columns
+    columns[_unused("cluster", columns)] = chain.from_iterable(blocks)
+    _write(path, list(columns), zip(*columns.values(), strict=False))
+
+
+def write_steps(steps: Sequence[Step], path: Path) -> None:
+    """A line for each step, with a column for each statistic that any step has."""
+    names = list(dict.fromkeys(name for step in steps for name in step.stats))
+
+    def rows() -> Iterator[list[Any]]:
+        for number, step in enumerate(steps):
+            cells = (plain(step.stats.get(name)) for name in names)
+            yield [number, *(as_text(c) if isinstance(c, str) else c for c in (step.phase, *cells))]
+
+    _write(path, [_unused("step", names), _unused("phase", names), *map(str, names)], rows())
+
+
+def as_text(cell: str) -> str:
+    """The cell as typed, or after an apostrophe if a spreadsheet would run it."""
+    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def _unused(name: str, taken: Iterable[str]) -> str:
+    return _unused(f"{name}_", taken) if name in taken else name
+
+
+def _write(path: Path, header: list[str], rows: Iterable[Iterable[Any]]) -> None:
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(map(as_text, header))
+        writer.writerows(rows)
