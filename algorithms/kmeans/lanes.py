@@ -66,6 +66,20 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 
 @_operation
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start bringing the memory at a flat index into the cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        byte, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte, number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        address = builder.bitcast(_address(context, builder, array, *values), byte)
+        builder.call(function, [address, number(0), number(3), number(1)])  # read, keep, data
+
+    return types.void(array, types.intp), emit
+
+
+@_operation
 def splat(_: Any, number: Any) -> Any:
     """One number in every lane."""
 
@@ -115,3 +129,46 @@ def if_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
         return builder.select(builder.fcmp_ordered("<", *values[:2]), *values[2:])
 
     return a(a, a, a, a), emit
+
+
+@_operation
+def transpose(
+    _: Any, table: Any, rows: Any, first: Any, column: Any, middle: Any, scale: Any, tile: Any
+) -> Any:
+    """tile[column + j, first + i] = (table[rows[first + i], column + j] - middle[j]) * scale[j].
+
+    For all i and j below DOUBLES, from a float64 table into a float32 tile.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        source, chosen, target = (
+            context.make_array(signature.args[i])(context, builder, values[i]) for i in (0, 1, 6)
+        )
+        first, column, middle, scale = values[2:6]
+        narrow, index = ir.VectorType(ir.FloatType(), DOUBLES), first.type
+
+        def cell(array: Any, row: Any, place: Any, vector: Any) -> Any:
+            flat = builder.add(builder.mul(row, builder.extract_value(array.shape, 1)), place)
+            return builder.bitcast(builder.gep(array.data, [flat]), vector.as_pointer())
+
+        lines = []
+        for i in range(DOUBLES):
+            row = builder.load(builder.gep(chosen.data, [builder.add(first, index(i))]))
+            address = cell(source, builder.zext(row, index), column, middle.type)
+            line = builder.fsub(builder.load(address, align=4, typ=middle.type), middle)
+            lines.append(builder.fptrunc(builder.fmul(line, scale), narrow))
+        # Three perfect shuffles transpose eight lines.
+        half = DOUBLES // 2
+        masks = [
+            ir.VectorType(ir.IntType(32), DOUBLES)(
+                [start + i // 2 + i % 2 * DOUBLES for i in range(DOUBLES)]
+            )
+            for start in (0, half)
+        ]
+        for _ in range(3):
+            pairs = zip(lines[:half], lines[half:], strict=True)
+            lines = [builder.shuffle_vector(a, b, mask) for a, b in pairs for mask in masks]
+        for j, line in enumerate(lines):
+            builder.store(line, cell(target, builder.add(column, index(j)), first, narrow), align=4)
+
+    return types.void(table, rows, types.intp, types.intp, middle, scale, tile), emit
