@@ -1,0 +1,43 @@
+"""Optimal k-means in one dimension."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from clusterreel.algorithms.base import Algorithm, Flagship
+from clusterreel.algorithms.common import ClusterCount, k_option, k_range_option
+from clusterreel.algorithms.step import Steps
+from clusterreel.arrays import Floats
+from clusterreel.data import load
+from clusterreel.data.dataset import Dataset, Needs
+from clusterreel.options import option
+
+
+@dataclass(frozen=True)
+class Ckmeans(Algorithm):
+    """The exact best k-means clustering of one column, by dynamic programming.
+
+    For n rows with m distinct values it takes O(n log n + k m log m) time and O(n + k m) memory.
+    The result also has `breaks`, `lower`, `upper`, `withinss`, `cost_by_k` and, with
+    `k="auto"`, `bic`. See Wang and Song, "Ckmeans.1d.dp: Optimal k-means clustering in one
+    dimension by dynamic programming", The R Journal 3(2), 2011.
+    """
+
+    flagship = Flagship("skewed")
+    lesson = "ckmeans"
+
+    k: ClusterCount = k_option("number of clusters, or 'auto' to choose by BIC")
+    k_range: tuple[int, int] = k_range_option()
+    weights: Any = option(None, "column that says how much each row counts", metavar="COLUMN")
+
+    def needs(self) -> Needs:
+        return Needs(one_column=True, weights=self.weights)
+
+    def steps(self, points: Floats) -> Steps:
+        return self.start(load(points, self.needs()))
+
+    def start(self, data: Dataset) -> Steps:
+        from clusterreel.algorithms.ckmeans.solve import solve
+
+        k = self.resolved(data).k
+        assert k is not None
+        return solve(data, k, self.k_range)
