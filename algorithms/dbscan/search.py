@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterreel.algorithms.dbscan.tree import STACK, Tree, next_leaf
+from clusterreel.algorithms.dbscan.tree import STACK, Tree, begin, next_leaf
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.jit import kernel
 from clusterreel.threads import in_threads
@@ -76,7 +76,7 @@ def _crowded(
     found: Bools,
 ) -> None:
     for i in range(len(rows)):
-        stack[0], top, count = 1, np.int64(1), 0
+        top, count = begin(stack), 0
         while top and count < enough:
             node, top = next_leaf(tree, points, rows[i], reach, stack, top, squares)
             for slot in range(len(squares) if node else 0):
@@ -100,7 +100,7 @@ def _kth_nearest(
     for i in range(len(queries)):
         for place in range(len(heap)):
             heap[place], heap_rows[place] = reach, rows.size
-        stack[0], top = 1, np.int64(1)
+        top = begin(stack)
         while top:
             node, top = next_leaf(tree, queries, i, heap[0], stack, top, squares)
             for slot in range(len(squares) if node else 0):
@@ -146,7 +146,7 @@ def _grow(
                 seed += 1
             order[joined], parents[joined], hops[joined], free[seed] = seed, seed, 0, False
             joined += 1
-        stack[0], top = 1, np.int64(1)
+        top = begin(stack)
         while top:
             node, top = next_leaf(tree, points, order[turn], reach, stack, top, squares)
             taken = 0

@@ -108,14 +108,21 @@ def _gap(boxes: Floats, node: int, points: Floats, row: int) -> float:
     return total
 
 
+@inline
+def begin(stack: Ints) -> int:
+    """Put the root on the stack, and give its top."""
+    stack[0] = 1
+    return int(stack[0])  # a literal 1 would make numba compile `next_leaf` a second time
+
+
 @kernel
 def next_leaf(
     tree: Tree, points: Floats, row: int, reach: float, stack: Ints, top: int, squares: Floats
 ) -> tuple[int, int]:
     """Go on to the next leaf within `reach` (squared) of a point, nearer branches first.
 
-    A search starts with the root on `stack` and `top` at 1. Fills `squares` with the squared
-    distance to each slot, and returns the node, or 0 at the end, and the new `top`.
+    Fills `squares` with the squared distance to each slot. Returns the node, or 0 at the end,
+    and the new top of the stack.
     """
     blocks, _, boxes, leaf, held = tree
     while top > 0:

@@ -1,0 +1,96 @@
+"""Gaussian mixtures, fitted by expectation–maximisation."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from clusterreel.algorithms.base import Algorithm, Flagship
+from clusterreel.algorithms.common import ClusterCount, k_option, k_range_option, seed_option
+from clusterreel.algorithms.kmeans import Init, KMeans
+from clusterreel.algorithms.result import Result
+from clusterreel.algorithms.step import Steps
+from clusterreel.arrays import Floats
+from clusterreel.data.dataset import Dataset
+from clusterreel.errors import OptionError
+from clusterreel.options import option
+
+_INITS = ("kmeans", "kmeans++", "random")
+
+
+def _parse_init(value: Any) -> Init:
+    """A name, or means written as k-means takes its centres."""
+    if isinstance(value, str) and value in _INITS:
+        return value
+    try:
+        if not isinstance(means := KMeans(init=value).init, str):
+            return means
+    except OptionError:
+        pass
+    raise ValueError(
+        f'must be {", ".join(_INITS)}, or finite means such as "1,2;3,4", not {value!r:.80}.'
+    )
+
+
+@dataclass(frozen=True)
+class GaussianMixture(Algorithm):
+    """Gaussian mixture: fit overlapping ellipsoids by EM, and give each point a share in each.
+
+    Dempster, Laird and Rubin (1977). A round on (n, d) points costs O(nkd²), and memory is
+    O(nd + kd²). A point's label is its likeliest component. The steps are those of one run:
+    "start", then "expect" and "maximize" in turn, and "label".
+    """
+
+    k: ClusterCount = k_option("number of components, or 'auto' for the best BIC")
+    k_range: tuple[int, int] = k_range_option()
+    covariance: Literal["full", "tied", "diagonal", "spherical"] = option(
+        "full", "the components' shapes: any, all alike, along the axes, or round"
+    )
+    init: Init = option(
+        "kmeans",
+        "the start: kmeans (its clusters), kmeans++, random, or means in the data's units",
+        metavar="NAME|X,Y;X,Y",
+        parse=_parse_init,
+    )
+    restarts: int | None = option(
+        None, "starts to try (default: 10, or 1 for a random start)", minimum=1, maximum=10_000
+    )
+    max_iter: int = option(500, "most rounds of EM", minimum=1)
+    tol: float = option(1e-5, "stop when a round gains less log-likelihood a point", minimum=0)
+    seed: int = seed_option()
+
+    name = "gmm"
+    flagship = Flagship("stretched", {"init": "random", "seed": 3})
+    lesson = "gmm"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.init, str):
+            return
+        if self.k not in (None, len(self.init)):
+            raise OptionError("init", f"has {len(self.init):,} means, but k is {self.k}.")
+        if self.restarts not in (None, 1):
+            raise OptionError("restarts", "must be 1 with given means: each run would be alike.")
+
+    def resolved(self, data: Dataset) -> Self:
+        if isinstance(self.init, str):
+            return super().resolved(data)
+        return replace(self, k=len(self.init))
+
+    def steps(self, points: Floats) -> Steps:
+        return self.start(Dataset(points, ("",) * points.shape[1]))
+
+    def start(self, data: Dataset) -> Steps:
+        from clusterreel.algorithms.gmm.solve import solve
+
+        return solve(self.resolved(data), data)
+
+    @staticmethod
+    def memberships(result: Result) -> Floats:
+        """(n, k): the probability that each used row belongs to each cluster."""
+        from clusterreel.algorithms.gmm.mixture import Mixture
+
+        assert result.centers is not None
+        floors = 1e-13 * np.diagonal(result.covariances, axis1=1, axis2=2).min(axis=0)
+        mixture = Mixture.of(result.weights, result.centers, result.covariances, floors)
+        return mixture.memberships(result.data.values)

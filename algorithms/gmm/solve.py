@@ -1,0 +1,179 @@
+"""From the options to an outcome: pick k and the start, then run EM in view."""
+
+import math
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from clusterreel.algorithms.common import candidate_ks, count_distinct, require_distinct
+from clusterreel.algorithms.gmm import em
+from clusterreel.algorithms.gmm.mixture import Mixture, Sample
+from clusterreel.algorithms.gmm.space import Space
+from clusterreel.algorithms.gmm.starts import Start, around, best_start
+from clusterreel.algorithms.step import Outcome, Step
+from clusterreel.arrays import Floats
+from clusterreel.data.dataset import Dataset
+from clusterreel.errors import InputError, OptionError
+
+if TYPE_CHECKING:
+    from clusterreel.algorithms.gmm import GaussianMixture
+
+MAX_COVARIANCE_CELLS = 4_000_000  # k × columns²
+
+
+def solve(options: "GaussianMixture", data: Dataset) -> Generator[Step, None, Outcome]:
+    n, d = data.points.shape
+    ks = _candidates(options, data)
+    space = Space.of(data.points)
+    sample = Sample(space.points, space.floors, options.covariance)
+
+    def bic(k: int, merit: float) -> float:
+        cost = em.parameter_count(k, d, options.covariance) * math.log(n)
+        return 2 * space.log_likelihood(merit, n) - cost
+
+    details: dict[str, Any] = {}
+    notes: list[str] = []
+    if options.k == "auto":
+        scores: dict[int, float] = {}
+        for k in ks:
+            rival = _start(options, data, space, sample, k)
+            end = em.last_round(sample, rival.mixture, options.max_iter, options.tol)
+            scores[k] = bic(k, em.merit(sample, end))
+            if max(scores, key=scores.__getitem__) == k:
+                start = rival
+        details = {"k_criterion": "bic", "k_curve": [{"k": k, "score": scores[k]} for k in ks]}
+        notes += _choice_notes(ks, len(start.mixture.weights))
+    else:
+        start = _start(options, data, space, sample, ks[0])
+
+    end = yield from _watched(options, space, sample, start.mixture)
+    mixture, k = end.mixture, len(end.mixture.weights)
+    likelihood = space.log_likelihood(end.expectation.log_likelihood, n)
+    owns_points = np.bincount(end.expectation.labels, minlength=k) > 0
+    collapsed = em.collapsed(sample, mixture).any(axis=1)
+    notes += _run_notes(end, int((collapsed & owns_points).sum()), k - int(owns_points.sum()))
+    scale = space.unit * _column_units(data)
+    return Outcome(
+        end.expectation.labels,
+        space.outward(mixture.means),
+        objective=-likelihood,
+        iterations=end.number,
+        converged=end.converged,
+        notes=tuple(notes),
+        details={
+            "components": k,
+            "covariance": options.covariance,
+            "init": options.init if isinstance(options.init, str) else "given",
+            "log_likelihood": likelihood,
+            "bic": bic(k, em.merit(sample, end)),
+            "restarts": [space.log_likelihood(merit, start.rows) for merit in start.merits],
+            "restart_rows": start.rows,
+            "shown": start.winner,
+            **details,
+        },
+        per_cluster={
+            "weights": mixture.weights,
+            "covariances": mixture.covariances * scale * scale[:, None],
+            "collapsed": collapsed,
+        },
+    )
+
+
+def _column_units(data: Dataset) -> Floats:
+    """The length of one step along each column of the points, in the data's own units."""
+    units = np.ones(len(data.columns))
+    if data.standardized:
+        scaled = np.ptp(data.points, axis=0)
+        np.divide(np.ptp(data.values, axis=0), scaled, out=units, where=scaled > 0)
+    return units
+
+
+def _candidates(options: "GaussianMixture", data: Dataset) -> range:
+    if isinstance(options.k, int):
+        require_distinct(options.k, count_distinct(data.points, options.k))
+        ks = range(options.k, options.k + 1)
+    else:
+        ks = candidate_ks(options.k_range, count_distinct(data.points, options.k_range[1]))
+    d = data.points.shape[1]
+    if ks[-1] * d * d > MAX_COVARIANCE_CELLS:
+        raise InputError(
+            f"A mixture of {ks[-1]:,} on {d:,} columns is past the limit of "
+            f"{MAX_COVARIANCE_CELLS:,} for k × columns². Use fewer columns or components."
+        )
+    return ks
+
+
+def _start(
+    options: "GaussianMixture", data: Dataset, space: Space, sample: Sample, k: int
+) -> Start:
+    if isinstance(options.init, str):
+        count = options.restarts or (1 if options.init == "random" else 10)
+        return best_start(
+            sample, space.variances, k, options.init, count, options.seed, options.tol
+        )
+    given = np.array(options.init)
+    if given.shape[1] != sample.d:
+        raise OptionError(
+            "init", f"needs one number for each column ({sample.d}), not {given.shape[1]}."
+        )
+    means = space.inward(data.to_points(given))
+    if np.abs(means).max() > 1e6:
+        raise OptionError("init", "has a mean far outside the data. Give it in the data's units.")
+    return Start(around(sample, means, space.variances))
+
+
+def _watched(
+    options: "GaussianMixture", space: Space, sample: Sample, start: Mixture
+) -> Generator[Step, None, em.Round]:
+    def step(phase: str, now: em.Round, **stats: float) -> Step:
+        likelihood = space.log_likelihood(now.expectation.log_likelihood, sample.n)
+        return Step(phase, stats={"round": now.number, "log_likelihood": likelihood, **stats})
+
+    def with_mixture(step: Step, mixture: Mixture) -> Step:
+        state = {
+            "weights": mixture.weights,
+            "covariances": mixture.covariances * space.unit * space.unit,
+            "collapsed": em.collapsed(sample, mixture).any(axis=1),
+        }
+        return replace(step, centers=space.outward(mixture.means), state=state)
+
+    rounds = em.rounds(sample, start, options.max_iter, options.tol)
+    last = next(rounds)
+    yield with_mixture(step("start", last), start)
+    switches = sample.n
+    for now in rounds:
+        labels = last.expectation.labels
+        yield replace(step("expect", last, round=now.number, switches=switches), labels=labels)
+        gain = now.expectation.log_likelihood - last.expectation.log_likelihood
+        yield with_mixture(step("maximize", now, gain=gain), now.mixture)
+        last, switches = now, int(np.count_nonzero(now.expectation.labels != labels))
+    yield replace(step("label", last, switches=switches), labels=last.expectation.labels)
+    return last
+
+
+def _choice_notes(ks: range, k: int) -> Iterator[str]:
+    if len(ks) > 1:
+        yield f"Chose k = {k}, which has the highest BIC of {ks[0]} to {ks[-1]}."
+        if k == ks[-1]:
+            yield "That is the largest k tried, so a wider range may find a better one."
+
+
+def _run_notes(end: em.Round, collapsed: int, unused: int) -> Iterator[str]:
+    def components(count: int) -> str:
+        return "One component" if count == 1 else f"{count:,} components"
+
+    if collapsed:
+        yield (
+            f"{components(collapsed)} collapsed onto too few distinct points to have a width in "
+            "every direction. A floor on the variance kept the run going, and it inflates the "
+            "log-likelihood. A smaller k may suit the data better."
+        )
+    if unused:
+        yield (
+            f"{components(unused)} ended as the likeliest for no point, so there are fewer "
+            "clusters than components, and their weights add up to less than 1."
+        )
+    if not end.converged:
+        yield f"EM had not settled at the limit of round {end.number:,}."

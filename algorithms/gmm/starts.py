@@ -1,0 +1,96 @@
+"""Where EM begins. It only climbs, so the start decides which summit it reaches."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from clusterreel.algorithms.common import count_distinct
+from clusterreel.algorithms.gmm.em import last_round, merit
+from clusterreel.algorithms.gmm.mixture import Mixture, Sample
+from clusterreel.algorithms.kmeans import KMeans
+from clusterreel.algorithms.kmeans.seeding import kmeans_plus_plus, random_points
+from clusterreel.algorithms.result import cluster_means
+from clusterreel.arrays import Floats
+from clusterreel.data.dataset import Dataset
+
+TRIAL_ROWS = 4_000
+TRIAL_ROUNDS = 100
+_KMEANS_ROUNDS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    mixture: Mixture
+    merits: tuple[float, ...] = ()  # of each trial, on `rows` rows; none when it ran alone
+    winner: int = 0
+    rows: int = 0
+
+
+def around(sample: Sample, means: Floats, variances: Floats) -> Mixture:
+    """Equal, upright components that between them cover about as much as the data."""
+    k, d = means.shape
+    spreads = np.broadcast_to(np.diag(variances / k), (k, d, d))
+    return sample.mixture(np.full(k, 1 / k), means, spreads)
+
+
+def best_start(
+    sample: Sample, variances: Floats, k: int, init: str, count: int, seed: int, tol: float
+) -> Start:
+    """Run EM from `count` starts, on a sample of big data, and give the one that ends best."""
+    rng = np.random.default_rng(seed)
+    trial = _trial_sample(sample, k, rng)
+    if init == "kmeans":
+        starts = _from_kmeans(trial, variances, k, rng)
+    else:
+        starts = _from_points(trial, variances, k, init, rng)
+    if count == 1 or k == 1:
+        return Start(next(starts))
+    tried: dict[bytes, float] = {}
+    merits: list[float] = []
+    winner = 0
+    for index, mixture in enumerate(islice(starts, count)):
+        key = mixture.means.tobytes()
+        if key not in tried:
+            tried[key] = merit(trial, last_round(trial, mixture, TRIAL_ROUNDS, tol))
+        # Runs that end on one summit differ by their unfinished climb, and the first then stands.
+        if index == 0 or tried[key] > merits[winner] + 10 * tol * trial.n:
+            best, winner = mixture, index
+        merits.append(tried[key])
+    return Start(best, tuple(merits), winner, trial.n)
+
+
+def _trial_sample(sample: Sample, k: int, rng: np.random.Generator) -> Sample:
+    size = max(TRIAL_ROWS, 20 * k * (sample.d + 1))
+    if size >= sample.n:
+        return sample
+    points = sample.points[np.sort(rng.choice(sample.n, size, replace=False))]
+    if count_distinct(points, k) < k:
+        return sample
+    return Sample(points, sample.floors, sample.covariance)
+
+
+def _from_points(
+    sample: Sample, variances: Floats, k: int, init: str, rng: np.random.Generator
+) -> Iterator[Mixture]:
+    draw = random_points if init == "random" else kmeans_plus_plus
+    points = sample.points.view()
+    points.flags.writeable = False  # the kind of array that k-means compiles for
+    while True:
+        yield around(sample, draw(points, k, rng), variances)
+
+
+def _from_kmeans(
+    sample: Sample, variances: Floats, k: int, rng: np.random.Generator
+) -> Iterator[Mixture]:
+    """k-means depends on how distance is measured and a mixture does not, so vary the measure."""
+    points = sample.points
+    views = [points, points / np.sqrt(variances), sample.whole.whitened(points)]
+    views = [view for view in views if count_distinct(view, k) == k]
+    while True:
+        for view in views:
+            kmeans = KMeans(k=k, seed=int(rng.integers(2**31)), restarts=1, max_iter=_KMEANS_ROUNDS)
+            labels = kmeans.fit(Dataset(view, ("",) * sample.d)).clusters
+            means = np.resize(cluster_means(points, labels), (k, sample.d))
+            yield sample.of_groups(labels, means)
