@@ -39,8 +39,11 @@ class Line:
 
     def moments(self, first: int, end: int) -> tuple[float, float, float]:
         """The weight, the mean's distance above values[first], and the spread of a slice."""
-        weights, distances = self.weights[first:end], self.values[first:end] - self.values[first]
-        total = float(weights.sum())
-        offset = float((weights * distances).sum()) / total
-        distances -= offset
-        return total, offset, float((weights * distances * distances).sum())
+        weights, values = self.weights[first:end], self.values[first:end]
+        # Measured from the heaviest value, whose weight would magnify any rounding of its distance.
+        origin = values[weights.argmax()]
+        distances, total = values - origin, float(weights.sum())
+        shift = float((weights * distances).sum()) / total
+        distances -= shift
+        spread = float((weights * distances * distances).sum())
+        return total, float(origin - values[0]) + shift, spread

@@ -60,7 +60,7 @@ def test_it_equals_brute_force_in_exact_arithmetic(shape, weighted):
     rng = np.random.default_rng(1)
     for _ in range(12):
         values = SHAPES[shape](rng, int(rng.integers(4, 11)))
-        weights = 10 ** rng.uniform(-6, 6, len(values)) if weighted else None
+        weights = 10 ** rng.uniform(-40, 40, len(values)) if weighted else None
         k = int(rng.integers(1, len(set(values)) + 1))
         result = Ckmeans(k=k, weights=weights).fit(values)
         least = brute_force(values, k, weights)
@@ -157,7 +157,8 @@ def test_the_flagship():
     assert result.sizes.tolist() == [8, 4, 3, 4]
     assert result.objective == pytest.approx(56_740.17, abs=0.005)
     assert result.breaks == [1, 90, 500, 1000, 1244]
-    assert (result.lower, result.upper) == ([1, 100, 724, 1004], [77, 234, 796, 1244])
+    assert result.lower.tolist() == [1, 100, 724, 1004]
+    assert result.upper.tolist() == [77, 234, 796, 1244]
 
 
 def test_a_tie_goes_to_the_latest_start():
@@ -186,7 +187,7 @@ def test_whole_weights_act_as_repeated_rows():
     repeated = Ckmeans(k="auto").fit(np.repeat(values, weights))
     assert weighted.cost_by_k == pytest.approx(repeated.cost_by_k)
     assert weighted.bic[3] == pytest.approx(repeated.bic[3])
-    assert weighted.cluster_weights == repeated.sizes.tolist()
+    assert np.array_equal(weighted.cluster_weights, repeated.sizes)
 
 
 def test_scaling_changes_the_cost_and_not_the_breaks():
