@@ -19,9 +19,10 @@ _ID = re.compile(
 )
 # These may be measurements (a price index, a number of visits) unless they count the rows.
 _COUNTER = re.compile(
-    r"(.* )?(index|idx|no|nr|num|number|key|code)|"
+    r"(.* )?(index|idx|no|nr|num|number|key|code)"
     r"|row|rownum|obs|observation|case|record|serial|sample|subject|sno|level 0|unnamed \d+"
 )
+_NAMING_KINDS = ("text", "mostly text", "dates or times")
 _GLANCE = 1000
 
 
@@ -91,8 +92,7 @@ def choose(
         # An empty column with no name is only a trailing separator.
         if reason != "empty" or table.columns[i].header != "":
             left_out[reason or "not chosen"].append(names[i])
-    spare = [table.columns[i] for i in reasons if i not in reserved]
-    return Choice(features, _identifier(spare, table.index), left_out)
+    return Choice(features, _identifier(table, [i for i in reasons if i not in reserved]), left_out)
 
 
 def several_columns(names: Sequence[str]) -> OptionError:
@@ -112,7 +112,10 @@ def require_numbers(column: Column, name: str) -> None:
 
 def is_label_header(header: str | None) -> bool:
     """Whether a column under this header may name the rows, and so must be kept as typed."""
-    return header is not None and any(p.fullmatch(_words(header)) for p in (_ID, _COUNTER))
+    if header is None:
+        return False
+    words = _words(header)
+    return not words or any(pattern.fullmatch(words) for pattern in (_ID, _COUNTER))
 
 
 def counts_rows(column: Column) -> bool:
@@ -164,31 +167,32 @@ def _by_default(
 
 def _unfit(column: Column, position: int) -> str:
     """Why a column is not clustered by default, or nothing."""
-    if column.empty:
-        return "empty"
-    if column.header is None or column.numbers is None:
-        return column.kind
-    words = _words(column.header)
-    is_first_and_unnamed = position == 0 and not column.header.strip()
+    return "empty" if column.empty else _label(column, position) or column.kind
+
+
+def _label(column: Column, position: int) -> str:
+    """The kind of label that a column is, or nothing."""
+    if column.header is None or column.empty:
+        return ""
+    header, words, numbers = column.header.strip(), _words(column.header), column.numbers
+    is_first_and_unnamed = position == 0 and not header
     if is_first_and_unnamed or _ID.fullmatch(words):
-        numbers = column.numbers
-        if not (numbers > np.floor(numbers)).any():
-            return "row names" if is_first_and_unnamed or "row" in words else "an id"
-    # A header of symbols alone, such as %, has no words but is not empty.
-    may_count = _COUNTER.fullmatch(words) and (words or column.header.strip() in ("", "#", "№"))
-    return "row numbers" if may_count and counts_rows(column) else column.kind
+        if numbers is None or column.kind or not (numbers > np.floor(numbers)).any():
+            is_name = is_first_and_unnamed or words.startswith(("row", "unnamed"))
+            return "row names" if is_name else "an id"
+    may_count = header in ("", "#", "№") or _COUNTER.fullmatch(words)
+    return "row numbers" if may_count and counts_rows(column) else ""
 
 
-def _identifier(spare: Sequence[Column], index: Column | None) -> Column | None:
+def _identifier(table: Table, spare: Sequence[int]) -> Column | None:
     """The column that best tells the rows apart, for labels.csv."""
-    filled = [column for column in spare if not column.empty]
-    labels = [c for c in filled if is_label_header(c.header) and _unfit(c, 0)]
-    texts = [c for c in filled if c.kind in ("text", "mostly text", "dates or times")]
-    for column in [*labels, *filter(None, [index]), *texts]:
+    labels = [table.columns[i] for i in spare if _label(table.columns[i], i)]
+    texts = [table.columns[i] for i in spare if table.columns[i].kind in _NAMING_KINDS]
+    for column in [*labels, *filter(None, [table.index]), *texts]:
         glance = Texts(column.cells[:_GLANCE])
-        if column is index or len(set(glance)) >= 0.9 * len(glance):
+        if column is table.index or len(set(glance)) >= 0.9 * len(glance):
             return column
-    return next((c for c in labels if _ID.fullmatch(_words(c.header or ""))), None)
+    return labels[0] if labels else None
 
 
 def _words(header: str) -> str:

@@ -55,6 +55,13 @@ def parse_columns(
     return parsed
 
 
+def has_plain_fractions(sample: pl.DataFrame, assumed: bool) -> bool:
+    """Whether these rows of text show that the table's decimal mark is the point."""
+    cells = pl.concat([column.rename("") for column in sample])
+    points = _fits(cells, ".") & ~_fits(cells, ",")
+    return (assumed or points.any()) and not (_fits(cells, ",") & cells.str.contains(",")).any()
+
+
 def _spelling(column: Column, missing: list[str]) -> _Spelling | None:
     """None for a column of words."""
     cells: pl.Series = column.cells

@@ -1,7 +1,7 @@
 """What every reader produces: columns as they were found, before any is chosen."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, overload
 
 import numpy as np
@@ -42,6 +42,9 @@ class Table:
     @property
     def rows(self) -> int:
         return len(self.columns[0].cells)
+
+    def noting(self, *notes: str) -> "Table":
+        return replace(self, notes=notes + self.notes)
 
 
 class Texts(Sequence[str]):

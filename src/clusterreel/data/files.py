@@ -1,0 +1,168 @@
+"""From a path to a table: fetch the bytes, unpack them, and tell the format by its content."""
+
+import hashlib
+import io
+import os
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import IO
+
+from clusterreel import limits
+from clusterreel.data.builtin import SETS
+from clusterreel.data.settings import DataSettings
+from clusterreel.data.table import Table
+from clusterreel.errors import InputError, OptionError, suggestion
+
+_CHUNK = 1 << 24
+_TRUSTED = 1 << 28  # more bytes than this are measured before they are kept
+_PACKERS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
+_PICKLE = re.compile(rb"\x80[\x02-\x05]")
+_JSON = re.compile(rb'\s*(\{\s*["}]|\[\s*([\[\]{"]|null|NaN|[-+.\deE]+\s*[,\]]))')
+_ARFF = re.compile(rb"(\s*%.*\n)*\s*@relation\s", re.IGNORECASE)
+# Left to choose among every code page, the library takes one accent in UTF-8 for Korean.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+def read_file(source: str | os.PathLike[str], settings: DataSettings) -> tuple[Table, str, str]:
+    """The table, the file's base name and the SHA-256 of its bytes."""
+    if source == "-":
+        raw, name = _standard_input(), "standard input"
+    else:
+        raw = _file_bytes(source)
+        name = os.fsencode(Path(source).name).decode(errors="replace")
+    with ThreadPoolExecutor(1) as aside:
+        digest = aside.submit(hashlib.sha256, raw)
+        return _table(_unpacked(raw), settings), name, digest.result().hexdigest()
+
+
+def _standard_input() -> bytes:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("'-' means standard input, but nothing is piped in. Give a file instead.")
+    return _within_limits(sys.stdin.buffer)
+
+
+def _file_bytes(source: str | os.PathLike[str]) -> bytes:
+    typed, path = os.fspath(source), Path(source)
+    if re.match(r"[a-zA-Z][a-zA-Z0-9+]+://", typed):
+        raise InputError("The data must be a local file, not an address. Download it first.")
+    try:
+        _check_extent(path.stat().st_size, 0)
+        with path.open("rb") as file:
+            return _within_limits(file)
+    except FileNotFoundError:
+        siblings = [entry.name for entry in path.parent.glob("*")]
+        hint = suggestion(path.name, [*SETS, *siblings])
+        raise InputError(
+            f"There is no file or built-in set {typed!r}.{hint or ' Check the path.'}"
+        ) from None
+    except IsADirectoryError:
+        raise InputError(f"{typed!r} is a folder. Give the data file in it.") from None
+    except OSError as problem:
+        raise InputError(f"Cannot read {typed[:200]!r}: {problem.strerror}.") from None
+
+
+def _within_limits(stream: IO[bytes]) -> bytes:
+    """All of a stream. A long one is measured first, if it can be read twice."""
+    start = stream.read(_TRUSTED)
+    if len(start) < _TRUSTED and len(start) <= limits.MAX_POINTS:
+        return start
+    kept = [start]
+    size, lines = len(start), start.count(b"\n")
+    _check_extent(size, lines)
+    for chunk in iter(partial(stream.read, _CHUNK), b""):
+        size, lines = size + len(chunk), lines + chunk.count(b"\n")
+        _check_extent(size, lines)
+        if not stream.seekable():
+            kept.append(chunk)
+    if size > len(start) and stream.seekable():
+        stream.seek(-size, io.SEEK_CUR)
+        return stream.read()
+    return b"".join(kept)
+
+
+def _check_extent(size: int, lines: int) -> None:
+    if size > limits.MAX_FILE_BYTES:
+        limit = f"{limits.MAX_FILE_BYTES / 2**30:g} GiB"
+        raise InputError(f"The data is over the limit of {limit}. Keep fewer rows or columns.")
+    if lines > limits.MAX_POINTS * 1.001 + 1:  # a header and its title are not points
+        raise InputError(
+            f"The data has more rows than the limit of {limits.MAX_POINTS:,}. Use a sample of them."
+        )
+
+
+def _unpacked(raw: bytes) -> bytes:
+    packer = next((name for magic, name in _PACKERS.items() if raw.startswith(magic)), None)
+    if packer is None:
+        return raw
+    import lzma
+    import zlib
+
+    try:
+        with import_module(packer).open(io.BytesIO(raw)) as stream:
+            return _within_limits(stream)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError):
+        raise InputError("The compressed file is damaged or cut short. Fetch it again.") from None
+
+
+def _table(raw: bytes, settings: DataSettings) -> Table:
+    from clusterreel.data.formats import arff, binary, delimited, json, workbook
+
+    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        settings.allow("a workbook", "sheet", "header_row", "decimal")
+        return workbook.read(raw, settings)
+    if raw.startswith(b"PAR1\x15"):
+        settings.allow("a Parquet file", "decimal")
+        return binary.read_parquet(raw, settings)
+    if raw.startswith(b"\x93NUMPY"):
+        settings.allow("a .npy file", "decimal")
+        return binary.read_npy(raw, settings)
+    if _PICKLE.match(raw):
+        raise InputError("This is a pickle, and reading one runs code. Save it as CSV or Parquet.")
+    text, notes = _utf8(raw, settings.encoding)
+    if _ARFF.match(text):
+        settings.allow("an ARFF file", "encoding")
+        table = arff.read(text, settings)
+    elif _JSON.match(text) and settings.delimiter is None:
+        settings.allow("a JSON file", "encoding", "decimal")
+        table = json.read(text, settings)
+    else:
+        settings.allow("a text file", "delimiter", "decimal", "encoding", "header_row")
+        table = delimited.read(text, settings)
+    return table.noting(*notes)
+
+
+def _utf8(raw: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
+    """The text in UTF-8 with Unix or Windows line ends, and a note if its encoding was a guess."""
+    notes = []
+    if encoding:
+        try:
+            raw = raw.decode(encoding).removeprefix("\ufeff").encode()
+        except UnicodeError:
+            raise OptionError(
+                "encoding", f"{encoding} does not fit this file. Try another."
+            ) from None
+    elif not raw.isascii():
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(raw, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+        if match is None:
+            raise _not_text()
+        raw = str(match).encode()
+        if match.encoding == "cp1252":
+            notes.append("Read the text as Windows-1252. If names look wrong, give --encoding.")
+    if raw.count(b"\0", 0, 1000) * 4 > len(raw[:1000]):
+        raise _not_text()
+    if not raw or raw.isspace():
+        raise InputError("The data is empty. Give a table with at least one row of numbers.")
+    return re.sub(rb"\r(?!\n)", b"\n", raw) if b"\r" in raw else raw, notes
+
+
+def _not_text() -> InputError:
+    return InputError(
+        "Cannot read the file as text, a workbook, Parquet or .npy. If it is text, give its "
+        "--encoding, such as cp1252, cp1251, shift_jis or utf-16-le; otherwise save it as CSV."
+    )

@@ -1,0 +1,196 @@
+"""Where the header and the data begin among the first rows of a text file or a sheet."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from clusterreel.data.formats.cells import Row, is_comment
+from clusterreel.data.notation import MISSING, is_number, missing_words
+from clusterreel.data.settings import DataSettings
+from clusterreel.data.table import no_rows
+from clusterreel.data.wording import counted, quoted
+from clusterreel.errors import InputError, OptionError
+
+_YEAR = re.compile(r"(1[89]|2[01])\d\d")
+_FRACTION = re.compile(r".*\d?[.,]\d.*")
+_ENOUGH = 40  # rows from which to tell what each column holds
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: Row | None
+    body: Sequence[Row]  # the sampled rows of data
+    notes: tuple[str, ...]
+
+
+def find_layout(rows: Sequence[Row], settings: DataSettings) -> Layout:
+    line = settings.header_row
+    records = [row for row in rows if not is_comment(row)]
+    if not records:
+        raise no_rows()
+    if line == 0:
+        return Layout(None, records, ())
+    shape = _Shape(records, MISSING | missing_words(settings.missing))
+    if line is None:
+        header, start = _find_header(records, shape)
+    else:
+        header = next((row for row in rows if row.line == line), None)
+        if header is None:
+            raise OptionError("header_row", f"is {line}, but there is nothing on that line.")
+        start = sum(row.line <= line for row in records)
+    notes = []
+    if header is None:
+        notes.append("Found no header, so the columns are numbered.")
+    elif (
+        line is None and not any(map(shape.is_word, shape.numeric_cells(header))) and shape.numeric
+    ):
+        notes.append(f"Took line {header.line} for the header. If it is data, give --header-row 0.")
+    if line is None and (above := start - (header is not None)):
+        notes.append(f"Ignored {counted(above, 'line')} above the table.")
+    if header and start + 1 < len(records) and shape.is_units(records[start]):
+        notes.append(f"Ignored line {records[start].line}, which has only words under the header.")
+        start += 1
+    if start == len(records):
+        raise no_rows()
+    return Layout(header, records[start:], tuple(notes))
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """The commonest number of cells; of two equally common, the larger."""
+    counts = Counter(len(row.cells) for row in rows)
+    return max(counts, key=lambda width: (counts[width], width))
+
+
+class _Shape:
+    """What the data looks like, judged from the later rows, which are past any title."""
+
+    def __init__(self, rows: Sequence[Row], missing: frozenset[str]) -> None:
+        self.missing = missing
+        later = rows[len(rows) // 2 :]
+        self.later = later[:: len(later) // _ENOUGH + 1]
+        self.width = usual_width(self.later)
+        columns = [[_cell(row, i) for row in self.later] for i in range(self.width)]
+        self.live = [i for i, cells in enumerate(columns) if any(cells)]
+        self.numeric = [
+            i
+            for i, cells in enumerate(columns)
+            if sum(map(is_number, cells)) >= max(sum(map(self.is_word, cells)), 1)
+        ]
+
+    def is_word(self, cell: str) -> bool:
+        return cell.lower() not in self.missing and not is_number(cell)
+
+    def numeric_cells(self, row: Row) -> list[str]:
+        return [_cell(row, i) for i in self.numeric]
+
+    def is_wide(self, row: Row) -> bool:
+        """Whether the row reaches across the table, as a title does not."""
+        filled = sum(bool(cell.strip()) for cell in row.cells)
+        return 2 * filled > len(self.live) or (filled == len(self.live) - 1 and not _cell(row, 0))
+
+    def is_data(self, row: Row) -> bool:
+        cells = self.numeric_cells(row)
+        numbers = sum(map(is_number, cells))
+        return numbers > 0 and numbers >= sum(map(self.is_word, cells))
+
+    def is_units(self, row: Row) -> bool:
+        cells = self.numeric_cells(row)
+        words = list(filter(self.is_word, cells))
+        bracketed = bool(words) and all(word[0] + word[-1] in ("()", "[]") for word in words)
+        return not any(map(is_number, cells)) and (len(words) > 1 or bracketed)
+
+    def names_given(self, row: Row) -> int:
+        return len({_cell(row, i) for i in self.live} - {""})
+
+    def is_header_of_numbers(self, row: Row) -> bool:
+        """Years, wavelengths, or the 0, 1, 2 that pandas writes, above numbers of another kind."""
+        cells = self.numeric_cells(row)
+        below = [
+            c for r in self.later if r is not row for c in self.numeric_cells(r) if is_number(c)
+        ]
+        if not below:
+            return False
+        fractional = 2 * sum(bool(_FRACTION.match(cell)) for cell in below) > len(below)
+        numbers = list(filter(is_number, cells))
+        if not all(re.fullmatch("[0-9]{1,9}", cell) for cell in numbers):
+            return False
+        steps = {int(b) - int(a) for a, b in pairwise(numbers)}
+        beside_words = any(self.is_word(cell.strip()) for cell in row.cells)
+        if all(map(_YEAR.fullmatch, numbers)):
+            unlike = 4 * sum(bool(_YEAR.fullmatch(cell)) for cell in below) < len(below)
+            if len(numbers) == 1:
+                return unlike and beside_words and fractional
+            return unlike and (min(steps) > 0 or max(steps) < 0)
+        if numbers[0] in ("0", "1") and steps <= {1}:
+            if not _cell(row, 0) and all(_cell(r, 0) for r in self.later):
+                return True
+            if len(row.cells) == 1 and len(below) >= 5 and all(map(_FRACTION.match, below)):
+                if numbers[0] == "0":
+                    raise InputError(
+                        f"Line {row.line} has only {quoted(cells[0])}, which could be the header "
+                        f"or data. Give --header-row {row.line} or --header-row 0."
+                    )
+            elif len(numbers) > 1 and numbers[0] == "0":
+                return len(below) > 2 * len(numbers) and all(map(_FRACTION.match, below))
+        return len(numbers) > 3 and len(steps) == 1 and steps != {0} and fractional
+
+
+def _find_header(rows: Sequence[Row], shape: _Shape) -> tuple[Row | None, int]:
+    """The header, if there is one, and the index of the row after it."""
+    first = _first_data(rows, shape)
+    if first is None:
+        return rows[0], 1
+    above = [
+        i
+        for i in range(first)
+        if shape.is_wide(rows[i]) and any(map(shape.is_word, shape.numeric_cells(rows[i])))
+    ]
+    # Details of an export stand apart from the table; group names and units touch it.
+    block = above[-1:]
+    for i in reversed(above[:-1]):
+        if rows[i].line + 1 == rows[block[0]].line:
+            block.insert(0, i)
+    best = max(block, key=lambda i: _as_header(rows[i], shape), default=None)
+    stands_apart = best is None or rows[block[-1]].line + 1 < rows[first].line
+    outranks = best is not None and shape.names_given(rows[first]) > shape.names_given(rows[best])
+    if (stands_apart or outranks) and shape.is_header_of_numbers(rows[first]):
+        return rows[first], first + 1
+    if best is not None:
+        return rows[best], best + 1
+    while first and len(rows[first - 1].cells) == shape.width and shape.is_wide(rows[first - 1]):
+        first -= 1  # rows whose numbers are all missing
+    return None, first
+
+
+def _first_data(rows: Sequence[Row], shape: _Shape) -> int | None:
+    """The first row of data, passing over details such as "Rows, 344" above the header."""
+    found = [i for i, row in enumerate(rows[: len(rows) // 2 + 3]) if shape.is_data(row)]
+    found = found or [i for i, row in enumerate(rows) if shape.is_data(row)]
+    if not found:
+        return None
+    for i in range(found[0] + 1, min(found[0] + 20, found[-1])):
+        after_a_gap = rows[i - 1].line + 1 < rows[i].line
+        all_narrow = not any(shape.is_wide(rows[j]) for j in found if j < i)
+        is_header = all(shape.is_word(_cell(rows[i], j)) for j in shape.numeric)
+        is_first_table = len(shape.live) > 1 and sum(j < i for j in found) <= 3
+        if (
+            is_header
+            and shape.is_wide(rows[i])
+            and (all_narrow or (after_a_gap and is_first_table))
+        ):
+            return next(j for j in found if j > i)
+    return found[0]
+
+
+def _as_header(row: Row, shape: _Shape) -> tuple[bool, int, bool]:
+    """A rank among touching rows of words: the most names wins, and then the highest row."""
+    text = _cell(row, shape.live[0])
+    is_title = len(shape.live) == 1 and (":" in text or len(text.split()) > 2)
+    is_detail = text.endswith(":") or (text.startswith("#") and len(text) > 1)
+    return not is_detail, shape.names_given(row), not is_title
+
+
+def _cell(row: Row, position: int) -> str:
+    return row.cells[position].strip() if position < len(row.cells) else ""

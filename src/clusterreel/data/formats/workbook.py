@@ -1,0 +1,104 @@
+"""Spreadsheets: xlsx, and also xls, xlsb and ods."""
+
+import io
+import re
+import zipfile
+import zlib
+from contextlib import suppress
+from typing import Any
+
+from clusterreel import limits
+from clusterreel.data.formats.cells import Row
+from clusterreel.data.formats.footer import without_footer
+from clusterreel.data.formats.layout import find_layout
+from clusterreel.data.memory import column_of, parsed_table
+from clusterreel.data.settings import DataSettings
+from clusterreel.data.table import Table, as_text, check_size
+from clusterreel.data.wording import listed, quoted
+from clusterreel.errors import InputError, OptionError, suggestion
+
+_SAMPLE_ROWS = 200
+_CORNER = re.compile(rb'<dimension ref="[A-Z]+[0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
+
+
+def read(raw: bytes, settings: DataSettings) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    try:
+        _check_extent(raw)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        if settings.sheet is None:
+            shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+            name = _only_table(book, shown, settings)
+        else:
+            name = _named(str(settings.sheet), [sheet.name for sheet in sheets])
+        table = _table(book.get_sheet_by_name(name), settings)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError):
+        raise InputError(
+            "Cannot read the file as a workbook: it is damaged, locked with a password, or another "
+            "kind of archive. Unpack it, or save it again as xlsx or CSV."
+        ) from None
+    return table.noting(f"Read the sheet {quoted(name)}.") if len(sheets) > 1 else table
+
+
+def _check_extent(raw: bytes) -> None:
+    """The library holds the whole rectangle of a sheet, so its size is checked beforehand."""
+    if not raw.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > limits.MAX_FILE_BYTES:
+            raise InputError("The workbook unpacks to more than the limit. Save one sheet as CSV.")
+        for name in archive.namelist():
+            with archive.open(name) as part:
+                if corner := _CORNER.search(part.read(4096)):
+                    letters = enumerate(reversed(corner[1]))
+                    check_size(int(corner[2]), sum((c - 64) * 26**i for i, c in letters))
+
+
+def _named(wanted: str, names: list[str]) -> str:
+    for name in names:
+        if name.strip().casefold() == wanted.strip().casefold():
+            return name
+    if re.fullmatch("[0-9]{1,9}", wanted) and 1 <= int(wanted) <= len(names):
+        return names[int(wanted) - 1]
+    raise OptionError(
+        "sheet",
+        f"names {quoted(wanted)}, which is not a sheet.{suggestion(wanted, names)} "
+        f"The sheets are {listed(names, 20)}.",
+    )
+
+
+def _only_table(book: Any, names: list[str], settings: DataSettings) -> str:
+    """The one sheet that has rows of numbers. Sheets of notes do not count."""
+    if not names:
+        raise InputError("The workbook has no visible sheet of cells. Name one with --sheet.")
+    tables = []
+    for name in names if len(names) > 1 else ():
+        with suppress(InputError):
+            table = _table(book.get_sheet_by_name(name), settings)
+            if table.rows > 1 and any(not (c.kind or c.empty) for c in table.columns):
+                tables.append(name)
+    if len(tables) > 1:
+        raise OptionError("sheet", f"is needed: the workbook has tables in {listed(tables, 20)}.")
+    return (tables or names)[0]
+
+
+def _table(sheet: Any, settings: DataSettings) -> Table:
+    grid = sheet.to_python(skip_empty_area=False)
+    rows = [Row(line, cells) for line, cells in enumerate(grid, 1) if any(map(_is_filled, cells))]
+    sample = rows[: _SAMPLE_ROWS + (settings.header_row or 0)]
+    layout = find_layout([Row(line, list(map(as_text, cells))) for line, cells in sample], settings)
+    body = [cells for line, cells in rows if line >= layout.body[0].line]
+    end, footer = without_footer(len(body), lambda i: list(map(as_text, body[i])))
+    headers = layout.header.cells if layout.header else [None] * len(body[0])
+    columns = [
+        column_of(header, [cell if _is_filled(cell) else None for cell in cells])
+        for header, cells in zip(headers, zip(*body[:end], strict=True), strict=True)
+        if header or any(map(_is_filled, cells))
+    ]
+    return parsed_table(columns, settings).noting(*layout.notes, *footer)
+
+
+def _is_filled(cell: Any) -> bool:
+    return not isinstance(cell, str) or bool(cell.strip())
