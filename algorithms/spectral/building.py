@@ -1,0 +1,110 @@
+"""From points to a graph that is fit to cut: equal rows merged, strays tied on, parts joined."""
+
+import numpy as np
+
+from clusterreel.algorithms.spectral import kernels
+from clusterreel.algorithms.spectral.graph import Graph, components
+from clusterreel.algorithms.spectral.neighbors import nearest_neighbors, nearest_outside
+from clusterreel.arrays import Floats, Ints
+from clusterreel.errors import OptionError
+
+FAINTEST = 1e-10  # a lighter edge is left out: rounding would swamp its eigenvalue
+FIRM = 0.03  # an edge is firm with this share of the heaviest weight at either of its ends
+SMALL = 0.2  # a group with less than this share of an average cluster's rows is small
+SPAN_SAMPLE = 4_000
+MAX_PARTS = 20_000
+
+
+def distinct_points(points: Floats) -> tuple[Floats, Ints]:
+    """The distinct rows, sorted so that the input's order cannot matter, and each row's place.
+
+    They are scaled by a power of two, which keeps every digit and stops squares overflowing.
+    """
+    order = np.argsort(points[:, 0])
+    fresh = np.ones(len(points), dtype=bool)
+    if (points[order[1:], 0] == points[order[:-1], 0]).any():
+        order = np.lexsort(points.T[::-1])
+        fresh[1:] = (points[order[1:]] != points[order[:-1]]).any(axis=1)
+    nodes = np.empty(len(points), np.int64)
+    nodes[order] = np.cumsum(fresh) - 1
+    distinct = points[order[fresh]]
+    distinct[:, distinct.min(axis=0) == distinct.max(axis=0)] = 0  # must not set the scale
+    return np.ldexp(distinct, -np.frexp(np.abs(distinct).max())[1]), nodes
+
+
+def neighbor_graph(
+    points: Floats, copies: Ints, neighbors: int, sharpness: float, normalized: bool
+) -> Graph:
+    """Join i and j when either is among the other's nearest, by exp(-sharpness d² / (s_i s_j))."""
+    if neighbors == 0:
+        none = np.empty(0, np.int64)
+        return Graph(none, none, np.empty(0), copies, normalized)
+    nearest, lengths = nearest_neighbors(points, neighbors)
+    weights = np.empty_like(lengths)
+    kernels.weigh(nearest, lengths, np.maximum(lengths[:, -1], 1e-160), sharpness, weights)
+    kept = np.flatnonzero(weights >= FAINTEST)
+    heads, tails, weights = kept // neighbors, nearest.ravel()[kept], weights.ravel()[kept]
+    if copies.max() > 1:
+        weights *= np.sqrt(copies[heads] * copies[tails])
+    return Graph(heads, tails, weights, copies, normalized)
+
+
+def tie_strays(graph: Graph, points: Floats, neighbors: int, k: int) -> Graph:
+    """Give each outlier, and each tiny clump of them, a firm edge to the nearest other point.
+
+    Left alone, they are the cheapest thing to cut off, and real clusters would be merged to make
+    room for them. A clump is tied to one point only, so that it cannot become a bridge.
+    """
+    _, heaviest = graph.strongest()
+    firm = graph.weights >= FIRM * np.maximum(heaviest[graph.heads], heaviest[graph.tails])
+    clumps = components(graph.n, graph.heads[firm], graph.tails[firm])
+    tiny = np.bincount(clumps, graph.copies) < min(neighbors, SMALL * graph.copies.sum() / k)
+    is_stray = tiny[clumps]
+    if not 0 < is_stray.sum() <= graph.n - k:
+        return graph
+    strays = np.flatnonzero(is_stray)
+    anchors, gaps = nearest_outside(points, is_stray)
+    order = np.lexsort((gaps, clumps[strays]))
+    closest = order[np.searchsorted(clumps[strays][order], clumps[strays])]
+    weights = np.maximum(heaviest[strays], _typical(heaviest))
+    return graph.linked(strays, anchors[closest], weights)
+
+
+def join_parts(graph: Graph, points: Floats, k: int) -> Graph:
+    """Link components until k are left: small ones to their nearest, then the closest pairs."""
+    surplus = graph.part_count - k
+    if surplus <= 0:
+        return graph
+    if graph.part_count > MAX_PARTS:
+        problem = (
+            f"the graph falls into {graph.part_count:,} pieces, and the limit is {MAX_PARTS:,}"
+        )
+        raise OptionError("neighbors", f"is too low: {problem}. Raise it.")
+    heads, tails = _shortest_links(points, graph.parts)
+    owners, sizes = np.arange(graph.part_count), np.bincount(graph.parts, graph.copies)
+    chosen: list[int] = []
+    for limit in (SMALL * sizes.sum() / k, np.inf):
+        for link, ends in enumerate(graph.parts[np.column_stack([heads, tails])]):
+            a, b = owners[ends]
+            if len(chosen) < surplus and a != b and min(sizes[a], sizes[b]) < limit:
+                owners[owners == b] = a
+                sizes[a] += sizes[b]
+                chosen.append(link)
+    weights = np.full(surplus, _typical(graph.strongest()[1]))
+    return graph.linked(heads[chosen], tails[chosen], weights)
+
+
+def _typical(heaviest: Floats) -> float:
+    """The weight of an added edge: that of the middle point's heaviest."""
+    return float(np.sort(heaviest)[len(heaviest) // 2]) or 1.0
+
+
+def _shortest_links(points: Floats, parts: Ints) -> tuple[Ints, Ints]:
+    """The shortest tree over the components, shortest link first, among a sample of the points."""
+    firsts = np.unique(parts, return_index=True)[1]
+    sample = np.union1d(firsts, np.arange(0, len(points), -(-len(points) // SPAN_SAMPLE)))
+    gaps, links = np.full(len(sample), np.inf), np.zeros(len(sample), np.int64)
+    kernels.span(points[sample], parts[sample], gaps, links, np.zeros(len(sample), dtype=bool))
+    between = np.flatnonzero(parts[sample] != parts[sample[links]])
+    between = between[np.argsort(gaps[between], kind="stable")]
+    return sample[between], sample[links[between]]

@@ -1,0 +1,218 @@
+"""The compiled loops. A graph comes as an edge list, or by rows as `starts`, `ends`, `weights`."""
+
+import math
+
+import numpy as np
+
+from clusterreel.arrays import Bools, Floats, Ints
+from clusterreel.jit import inline, kernel
+
+_SCAN = 64  # estimates that are screened together, in vector registers
+
+
+@inline
+def _squared_distance(points: Floats, i: int, j: int) -> float:
+    total = 0.0
+    for column in range(points.shape[1]):
+        gap = points[i, column] - points[j, column]
+        total += gap * gap
+    return total
+
+
+@inline
+def _pull(starts: Ints, ends: Ints, weights: Floats, values: Floats, i: int) -> float:
+    """Row i of L v, summed as differences so that tiny eigenvalues keep their digits."""
+    total, own = 0.0, values[i]
+    for edge in range(starts[i], starts[i + 1]):
+        total += weights[edge] * (own - values[ends[edge]])
+    return total
+
+
+@inline
+def _root(parents: Ints, i: int) -> int:
+    while parents[i] != i:
+        parents[i] = parents[parents[i]]
+        i = parents[i]
+    return i
+
+
+@kernel
+def keep_nearest(
+    points: Floats,
+    rows: Ints,
+    others: Ints,
+    bounds: Floats,
+    squares: Floats,
+    nearest: Ints,
+) -> None:
+    """Update the rows' sorted neighbours, measuring only pairs whose lower bound allows it."""
+    last = squares.shape[1] - 1
+    for r in range(len(rows)):
+        i = rows[r]
+        for begin in range(0, len(others), _SCAN):
+            chunk, worst = bounds[r, begin : begin + _SCAN], np.float32(squares[i, last])
+            hopeful = False
+            for c in range(len(chunk)):
+                hopeful |= chunk[c] <= worst
+            for c in range(len(chunk) * hopeful):
+                j = others[begin + c]
+                if chunk[c] > squares[i, last] or i == j:
+                    continue
+                square, place = _squared_distance(points, i, j), last + 1
+                while place > 0 and (
+                    square < squares[i, place - 1]
+                    or (square == squares[i, place - 1] and j < nearest[i, place - 1])
+                ):
+                    place -= 1
+                    if place < last:
+                        squares[i, place + 1] = squares[i, place]
+                        nearest[i, place + 1] = nearest[i, place]
+                if place <= last:
+                    squares[i, place], nearest[i, place] = square, j
+
+
+@kernel
+def weigh(nearest: Ints, lengths: Floats, reach: Floats, sharpness: float, out: Floats) -> None:
+    """The weight of each point's edge to each neighbour; 0 for the second listing of an edge."""
+    for i in range(len(nearest)):
+        for rank in range(nearest.shape[1]):
+            j, length = nearest[i, rank], lengths[i, rank]
+            listed = i == j  # a tree may list a point as its own neighbour if a distance underflows
+            for other in range(nearest.shape[1] * (j < i)):
+                listed |= nearest[j, other] == i
+            stretch = length / reach[i] * (length / reach[j])
+            out[i, rank] = 0.0 if listed else math.exp(-sharpness * stretch)
+
+
+@kernel
+def list_by_row(
+    heads: Ints, tails: Ints, edge_weights: Floats, cursors: Ints, ends: Ints, weights: Floats
+) -> None:
+    """Write each edge into the rows of both its ends. `cursors` begin at the rows' starts."""
+    for edge in range(len(heads)):
+        i, j = heads[edge], tails[edge]
+        ends[cursors[i]], ends[cursors[j]] = j, i
+        weights[cursors[i]] = weights[cursors[j]] = edge_weights[edge]
+        cursors[i] += 1
+        cursors[j] += 1
+
+
+@kernel
+def merge_parallel(starts: Ints, ends: Ints, weights: Floats, places: Ints) -> None:
+    """Sum the edges that join the same two nodes, in place. `places` begins as all -1."""
+    begin, size = 0, 0
+    for i in range(len(places)):
+        first = size
+        for edge in range(begin, np.int64(starts[i + 1])):
+            j = ends[edge]
+            if places[j] >= first:
+                weights[places[j]] += weights[edge]
+            else:
+                places[j], ends[size], weights[size] = size, j, weights[edge]
+                size += 1
+        begin, starts[i + 1] = np.int64(starts[i + 1]), size
+
+
+@kernel
+def unite(heads: Ints, tails: Ints, parents: Ints) -> None:
+    """Point each node at the lowest node that the edges connect it to."""
+    for edge in range(len(heads)):
+        a, b = _root(parents, heads[edge]), _root(parents, tails[edge])
+        parents[a if a > b else b] = b if a > b else a
+    for i in range(len(parents)):
+        parents[i] = parents[parents[i]]
+
+
+@kernel
+def strongest(heads: Ints, tails: Ints, weights: Floats, partners: Ints, best: Floats) -> None:
+    for edge in range(len(heads)):
+        i, j, weight = heads[edge], tails[edge], weights[edge]
+        if weight > best[i]:
+            partners[i], best[i] = j, weight
+        if weight > best[j]:
+            partners[j], best[j] = i, weight
+
+
+@kernel
+def span(points: Floats, parts: Ints, gaps: Floats, links: Ints, joined: Bools) -> None:
+    """Prim's tree, in which points of one part are at distance -1. `gaps` begins infinite."""
+    newest = 0
+    for _ in range(len(points) - 1):
+        joined[newest], closest = True, -1
+        for i in range(len(points)):
+            if not joined[i]:
+                gap = -1.0 if parts[i] == parts[newest] else _squared_distance(points, i, newest)
+                if gap < gaps[i]:
+                    gaps[i], links[i] = gap, newest
+                if closest < 0 or gaps[i] < gaps[closest]:
+                    closest = i
+        newest = closest
+
+
+@kernel
+def laplacian(starts: Ints, ends: Ints, weights: Floats, values: Floats, out: Floats) -> None:
+    for i in range(len(values)):
+        out[i] = _pull(starts, ends, weights, values, i)
+
+
+@kernel
+def relax(
+    starts: Ints,
+    ends: Ints,
+    weights: Floats,
+    ease: Floats,
+    target: Floats,
+    values: Floats,
+    forward: bool,
+) -> None:
+    """One Gauss-Seidel sweep towards L values = target. `ease` is the diagonal's inverse."""
+    for turn in range(len(values)):
+        i = turn if forward else len(values) - 1 - turn
+        values[i] += ease[i] * (target[i] - _pull(starts, ends, weights, values, i))
+
+
+@kernel
+def power_steps(
+    starts: Ints,
+    ends: Ints,
+    weights: Floats,
+    mass: Floats,
+    rate: float,
+    vectors: Floats,
+    before: Floats,
+    count: int,
+) -> int:
+    """Smooth every vector but the constant first, and make them orthonormal, `count` times.
+
+    Returns how many signs changed in the second vector.
+    """
+    flips, n = 0, len(mass)
+    for _ in range(count):
+        for row in range(1, len(vectors)):
+            v = vectors[row]
+            for i in range(n):
+                before[i] = v[i]
+            for i in range(n):
+                v[i] -= rate * _pull(starts, ends, weights, before, i) / mass[i]
+            for other in range(row + 1):
+                overlap = 0.0
+                for i in range(n):
+                    overlap += mass[i] * v[i] * vectors[other, i]
+                if other == row:
+                    overlap = 1 - 1 / math.sqrt(overlap)  # leaves v with length one
+                for i in range(n):
+                    v[i] -= overlap * vectors[other, i]
+            for i in range(n * (row == 1)):
+                flips += (v[i] > 0) != (before[i] > 0)
+    return flips
+
+
+@kernel
+def crossing(heads: Ints, tails: Ints, weights: Floats, labels: Ints) -> tuple[int, float]:
+    """The number and the weight of the edges between clusters."""
+    count, total = 0, 0.0
+    for edge in range(len(heads)):
+        if labels[heads[edge]] != labels[tails[edge]]:
+            count += 1
+            total += weights[edge]
+    return count, total

@@ -1,0 +1,221 @@
+"""The run itself: build the graph, find the eigenvectors, split. Each stage yields its steps.
+
+Arrays in a step's `state` have one entry for each node, and `nodes` maps the rows to them.
+"""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from clusterreel.algorithms.common import candidate_ks, require_distinct
+from clusterreel.algorithms.spectral import building, eigen, power, splitting
+from clusterreel.algorithms.spectral.graph import Graph
+from clusterreel.algorithms.step import Outcome, Step, Steps
+from clusterreel.arrays import Floats, Ints
+from clusterreel.errors import OptionError
+
+if TYPE_CHECKING:
+    from clusterreel.algorithms.spectral import Spectral
+
+MAX_CLUSTERS = 500
+MAX_EMBEDDING = 60_000_000  # points times clusters
+MAX_EDGES = 100_000_000  # points times neighbours
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    solver: str
+    vectors: Floats  # in rows; with the flat ones, they span the k lowest eigenvectors
+    values: Floats
+    iterations: int = 0
+    converged: bool = True
+
+
+def cluster(options: "Spectral", points: Floats) -> Steps:
+    distinct, nodes = building.distinct_points(points)
+    count, neighbors = len(distinct), min(options.neighbors, len(distinct) - 1)
+    ks = _candidates(options, count, neighbors)
+    normalized = options.laplacian != "unnormalized"
+    plain = building.neighbor_graph(
+        distinct, np.bincount(nodes), neighbors, options.sharpness, normalized
+    )
+    tied = building.tie_strays(plain, distinct, neighbors, ks[-1])
+    graph = building.join_parts(tied, distinct, ks[-1])
+    facts: dict[str, Any] = {
+        "neighbors": neighbors,
+        "edges": len(plain.weights),
+        "strays": len(tied.weights) - len(plain.weights),
+        "components": tied.part_count,
+    }
+    k, spectrum = ks[0], None
+    if len(ks) > 1:
+        spectrum = eigen.solve(graph, ks[-1], options.seed).values
+        k = splitting.last_gap(spectrum, ks)
+        graph = building.join_parts(graph, distinct, k)
+    yield Step("graph", state={"graph": graph, "nodes": nodes})
+
+    problem = _Problem(options, graph, nodes, k)
+    solution = yield from problem.solve()
+    labels, state = problem.split(solution)
+    cut_edges, cut_weight = graph.cut(labels)
+    stats = {"step": solution.iterations, "cut_edges": cut_edges, "cut_weight": cut_weight}
+    yield Step("cut", labels[nodes], stats=stats, state=state)
+
+    values = _rounded(solution.values if spectrum is None else spectrum)
+    facts |= {
+        "laplacian": options.laplacian,
+        "solver": solution.solver,
+        "eigenvalues": values,
+        "eigengap": _rounded(np.diff(values))[k - 1] if k < len(values) else None,
+        "cut_edges": cut_edges,
+        "cut_weight": cut_weight,
+    }
+    return Outcome(
+        labels[nodes],
+        iterations=solution.iterations,
+        converged=solution.converged,
+        notes=_notes(options, facts, solution, k, len(points) - count),
+        details=facts,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Problem:
+    """A graph with at most k components, to be split into k clusters."""
+
+    options: "Spectral"
+    graph: Graph
+    nodes: Ints
+    k: int
+
+    @cached_property
+    def reference(self) -> Solution:
+        """The eigensolver's answer, which power iteration must match to count as converged."""
+        last = eigen.solve(self.graph, self.k, self.options.seed)
+        return Solution("eigen", last.vectors, last.values, converged=last.settled)
+
+    @property
+    def gap(self) -> float:
+        values = np.append(self.reference.values, np.inf)
+        return float(values[self.k] - values[self.k - 1])
+
+    def solve(self) -> Generator[Step, None, Solution]:
+        solver, graph = self.options.solver, self.graph
+        if self.k > 1 and solver != "eigen":
+            cap = self.options.max_iter or power.default_cap(graph, self.k)
+            may_be_quick = self.k == 2 and graph.n <= power.QUICK_NODES
+            if solver == "power" or (may_be_quick and power.is_quick(graph, self.gap, cap)):
+                return (yield from self._by_power(cap))
+        if graph.part_count == self.k:
+            return Solution("components", self.reference.vectors, self.reference.values)
+        return (yield from self._by_eigen(self.options.max_iter or eigen.MAX_ROUNDS))
+
+    def split(self, solution: Solution) -> tuple[Ints, dict[str, Any]]:
+        """The label of each node, and how it was reached."""
+        graph, by_power = self.graph, solution.solver == "power"
+        if graph.part_count == self.k and not by_power:
+            return graph.parts.astype(np.int32), {}
+        if self.k == 2:
+            sweep = splitting.Sweep.of(graph, solution.vectors[0])
+            return sweep.labels, {"vector": solution.vectors[0].copy(), "sweep": sweep}
+        constant = np.full((1, graph.n), 1 / np.sqrt(graph.mass.sum()))
+        vectors = np.vstack(
+            [constant if by_power else splitting.flat_vectors(graph), solution.vectors]
+        )
+        embedding = splitting.embed(vectors, self.options.laplacian == "symmetric")
+        return splitting.group(embedding, self.k, self.options.seed), {"embedding": embedding}
+
+    def _by_power(self, cap: int) -> Generator[Step, None, Solution]:
+        goal, converged = self.split(self.reference)[0], False
+        # Equal eigenvalues leave no gap to measure by, so there only rounding stops the steps.
+        tolerance = max(power.TOLERANCE * self.gap, eigen.ROUNDING * self.graph.ceiling)
+        for now in power.iterate(self.graph, self.k, self.options.seed, cap):
+            yield self._step(now.step, now.vectors, now.value, now.residual, now.flips)
+            solution = Solution("power", now.vectors, self.reference.values)
+            if now.residual <= tolerance and splitting.same_split(self.split(solution)[0], goal):
+                converged = self.reference.converged
+                break
+        return Solution("power", now.vectors, self.reference.values, now.step, converged)
+
+    def _by_eigen(self, cap: int) -> Generator[Step, None, Solution]:
+        graph, before = self.graph, None
+        for done, now in enumerate(islice(eigen.refine(graph, self.k, self.options.seed), cap + 1)):
+            vectors, flips = now.vectors, 0
+            if before is not None:
+                # An eigenvector's sign is arbitrary: keep the one nearest the last round's.
+                vectors[np.einsum("ij,ij->i", vectors, before) < 0] *= -1
+                flips = int(np.count_nonzero((vectors[0] > 0) != (before[0] > 0)))
+            yield self._step(done, vectors, now.values[graph.part_count], now.residual, flips)
+            before = vectors
+        return Solution("eigen", vectors, now.values, done, now.settled)
+
+    def _step(self, step: int, vectors: Floats, value: float, residual: float, flips: int) -> Step:
+        signs = (vectors[0] > 0).astype(np.int32)
+        cut_edges, cut_weight = self.graph.cut(signs)
+        stats = {"step": step, "residual": residual, "flips": flips, "eigenvalue": float(value)}
+        return Step(
+            "iterate" if step else "start",
+            signs[self.nodes] if self.k == 2 else None,
+            stats=stats | {"cut_edges": cut_edges, "cut_weight": cut_weight},
+            state={"vector": vectors[0]},
+        )
+
+
+def _candidates(options: "Spectral", count: int, neighbors: int) -> range:
+    """The k to choose among, once the sizes that they lead to are known to be within the limits."""
+    if isinstance(options.k, int):
+        require_distinct(options.k, count)
+        name, ks = "k", range(options.k, options.k + 1)
+    else:
+        name, ks = "k_range", candidate_ks(options.k_range, count)
+    if ks[-1] > (most := min(MAX_CLUSTERS, MAX_EMBEDDING // count)):
+        raise OptionError(name, f"must be at most {most:,} for spectral clustering of this data.")
+    if neighbors > (most := MAX_EDGES // count):
+        raise OptionError("neighbors", f"must be at most {most:,} for {count:,} distinct points.")
+    return ks
+
+
+def _rounded(values: Floats | list[float]) -> list[float]:
+    """To six digits, since the later ones vary with the BLAS library."""
+    return [float(f"{value:.6g}") for value in values]
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _notes(
+    options: "Spectral", facts: dict[str, Any], solution: Solution, k: int, repeats: int
+) -> tuple[str, ...]:
+    notes, parts, values = [], facts["components"], solution.values
+    if repeats:
+        notes.append(f"Equal rows share one node of the graph ({_counted(repeats, 'repeat')}).")
+    if facts["neighbors"] < options.neighbors:
+        used = _counted(facts["neighbors"], "neighbour")
+        notes.append(f"With so few distinct points, each has {used}, not {options.neighbors}.")
+    if facts["strays"]:
+        notes.append(
+            f"{_counted(facts['strays'], 'outlying point')} got an extra edge to the nearest "
+            "larger group, so that no cluster is spent on outliers."
+        )
+    if parts > k:
+        notes.append(
+            f"The graph is disconnected, with {parts:,} components, more than k = {k}. Small ones "
+            "were joined to their nearest, then the closest pairs. Try a larger k."
+        )
+    elif parts > 1:
+        outcome = "no edge joins them" if parts == k else f"{parts} eigenvalues are 0"
+        notes.append(f"The graph is disconnected, with {parts:,} components: {outcome}.")
+    if parts < k < len(values) and values[k] - values[k - 1] < 1e-3 * values[k]:
+        notes.append(f"Eigenvalues {k} and {k + 1} tie, so other splits are about as good.")
+    if not solution.converged:
+        fix = "use the eigen solver" if solution.solver == "power" else "change the neighbours"
+        notes.append(
+            f"The solver stopped after {_counted(solution.iterations, 'step')} without converging, "
+            f"so the split may be wrong. Raise the cap on steps, or {fix}."
+        )
+    return tuple(notes)

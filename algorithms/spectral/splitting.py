@@ -1,0 +1,82 @@
+"""From eigenvectors to clusters, and from eigenvalues to k."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterreel.algorithms.kmeans import KMeans
+from clusterreel.algorithms.spectral.graph import Graph
+from clusterreel.arrays import Floats, Ints
+
+# Without any clusters, one eigenvalue can be 4 times the last along a line, and 2 in a cloud.
+LINE_JUMP, CLOUD_JUMP = 4.5, 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Every threshold on a vector. Score i puts the nodes order[: i + 1] on one side."""
+
+    order: Ints
+    scores: Floats  # the cut's weight times (1 / mass below + 1 / mass above)
+
+    @classmethod
+    def of(cls, graph: Graph, vector: Floats) -> "Sweep":
+        order = np.argsort(vector, kind="stable")
+        ranks = np.empty(graph.n, np.int64)
+        ranks[order] = np.arange(graph.n)
+        heads, tails = ranks[graph.heads], ranks[graph.tails]
+        opened = np.bincount(np.minimum(heads, tails), graph.weights, graph.n)
+        closed = np.bincount(np.maximum(heads, tails), graph.weights, graph.n)
+        cuts = np.maximum(np.cumsum(opened - closed)[:-1], 0)
+        mass = graph.mass[order]
+        below, above = np.cumsum(mass)[:-1], np.cumsum(mass[::-1])[-2::-1]
+        return cls(order, cuts / below + cuts / above)
+
+    @property
+    def best(self) -> int:
+        return int(np.argmin(self.scores))
+
+    @property
+    def labels(self) -> Ints:
+        labels = np.zeros(len(self.order), np.int32)
+        labels[self.order[self.best + 1 :]] = 1
+        return labels
+
+
+def flat_vectors(graph: Graph) -> Floats:
+    """The eigenvectors of eigenvalue zero, in rows: each is flat on one component, else zero."""
+    heights = 1 / np.sqrt(np.bincount(graph.parts, graph.mass))
+    flat: Floats = (np.arange(graph.part_count)[:, None] == graph.parts) * heights[:, None]
+    return flat
+
+
+def embed(vectors: Floats, on_sphere: bool) -> Floats:
+    """One row of coordinates for each node. On the sphere, the symmetric Laplacian's √D cancels."""
+    rows = np.ascontiguousarray(vectors.T)
+    return rows / np.sqrt((rows * rows).sum(axis=1, keepdims=True)) if on_sphere else rows
+
+
+def group(embedding: Floats, k: int, seed: int) -> Ints:
+    return KMeans(k=k, seed=seed).fit(embedding).clusters
+
+
+def same_split(first: Ints, second: Ints) -> bool:
+    """Whether two labellings with the same number of clusters differ only in their names."""
+    renamed = np.zeros(first.max() + 1, second.dtype)
+    renamed[first] = second
+    return bool((renamed[first] == second).all())
+
+
+def last_gap(values: Floats, candidates: range) -> int:
+    """The largest k after which the eigenvalues jump by a factor that no one shape explains.
+
+    Without such a jump, the largest will do if a round cloud cannot explain it, or else 1.
+    """
+    ks = [k for k in candidates if 1 < k < len(values) and values[k] > 0]
+    if sure := [k for k in ks if values[k] > LINE_JUMP * values[k - 1]]:
+        return sure[-1]
+    if candidates[0] == 1:
+        ks = [k for k in ks if k > 2 and values[k] > CLOUD_JUMP * values[k - 1]]
+    joined = values[candidates[-1] - 1] == 0  # as many components as the range allows
+    fallback = candidates[-1 if joined else 0]
+    return max(ks, key=lambda k: values[k] / values[k - 1], default=fallback)
