@@ -4,12 +4,13 @@ import hashlib
 import json
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from clusterreel.errors import flag
 from clusterreel.output.files import sha256_of
+from clusterreel.output.neighbours import imported_neighbours
 from clusterreel.output.settings import OutputSettings
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ _PER_ROW = ("truth", "weights")
 
 @dataclass(frozen=True)
 class InputFile:
-    role: str  # data, font, text or algorithm
+    role: str  # data, font, text, algorithm or helper
     name: str  # without its folder
     sha256: str
 
@@ -94,6 +95,8 @@ class Recipe:
         code = dict.fromkeys(member.source for member in members if member.source)
         inputs = [InputFile("data", data, digest)] if digest else []
         inputs += [InputFile.at("algorithm", path) for path in code]
+        helpers = {InputFile.at("helper", path) for member in members for path in _read_by(member)}
+        inputs += sorted(helpers, key=astuple)
         inputs += [InputFile.at(r, path) for r in ("font", "text") if (path := getattr(film, r))]
         return cls(
             algorithm=algorithm.spec(),
@@ -152,6 +155,14 @@ class Recipe:
             else:
                 words += [flag(name), text]
         return shlex.join(["clusterreel", *words])
+
+
+def _read_by(algorithm: "Algorithm") -> list[Path]:
+    """The neighbours that a user's file imports, and the files that its options name."""
+    if algorithm.source is None:
+        return []
+    named = [value for value in vars(algorithm).values() if isinstance(value, Path)]
+    return [*imported_neighbours(algorithm.source), *filter(Path.is_file, named)]
 
 
 def _recorded(options: Mapping[str, Any]) -> dict[str, Any]:
