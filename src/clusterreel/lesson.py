@@ -85,12 +85,7 @@ class Lesson:
         from clusterreel.output.contents import Contents
 
         path = Path(path)
-        suffix = "" if path.is_dir() else path.suffix.lower()
-        if suffix in _OTHER_SUFFIXES:
-            raise OptionError("path", f"must be a folder or end in {', '.join(FILE_SUFFIXES)}.")
-        if suffix in FILE_SUFFIXES:
-            if formats is not None:
-                raise OptionError("formats", f"is for a folder, but {path.name} names one file.")
+        if suffix := file_suffix(path, formats):
             formats = None if suffix == ".html" else suffix[1:]
         output = _output(formats=formats, jobs=jobs, scheduler=scheduler)
         if suffix in (".png", ".svg", ".pdf"):
@@ -163,6 +158,16 @@ class Lesson:
             video = base64.b64encode(self.save(Path(folder, "video.mp4")).read_bytes()).decode()
         source = f"data:video/mp4;base64,{video}"
         return f'<video controls playsinline style="max-width: 100%" src="{source}"></video>'
+
+
+def file_suffix(path: Path, formats: Any = None) -> str:
+    """The suffix of the one file that `path` asks for, or nothing if it asks for a folder."""
+    suffix = "" if path.is_dir() else path.suffix.lower()
+    if suffix in _OTHER_SUFFIXES:
+        raise OptionError("path", f"must be a folder or end in {', '.join(FILE_SUFFIXES)}.")
+    if suffix in FILE_SUFFIXES and formats is not None:
+        raise OptionError("formats", f"is for a folder, but {path.name} names one file.")
+    return suffix if suffix in FILE_SUFFIXES else ""
 
 
 def _output(**options: Any) -> OutputSettings:
