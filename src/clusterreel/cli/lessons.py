@@ -1,0 +1,160 @@
+"""The commands that run one algorithm, or one comparison: fit, render, compare and figure."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+
+from clusterreel.cli import OUTPUTS
+from clusterreel.cli.job_parser import JobParser
+from clusterreel.errors import InputError, OptionError
+from clusterreel.job import STANDARD_INPUT, Job, option_names
+from clusterreel.output.settings import OutputSettings
+from clusterreel.progress import Progress
+from clusterreel.render.settings import FilmSettings
+
+_MOTION = ("size", "fps", "duration", "hide", "preview")
+
+
+def fit_command(argv: Sequence[str]) -> int:
+    examples = [
+        "kmeans geyser.csv -k 2",
+        "ckmeans prices.xlsx --columns price -k auto > result.json",
+        "dbscan - --eps 0.3 < points.tsv",
+    ]
+    parser = JobParser("fit", "ALGORITHM [DATA] [options]", examples)
+    parser.add_quiet()
+    job, given = parser.parse_job(argv)
+    with redirect_stdout(sys.stderr):
+        result = job.fit()
+    for note in result.notes:
+        Progress(quiet=given["quiet"]).say(note)
+    sys.stdout.write(result.to_json())
+    return 0
+
+
+def render_command(argv: Sequence[str]) -> int:
+    examples = [
+        "spectral",
+        "kmeans geyser.csv -k 2 --theme light -o lecture3",
+        "ckmeans prices.xlsx --columns price -k auto --formats mp4,pdf,slides",
+        "kmeans blobs --init worst --duration 30 -o bad-start.mp4",
+        "gmm stretched --at 12 -o still.png",
+        "my.py:MeanShift points.csv",
+    ]
+    return _render(JobParser("render", "ALGORITHM [DATA] [options]", examples), argv)
+
+
+def compare_command(argv: Sequence[str]) -> int:
+    examples = [
+        "kmeans,spectral,dbscan,gmm circles",
+        "kmeans,kmeans@init=worst geyser.csv -k 3",
+    ]
+    return _render(JobParser("compare", "ALG,ALG[,...] [DATA] [options]", examples), argv)
+
+
+def figure_command(argv: Sequence[str]) -> int:
+    from clusterreel.render.figures.settings import FigureSettings
+
+    examples = [
+        "kmeans geyser.csv -k 2 -o fig2.pdf",
+        "spectral --show convergence --figure-size 85x60mm --font-size 8 -o fig3.svg",
+        "kmeans blobs --show step:3 --dpi 600 -o fig4.png",
+    ]
+    parser = JobParser("figure", "ALGORITHM [DATA] [options]", examples)
+    parser.add_fields("figure", FigureSettings)
+    parser.add_fields("plot", FilmSettings, without=_MOTION)
+    parser.add_output("FILE", "a .pdf, .svg or .png file (default: a PDF under outputs/)")
+    parser.add_quiet()
+    job, given = parser.parse_job(argv)
+    options = {name: given[name] for name in option_names([FigureSettings]) if name in given}
+    settings = FigureSettings.of(options, typed=True)
+    path = given["output"] or OUTPUTS / f"{_default_name(job)}-{_slug(settings.show)}.pdf"
+    if path.suffix.lower() not in (".pdf", ".svg", ".png"):
+        raise OptionError("o", f"must end in .pdf, .svg or .png, not be {path.name}.")
+    _spare_inputs(job, path)
+    progress = Progress(quiet=given["quiet"])
+    with redirect_stdout(sys.stderr):
+        job.lesson(progress).figure(path=path, **settings.changed())
+    progress.say(f"Wrote {path}")
+    return 0
+
+
+def _render(parser: JobParser, argv: Sequence[str]) -> int:
+    parser.add_fields("film and plot", FilmSettings)
+    parser.group("film and plot").add_argument(
+        "--at", type=float, metavar="SECONDS", help="write only the frame at this time, as a PNG"
+    )
+    parser.add_output(
+        "DIR",
+        "the lesson's folder (default: one under outputs/); a name that ends in .mp4, .gif or "
+        ".html gets that one file",
+    )
+    parser.add_fields("output", OutputSettings)
+    parser.add_quiet()
+    job, given = parser.parse_job(argv)
+    progress = Progress(quiet=given["quiet"])
+    with redirect_stdout(sys.stderr), _in_command_line_terms():
+        if given["at"] is None:
+            path = given["output"] or OUTPUTS / _default_name(job)
+            _write_lesson(job, path, progress)
+        else:
+            path = _write_still(job, given["at"], given["output"], progress)
+    progress.say(f"Wrote {path}" + "/" * path.is_dir())
+    return 0
+
+
+def _write_lesson(job: Job, path: Path, progress: Progress) -> None:
+    from clusterreel.lesson import file_suffix
+    from clusterreel.workers import Workers
+
+    formats = job.output.changed().get("formats")
+    if formats == (path.suffix.lower()[1:],) and not path.is_dir():
+        formats = None
+    suffix = file_suffix(path, formats)
+    _spare_inputs(job, path)
+    is_film = suffix in (".mp4", ".gif", ".html") if suffix else job.output.draws_every_frame
+    # The workers warm up while the data is read and clustered.
+    with Workers(job.output.jobs, job.output.scheduler) if is_film else Workers(1) as workers:
+        job.lesson(progress).save(path, formats=formats, progress=progress, workers=workers)
+
+
+def _write_still(job: Job, seconds: float, path: Path | None, progress: Progress) -> Path:
+    if not seconds >= 0:
+        raise OptionError("at", f"must be at least 0, not {seconds:g}.")
+    if "formats" in job.output.changed():
+        raise OptionError("at", "writes one PNG, so it cannot go with --formats.")
+    if path is None or path.is_dir() or not path.suffix:
+        path = (path or OUTPUTS) / f"{_default_name(job)}-{seconds:g}s.png"
+    elif path.suffix.lower() != ".png":
+        raise OptionError("o", f"must be a folder or end in .png for --at, not be {path.name}.")
+    _spare_inputs(job, path)
+    job.lesson(progress).frame(seconds, path)
+    return path
+
+
+def _default_name(job: Job) -> str:
+    """A draft has its own name, so that it never replaces the real lesson."""
+    source = "stdin" if job.source == STANDARD_INPUT else Path(job.source).name.partition(".")[0]
+    words = [*(member.name for member in job.members), source, *["preview"] * job.film.preview]
+    return _slug("-".join(words))
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"\W+", "-", text).strip("-")
+
+
+def _spare_inputs(job: Job, path: Path) -> None:
+    if path.exists() and any(other.exists() and path.samefile(other) for other in job.inputs):
+        raise InputError(f"{path} is an input, and would be replaced. Give -o another name.")
+
+
+@contextmanager
+def _in_command_line_terms() -> Iterator[None]:
+    """Two of `Lesson`'s parameters have other names here."""
+    try:
+        yield
+    except OptionError as error:
+        error.name = {"path": "o", "seconds": "at"}.get(error.name, error.name)
+        raise

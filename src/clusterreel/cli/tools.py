@@ -1,0 +1,88 @@
+"""The small commands: encode, text, list and doctor."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from clusterreel.cli.parser import Parser
+from clusterreel.errors import InputError, flag
+from clusterreel.output.settings import FORMATS, OutputSettings
+from clusterreel.progress import Progress
+from clusterreel.render.settings import FilmSettings
+
+
+def encode_command(argv: Sequence[str]) -> int:
+    examples = ["lecture3/frames -o lecture3.gif", "stills -o film.mp4 --fps 24"]
+    parser = Parser("encode", "FRAMES_DIR -o FILE [--fps N]", examples)
+    parser.add_argument("frames", type=Path, metavar="FRAMES_DIR", help="a folder of PNG files")
+    parser.add_argument(
+        "--fps", metavar="N", help="frames a second (default: their lesson's, or else 30)"
+    )
+    parser.add_output("FILE", "the .mp4 or .gif file to write", required=True)
+    parser.add_fields("output", OutputSettings, without=["formats", "scheduler"])
+    parser.add_quiet()
+    given = parser.parse(argv)
+    jobs = OutputSettings.of({"jobs": given.get("jobs")}, typed=True).jobs
+    if given["fps"] is None:
+        fps = _frame_rate_of(given["frames"])
+    else:
+        fps = FilmSettings.of({"fps": given["fps"]}, typed=True).fps
+
+    from clusterreel.render.encode import encode_frames
+
+    progress = Progress(quiet=given["quiet"])
+    progress.say(f"Wrote {encode_frames(given['frames'], given['output'], fps, jobs, progress)}")
+    return 0
+
+
+def text_command(argv: Sequence[str]) -> int:
+    Parser("text", examples=["> words.toml"]).parse(argv)
+    from clusterreel.render.words import catalogue_text
+
+    # --text reads UTF-8, whatever the terminal's encoding is.
+    sys.stdout.flush()
+    sys.stdout.buffer.write(catalogue_text().encode())
+    return 0
+
+
+def list_command(argv: Sequence[str]) -> int:
+    Parser("list").parse(argv)
+    from clusterreel.data.builtin import SETS
+    from clusterreel.job import built_in_kinds, option_names
+
+    print("Algorithms (or your own, as file.py:Class)")
+    for kind in built_in_kinds():
+        settings = [f"{flag(name)} {value}" for name, value in kind.flagship.options.items()]
+        print(f"  {kind.name:<14}{kind.summary()}")
+        print(f"{'':<16}options: {' '.join(map(flag, option_names([kind])))}")
+        print(f"{'':<16}without DATA: {' '.join([kind.flagship.data, *settings])}")
+    print("\nBuilt-in sets")
+    for name, made in SETS.items():
+        print(f"  {name:<14}{made.summary} ({made.n:,} points, k = {made.k})")
+    print(f"\nFormats\n  {', '.join(FORMATS)}")
+    return 0
+
+
+def doctor_command(argv: Sequence[str]) -> int:
+    Parser("doctor").parse(argv)
+    from clusterreel.doctor import examine
+
+    findings = examine()
+    for finding in findings:
+        verdict = "ok" if finding.ok else "FAILED" if finding.is_needed else "absent"
+        print(f"{verdict:<8}{finding.part:<10}{finding.detail}")
+        if finding.fix:
+            print(f"{'':<18}fix: {finding.fix}")
+    return int(any(finding.is_needed and not finding.ok for finding in findings))
+
+
+def _frame_rate_of(frames: Path) -> int:
+    """The rate of the lesson that these frames belong to, so that its timing is kept."""
+    from clusterreel.output.manifest import Manifest
+
+    options = {}
+    with suppress(InputError):
+        if frames.name == "frames" and (recipe := Manifest.read(frames.parent).recipe):
+            options = {n: v for n, v in recipe.film_options.items() if n in ("fps", "preview")}
+    return FilmSettings.of(options).frame_rate

@@ -1,0 +1,1 @@
+"""Project files: many lessons, built incrementally, checked and verified."""

@@ -1,0 +1,109 @@
+"""The files at the root of a build: the gallery, the summary and the list of lessons."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from clusterreel.errors import InputError
+from clusterreel.output.files import sha256_of
+from clusterreel.output.manifest import MANIFEST, Manifest
+from clusterreel.output.store import INDEX, write_index
+from clusterreel.project.status import Status
+
+LESSONS = "lessons.json"  # each lesson's name, and the hash of its manifest
+_COLUMNS = ("Lesson", "Status", "Algorithm", "Rows", "k", "Objective", "Silhouette", "Converged")
+
+
+def update_index(root: Path, statuses: Sequence[Status]) -> None:
+    if index_is_current(root, statuses):
+        return
+    from clusterreel.render.report import gallery_html
+
+    names = [status.name for status in statuses if status.error is None]
+    gallery = {"index.html": gallery_html(root, names).encode()}
+    write_index(root, _listings(root, statuses) | gallery)
+
+
+def index_is_current(root: Path, statuses: Sequence[Status]) -> bool:
+    """The gallery follows from the lessons that are listed, so it need not be made to be judged."""
+    try:
+        index = Manifest.read(root, INDEX)
+    except InputError:
+        return False
+    return not index.faults(root) and all(
+        index.files.get(name) == hashlib.sha256(content).hexdigest()
+        for name, content in _listings(root, statuses).items()
+    )
+
+
+def listed_lessons(root: Path) -> dict[str, str]:
+    """The content of lessons.json. Each name in it is a plain folder name."""
+    try:
+        listed = json.loads((root / LESSONS).read_bytes())
+    except (OSError, ValueError, RecursionError):
+        listed = None
+    if not isinstance(listed, dict) or not all(re.fullmatch(r"\w[\w.-]*", n) for n in listed):
+        raise InputError(f"{root / LESSONS} is not a list of lessons. Build the project again.")
+    return listed
+
+
+def leftovers(root: Path, statuses: Sequence[Status]) -> list[str]:
+    """Lesson folders that the project does not name. They are the user's to delete."""
+    found = {path.parent.name for path in root.glob(f"[!.]*/{MANIFEST}")}
+    return sorted(found - {status.name for status in statuses})
+
+
+def _listings(root: Path, statuses: Sequence[Status]) -> dict[str, bytes]:
+    digests = {s.name: sha256_of(root / s.name / MANIFEST) for s in statuses if s.error is None}
+    return {
+        LESSONS: (json.dumps(digests, indent=2) + "\n").encode(),
+        "summary.md": _summary(root, statuses).encode(errors="replace"),
+    }
+
+
+def _summary(root: Path, statuses: Sequence[Status]) -> str:
+    """Markdown for a CI job's page. It does not say what was rebuilt, so its bytes repeat too."""
+    passed = sum(status.exit_status == 0 for status in statuses)
+    rows = [_COLUMNS, ["---"] * 3 + ["--:"] * 4 + ["---"], *map(_row, statuses)]
+    lines = [f"## Lessons: {passed} of {len(statuses)} passed", ""]
+    lines += [f"| {' | '.join(row)} |" for row in rows]
+    for status in statuses:
+        remarks = [f"**Missed:** {_escaped(problem)}" for problem in status.problems]
+        if status.error:
+            folders = [root, *(path.parent for path in status.lesson.job.inputs)]
+            remarks.append(f"**Failed:** {_escaped(_without(folders, str(status.error)))}")
+        remarks += map(_escaped, status.result["notes"] if status.result else [])
+        if remarks:
+            lines += ["", f"### {_escaped(status.name)}", "", *(f"- {text}" for text in remarks)]
+    return "\n".join(lines) + "\n"
+
+
+def _row(status: Status) -> list[str]:
+    verdict = "**failed**" if status.error else "**missed**" if status.problems else "passed"
+    row = [_escaped(status.name), verdict]
+    row.append(_escaped(", ".join(member.name for member in status.lesson.job.members)))
+    if (result := status.result) is None:
+        return row + [""] * 5
+    # A comparison's own figures are only those of its first entry.
+    is_one = len(status.lesson.job.members) == 1
+    forms = {"k": "d", "objective": ",.7g", "silhouette": ".3f"}
+    figures = [
+        format(result[key], form) if is_one and result[key] is not None else ""
+        for key, form in forms.items()
+    ]
+    return [*row, f"{result['n']:,}", *figures, "yes" if result["converged"] else "no"]
+
+
+def _without(folders: Sequence[Path], text: str) -> str:
+    """The text without this machine's folders, since the summary is published."""
+    for folder in sorted(map(str, folders), key=len, reverse=True):
+        text = text.replace(folder.rstrip(os.sep) + os.sep, "") if folder != "." else text
+    return text
+
+
+def _escaped(text: str) -> str:
+    """The text on one line, with nothing in it that Markdown would take for markup or a link."""
+    return re.sub(r"[\\`*_\[\]<>|&~$@!#]|:(?=//)|(?<=www)\.", r"\\\g<0>", " ".join(text.split()))

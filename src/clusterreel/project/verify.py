@@ -1,0 +1,118 @@
+"""`verify`: a lesson's files against its manifest, and against a second rendering."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from clusterreel.errors import InputError, OptionError
+from clusterreel.output.files import sha256_of
+from clusterreel.output.manifest import MANIFEST, Manifest
+from clusterreel.output.recipe import InputFile, Recipe
+from clusterreel.output.settings import OutputSettings
+from clusterreel.output.store import INDEX
+from clusterreel.output.versions import version_differences
+from clusterreel.progress import Progress
+from clusterreel.project.check import fault_lines
+from clusterreel.project.differences import listed, result_differences
+from clusterreel.project.index import LESSONS, listed_lessons
+from clusterreel.project.rebuild import ROLES, unpacked
+from clusterreel.project.status import stored_result
+
+
+@dataclass(frozen=True)
+class Verifier:
+    given: Mapping[str, Sequence[Path]]  # by role: the inputs that the user has named
+    code: Sequence[Path]  # the files that the user lets us run
+    rebuild: bool
+    pool: OutputSettings
+    quiet: bool
+
+    def problems(self, folder: Path) -> dict[Path, list[str]]:
+        """What is wrong with a lesson's folder, or with a build's and each lesson in it."""
+        if (folder / MANIFEST).exists() or not (folder / INDEX).exists():
+            return {folder: self._of_lesson(folder, alone=True)}
+        faults = Manifest.read(folder, INDEX).faults(folder)
+        problems = {folder: list(fault_lines(faults))}
+        for name, digest in ({} if LESSONS in faults else listed_lessons(folder)).items():
+            lesson = folder / name
+            if not (lesson / MANIFEST).is_file():
+                problems[lesson] = [f"missing: {MANIFEST}"]
+            elif sha256_of(lesson / MANIFEST) != digest:
+                problems[lesson] = [f"altered: {MANIFEST}, which is not the one that was built"]
+            else:
+                problems[lesson] = self._of_lesson(lesson, alone=False)
+        return problems
+
+    def _of_lesson(self, folder: Path, alone: bool) -> list[str]:
+        manifest = Manifest.read(folder)
+        if (recipe := manifest.recipe) is None:
+            raise InputError(f"{folder / MANIFEST} has no recipe, so it is not a lesson's.")
+        problems = list(fault_lines(manifest.faults(folder)))
+        inputs = {}
+        for role in ROLES:
+            item = recipe.input(role)
+            if item is None and alone and self.given[role]:
+                raise OptionError(
+                    role, f"does not apply: this lesson was made from no {role} file."
+                )
+            if item and (path := self._find(item, folder, alone)):
+                inputs[role] = path
+                if sha256_of(path) != item.sha256:
+                    problems.append(f"the input changed: {path} is not the recorded {role} file")
+        if self.rebuild:
+            problems += self._rebuilt(folder, manifest, recipe, inputs)
+        return problems
+
+    def _find(self, item: InputFile, folder: Path, alone: bool) -> Path | None:
+        """The file given for this input or, for a rebuild, one of its name near by."""
+        given = self.given[item.role]
+        if alone and given:
+            return given[-1]
+        found = [p for p in given if p.name == item.name or sha256_of(p) == item.sha256]
+        if not found and self.rebuild:
+            if not item.name:
+                raise InputError(f"{folder} was made from an array in Python: rebuild it there.")
+            places = [Path(), *folder.absolute().parents[:3]]
+            found = [p / sub / item.name for p in places for sub in ("", "data")]
+            if not (found := [path for path in found if path.is_file()]):
+                raise InputError(
+                    f"To rebuild {folder}, give its {item.role} file, {item.name}, "
+                    f"with --{item.role} FILE."
+                )
+        return min(found, key=lambda path: sha256_of(path) != item.sha256, default=None)
+
+    def _rebuilt(
+        self, folder: Path, manifest: Manifest, recipe: Recipe, inputs: Mapping[str, Path]
+    ) -> list[str]:
+        contents = {role: path.read_bytes() for role, path in inputs.items()}
+        progress = Progress(folder.absolute().name, quiet=self.quiet)
+        code = {path.name: path for path in self.code}
+        with unpacked(recipe, contents, code) as job, TemporaryDirectory() as temporary:
+            again = job.lesson().save(
+                Path(temporary, "lesson"),
+                formats=job.output.formats,
+                jobs=self.pool.jobs,
+                scheduler=self.pool.scheduler,
+                progress=progress,
+            )
+            was, now = manifest.files, Manifest.read(again).files
+            differing = [name for name in was | now if was.get(name) != now.get(name)]
+            if not differing:
+                return []
+            problems = [f"a rebuild differs in {listed(differing)}"]
+            problems += (f"cause: {cause}" for cause in _causes(manifest, recipe, job.recipe()))
+            with suppress(InputError):
+                problems += result_differences(stored_result(folder), stored_result(again))
+            return problems
+
+
+def _causes(manifest: Manifest, recorded: Recipe, rebuilt: Recipe) -> list[str]:
+    changed = {item.name: item for item in set(recorded.inputs) ^ set(rebuilt.inputs)}
+    causes = [f"input: the {changed[name].role} file {name} changed" for name in sorted(changed)]
+    causes += (f"library version: made with {d}" for d in version_differences(manifest.versions))
+    return causes or [
+        "settings: the inputs and library versions are the recorded ones, so the manifest's "
+        "settings did not make these files, unless another kind of processor did"
+    ]
