@@ -15,7 +15,7 @@ from clusterreel.render.encode.source import Cue, Source
 
 
 class PacketWriter(PyAVPlugin):
-    """imageio's plugin, opened up for encoder settings, chapters and joining without re-encoding."""
+    """imageio's plugin, opened up for encoder settings, chapters and ready-made packets."""
 
     _container: Any
     _video_stream: Any
@@ -33,8 +33,8 @@ class PacketWriter(PyAVPlugin):
         )
 
     def begin_gif(self, source: Source) -> None:
-        self.init_video_stream("gif", fps=gif.TICKS, pixel_format="pal8")
-        self._video_stream.width, self._video_stream.height = source.size
+        self.init_video_stream("gif", fps=gif.TICKS)
+        gif.configure(self._video_stream.codec_context, source.size)
         self._tick, self._time = Fraction(1, gif.TICKS), 0
 
     def append(self, data: bytes, ticks: int = 1, is_key: bool = False) -> None:
@@ -57,25 +57,27 @@ class PacketWriter(PyAVPlugin):
 
 @contextmanager
 def mp4_file(path: Path, source: Source, chapters: Sequence[Cue] = ()) -> Iterator[PacketWriter]:
-    with _opened(path, ".mp4", movflags="+faststart+write_colr") as writer:
+    with _opened(path, "mp4", movflags="+faststart+write_colr") as writer:
         writer.begin_h264(source, chapters)
         yield writer
 
 
 @contextmanager
 def gif_file(path: Path, source: Source) -> Iterator[PacketWriter]:
-    with _opened(path, ".gif", loop="0") as writer:
+    with _opened(path, "gif", loop="0") as writer:
         writer.begin_gif(source)
         yield writer
 
 
 @contextmanager
-def _opened(path: Path, extension: str, **options: str) -> Iterator[PacketWriter]:
+def _opened(path: Path, kind: str, **options: str) -> Iterator[PacketWriter]:
     # Moving an MP4's index to the front reads the file again by name. So nothing may wait in a
     # buffer, and the name must be absolute, or FFmpeg could take its start for a protocol.
     with path.absolute().open("wb", buffering=0) as file:
-        settings = {"container": extension[1:], "options": options | {"fflags": "+bitexact"}}
-        writer = imopen(file, "w", plugin=PacketWriter, extension=extension, **settings)
+        options["fflags"] = "+bitexact"
+        writer = imopen(
+            file, "w", plugin=PacketWriter, extension=f".{kind}", container=kind, options=options
+        )
         try:
             yield writer
         except BaseException:

@@ -6,6 +6,7 @@ from itertools import islice
 
 import av
 import numpy as np
+from av.video.codeccontext import VideoCodecContext
 
 from clusterreel.render.encode.palette import COLOURS, Colours, Indexer
 from clusterreel.render.encode.source import Camera, Source
@@ -22,6 +23,11 @@ def tick_of(frame: int, fps: int) -> int:
     return (frame * TICKS + fps // 2) // fps
 
 
+def configure(codec: VideoCodecContext, size: tuple[int, int]) -> None:
+    codec.width, codec.height = size
+    codec.pix_fmt, codec.time_base, codec.thread_count = "pal8", Fraction(1, TICKS), 1
+
+
 class GifWork:
     """Turns a range of frames into (tick, packet) pairs, in any process."""
 
@@ -35,8 +41,7 @@ class GifWork:
     def __call__(self, frames: range) -> list[tuple[int, bytes]]:
         camera, indexer = self._tools
         codec = av.CodecContext.create("gif", "w")
-        codec.width, codec.height = self._source.size
-        codec.pix_fmt, codec.time_base, codec.thread_count = "pal8", Fraction(1, TICKS), 1
+        configure(codec, self._source.size)
         argb = np.zeros(COLOURS + 1, ">u4")
         argb[:COLOURS] = self._palette | 0xFF000000
         picture = (indexer.indices, argb.view(np.uint8).reshape(-1, 4))

@@ -8,6 +8,7 @@ put right is the four-bit frame number in each slice's header.
 
 from fractions import Fraction
 from functools import cache
+from typing import Any
 
 import av
 import numpy as np
@@ -62,7 +63,8 @@ class H264Segment:
 
     def add(self, pixels: Bytes, boxes: list[Box]) -> None:
         words = pixels.view(np.uint32)[..., 0]
-        changes = [update_planes(words, *self._planes, *box) for box in boxes]
+        y, u, v = self._planes
+        changes = [update_planes(words, y, u, v, *box) for box in boxes]
         number = len(self.packets)
         if number == 0:
             self.packets.append(_encoded(self._codec, self._frame, number))
@@ -80,8 +82,8 @@ def _encoder(
     codec = av.CodecContext.create("libx264", "w")
     configure(codec, size, fps)
     frame = av.VideoFrame(*size, "yuv420p")
-    planes = [np.frombuffer(p, np.uint8).reshape(-1, p.line_size) for p in frame.planes]
-    return codec, frame, planes
+    buffers: Any = frame.planes
+    return codec, frame, [np.frombuffer(b, np.uint8).reshape(-1, b.line_size) for b in buffers]
 
 
 def _encoded(codec: VideoCodecContext, frame: av.VideoFrame, number: int) -> bytes:

@@ -84,7 +84,7 @@ def _decoded(content: bytes, path: Path) -> Bytes:
         (frame,) = codec.decode(av.Packet(content))
     except (av.FFmpegError, ValueError):
         raise InputError(f"{path} is damaged. Make it again, or remove it.") from None
-    picture: Bytes = frame.to_ndarray(format="bgra", threads=1)
+    picture: Bytes = np.asarray(frame.to_ndarray(format="bgra", threads=1), np.uint8)
     if frame.format.name != "rgb24" and (alpha := picture[..., 3:]).min() < 255:
         picture = (255 - ((255 - picture) * alpha.astype(np.uint16) + 127) // 255).astype(np.uint8)
     return picture

@@ -2,14 +2,17 @@
 
 import json
 import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any, TypeVar, get_origin
 
 from clusterreel.errors import InputError
 from clusterreel.output.files import sha256_of
 from clusterreel.output.recipe import InputFile, Recipe
 from clusterreel.output.versions import installed_versions
+from clusterreel.threads import in_threads
+
+Record = TypeVar("Record", "Manifest", Recipe, InputFile)
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -27,8 +30,9 @@ class Manifest:
     @classmethod
     def of(cls, folder: Path, recipe: Recipe | None) -> "Manifest":
         """The manifest of every file now under `folder`."""
-        files = {name: sha256_of(folder / name) for name in files_under(folder)}
-        return cls(recipe, installed_versions(), files)
+        names = files_under(folder)
+        digests = in_threads(sha256_of, [folder / name for name in names])
+        return cls(recipe, installed_versions(), dict(zip(names, digests, strict=True)))
 
     @classmethod
     def read(cls, folder: Path, name: str = MANIFEST) -> "Manifest":
@@ -56,16 +60,8 @@ class Manifest:
             raise ValueError("it has no format version")
         if content["format"] != FORMAT:
             raise ValueError(f"its format is {content['format']!r}, and only {FORMAT} is known")
-        recipe = content.get("recipe")
-        if recipe is not None:
-            recipe = _checked(Recipe(**recipe))
-            recipe.inputs[:] = [_checked(InputFile(**item)) for item in recipe.inputs]
-            for item in recipe.inputs:
-                if Path(item.name).name != item.name or item.name == "..":
-                    raise ValueError(f"the input {item.name!r} is not a base name")
-            if not all(isinstance(text, str) for text in recipe.entries + recipe.formats):
-                raise ValueError("its entries and formats must be text")
-        manifest: Manifest = _checked(cls(recipe, content.get("versions"), content.get("files")))  # type: ignore[arg-type]
+        recipe = None if content.get("recipe") is None else _recipe(content["recipe"])
+        manifest = _checked(cls(recipe, content.get("versions", {}), content.get("files", {})))
         for name in manifest.files:
             if not _RELATIVE_PATH.fullmatch(name):
                 raise ValueError(f"the path {name!r} is not a plain one inside the folder")
@@ -113,9 +109,20 @@ def first_link(folder: Path, names: list[str]) -> Path | None:
     return next((path for path in paths if path.is_symlink()), None)
 
 
-def _checked(record: Any) -> Any:
+def _recipe(content: dict[str, Any]) -> Recipe:
+    recipe = _checked(Recipe(**content))
+    inputs = [_checked(InputFile(**item)) for item in content["inputs"]]
+    for name in (recipe.data, *(item.name for item in inputs)):
+        if Path(name).name != name or name == "..":
+            raise ValueError(f"the input {name!r} is not a base name")
+    if not all(isinstance(text, str) for text in recipe.entries + recipe.formats):
+        raise ValueError("its entries and formats must be text")
+    return replace(recipe, inputs=inputs)
+
+
+def _checked(record: Record) -> Record:
     for item in fields(record):
         kind: Any = get_origin(item.type) or item.type
         if kind in (str, list, dict) and not isinstance(getattr(record, item.name), kind):
-            raise ValueError(f"its {item.name!r} is missing or of the wrong kind")
+            raise ValueError(f"its {item.name!r} is of the wrong kind")
     return record
