@@ -33,7 +33,7 @@ class Algorithm(Options):
 
     name: ClassVar[str] = ""  # in result.json; a subclass gets its own name in lower case
     flagship: ClassVar[Flagship] = Flagship()
-    # A package under `render/lessons/`, a lesson class, or None for the default lesson.
+    # A package under `render/lessons/`, a function like its `tell`, or None for the default.
     lesson: ClassVar[Any] = None
     source: ClassVar[Path | None] = None  # the file, for a class loaded as file.py:Class
     step_limit: ClassVar[int] = 10_000  # stops a user's generator that never ends

@@ -1,0 +1,168 @@
+"""A run made into a film: any frame, as marks or as pixels, from its index alone."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from clusterreel.algorithms.run import Run
+from clusterreel.arrays import Bytes
+from clusterreel.render import furniture
+from clusterreel.render.draw.compositor import Window
+from clusterreel.render.draw.marks import Group, Mark
+from clusterreel.render.draw.painter import Box, PixelPainter
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.layout import PADDING, SHORT_SIDE, Layout
+from clusterreel.render.lessons import story_of
+from clusterreel.render.memo import remembered
+from clusterreel.render.script import RESULT
+from clusterreel.render.settings import FilmSettings
+from clusterreel.render.story import Section
+from clusterreel.render.style import Style
+from clusterreel.render.timeline import Moment, Timeline
+
+BLEED = 7  # how far a part of the frame may draw outside its rectangle
+
+
+class Part(NamedTuple):
+    """A part of the frame, which is drawn again only when its state changes."""
+
+    name: str
+    rect: Rect
+    state: Callable[[Moment], Any]
+    draw: Callable[[Any, Rect], Sequence[Mark]]
+
+
+class Film:
+    """Pickling leaves `run`, `story` and `section` behind: workers need only the stage."""
+
+    def __init__(self, run: Run, settings: FilmSettings) -> None:
+        self.run, self.settings = run, settings
+        self.size, self.fps = settings.pixels, settings.frame_rate
+        self.style = Style.of(run, settings)
+        self.story = story_of(run, self.style, settings)
+        self.title = self.story.title if settings.title is None else settings.title
+        self.timeline = Timeline(self.story.script, self.fps, settings.duration)
+        self.frames, self.poster = self.timeline.frames, self.timeline.stills[RESULT].frame
+        self.stage, self.code = self.story.stage, tuple(self.story.code)
+        self._has_panel = self.story.has_panel
+        words, data = self.style.words, run.data
+        known = data.built_in and f"data.{data.name}" in words
+        name = words(f"data.{data.name}") if known else data.name
+        self.data_name = name if self.style.typeface.covers(name) else ""
+        self.facts = (words("film.points", count=data.n), *self.story.facts)
+        self._check_glyphs()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: v for k, v in vars(self).items() if k not in ("run", "story", "section")}
+
+    @cached_property
+    def section(self) -> Section:
+        return self.story.section()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        spoken = sum(bool(passage.caption) for passage in self.story.script.passages)
+        shown = len(self.timeline.captions)
+        if self.settings.duration is None or shown == spoken:
+            return ()
+        return (f"At this duration there is time to read {shown} of the {spoken} captions.",)
+
+    @property
+    def layout(self) -> Layout:
+        return Layout.of(self.size, self.settings.hide, len(self.code), self._has_panel)
+
+    def resized(self, size: tuple[int, int]) -> "Film":
+        other = copy(self)
+        vars(other).update(vars(self), size=size, settings=replace(self.settings, size=size))
+        return other
+
+    def parts(self) -> list[Part]:
+        layout, style = self.layout, self.style
+        chapters = [chapter.text for chapter in self.timeline.chapters]
+        heading = self.title, self.data_name, self.facts
+        parts: dict[str, tuple[Callable[[Moment], Any], Callable[[Any, Rect], Sequence[Mark]]]] = {
+            "title": (lambda now: None, lambda _, rect: furniture.heading(*heading, rect, style)),
+            "rail": (
+                lambda now: (now.chapter, now.progress),
+                lambda at, rect: furniture.rail(chapters, at[0], at[1], rect, style),
+            ),
+            "stage": (lambda now: now.shot, lambda shot, rect: self.stage.draw(shot, rect, style)),
+            "code": (
+                lambda now: now.light,
+                lambda light, rect: furniture.pseudocode(self.code, light, rect, style),
+            ),
+            "panel": (lambda now: now.shot, self._panel),
+            "caption": (
+                lambda now: (now.caption, now.caption_alpha),
+                lambda said, rect: [Group(self._caption(said[0], rect), said[1])],
+            ),
+        }
+        rects = {name: getattr(layout, name) for name in parts}
+        return [Part(name, rect, *parts[name]) for name, rect in rects.items() if rect]
+
+    def marks(self, index: int) -> list[Mark]:
+        """The whole frame, without its background."""
+        now = self.timeline.at(index)
+        return [
+            Group(part.draw(part.state(now), part.rect), clip=part.rect.inset(-BLEED))
+            for part in self.parts()
+        ]
+
+    def camera(self) -> "Camera":
+        return Camera(self)
+
+    def frame(self, index: int) -> Bytes:
+        """One frame as (height, width, 3) RGB."""
+        camera = self.camera()
+        camera.show(index)
+        return camera.painter.rgb()
+
+    def _panel(self, shot: Any, rect: Rect) -> list[Mark]:
+        inside = rect.inset(PADDING, 22 if rect.height > 330 else 14)
+        return [furniture.card(rect, self.style), *self.stage.panel(shot, inside, self.style)]
+
+    @remembered
+    def _caption(self, text: str, rect: Rect) -> list[Mark]:
+        return furniture.caption(text, rect, self.style)
+
+    def _check_glyphs(self) -> None:
+        """Refuse now, and not in mid-film, any of the user's text that the font cannot draw."""
+        settings, face = self.settings, self.style.typeface
+        texts = [self.title, settings.xlabel, settings.ylabel, *self.style.names, *self.code]
+        texts += [span.text for span in self.timeline.captions + self.timeline.chapters]
+        for text in filter(None, texts):
+            if not face.covers(text):
+                face.width(text, 1)
+
+
+class Camera:
+    """Brings one BGRA array from frame to frame, painting as little as it can."""
+
+    def __init__(self, film: Film) -> None:
+        scale = min(film.size) / SHORT_SIDE
+        self.painter = PixelPainter(*film.size, scale, film.style.typeface)
+        self.painter.clear(background := film.style.theme.background)
+        self.pixels, self._timeline, self._parts = self.painter.pixels, film.timeline, film.parts()
+        self._windows = [Window(self.painter, self._box(p.rect), background) for p in self._parts]
+        self._states: list[Any] | None = None
+
+    def show(self, index: int) -> list[Box]:
+        """Paint this frame, and return the boxes that changed: none for a held frame."""
+        now = self._timeline.at(index)
+        before, self._states = self._states, [part.state(now) for part in self._parts]
+        changed = [
+            window.box
+            for i, (part, window) in enumerate(zip(self._parts, self._windows, strict=True))
+            if (before is None or before[i] != self._states[i])
+            and window.show(part.draw(self._states[i], part.rect))
+        ]
+        return changed if before else [(0, 0, self.pixels.shape[1], self.pixels.shape[0])]
+
+    def _box(self, rect: Rect) -> Box:
+        """On even pixels, because video keeps one colour sample for each two by two."""
+        rect, half = rect.inset(-BLEED), self.painter.scale / 2
+        sides = rect.x, rect.y, rect.right, rect.bottom
+        left, top, right, bottom = (2 * round(side * half) for side in sides)
+        return left, top, right, bottom

@@ -1,0 +1,232 @@
+"""The script of the k-means film."""
+
+from typing import Any
+
+from clusterreel.algorithms.run import Run
+from clusterreel.render.lessons.common import say_agreement, say_how_data_is_shown
+from clusterreel.render.lessons.kmeans.analysis import TOLD_ROUNDS, Analysis
+from clusterreel.render.lessons.kmeans.stage import Shot
+from clusterreel.render.motion import linear
+from clusterreel.render.script import Priority, Script
+from clusterreel.render.style import Style
+
+START, ASSIGN, MOVE, UNTIL = range(4)
+_NAMED_SIZES = 5
+
+
+class Narrator:
+    def __init__(self, run: Run, analysis: Analysis, style: Style) -> None:
+        self.run, self.result, self.analysis, self.style = run, run.result, analysis, style
+        self.words, self.scenes = style.words, analysis.scenes
+        self.script = Script(Shot())
+        self._data()
+        self._start()
+        self._chapter("gpu" if analysis.gpu else "iterate")
+        self._first_assignment()
+        self._iterate()
+        self._result()
+
+    def _chapter(self, key: str) -> None:
+        self.script.chapter(key, self.words(f"kmeans.chapter.{key}"))
+
+    def _say(
+        self, key: str, priority: Priority = Priority.NORMAL, aside: bool = False, **values: Any
+    ) -> None:
+        self.script.say(self.words(f"kmeans.{key}", **values), priority, aside)
+
+    def _go(self, scene: int, seconds: float) -> None:
+        self.script.play(seconds, scene=scene, steps=[self.scenes[scene].step])
+
+    def _stat(self, scene: int, name: str) -> float:
+        return self.run.steps[self.scenes[scene].step].stats[name]
+
+    def _data(self) -> None:
+        self._chapter("data")
+        self._say("goal", Priority.KEY, n=self.result.n, count=self.result.k)
+        self.script.play(1.6, appear=1, ease=linear)
+        say_how_data_is_shown(self.script, self.analysis.view, self.words)
+        if curve := self.result.details.get("k_curve"):
+            scored = any(entry["k"] == self.result.k and entry["score"] for entry in curve)
+            tried = {"low": curve[0]["k"], "high": curve[-1]["k"], "k": self.result.k}
+            if len(curve) > 1:
+                self._say("chose_k" if scored else "chose_one", aside=True, **tried)
+
+    def _start(self) -> None:
+        script, k, trials = self.script, self.result.k, len(self.result.restarts)
+        self._chapter("start")
+        script.light(START)
+        if self.analysis.weights:
+            self._seed_by_weight()
+        else:
+            start = self.analysis.start
+            start = "random" if start == "worst" and trials == 1 else start
+            self._say(f"start.{start}", Priority.KEY, count=k, trials=trials)
+            seconds = min(0.5 * k + 0.3, 2.4)
+            script.play(seconds, seeded=k, ease=linear, steps=[self.scenes[0].step])
+        if trials > 1 and self.result.init != "worst":
+            self._say("start.best", Priority.DETAIL, aside=True, trials=trials)
+
+    def _seed_by_weight(self) -> None:
+        script, seeds = self.script, self.run.find("seed")
+        self._say("start.first")
+        script.play(0.8, seeded=1, steps=seeds[:1])
+        self._say("start.weights", Priority.KEY)
+        script.play(0.9, weighted=1)
+        script.still()
+        script.wait(0.5)
+        for count in range(2, len(self.analysis.weights) + 2):
+            script.play(0.5, seeded=count, steps=[seeds[count - 1]])
+            if count <= len(self.analysis.weights):
+                script.play(0.45, weights=count - 1)
+        script.play(0.4, weighted=0)
+        if rest := seeds[len(self.analysis.weights) + 1 :]:
+            script.play(min(0.3 * len(rest), 1.5), seeded=len(seeds), ease=linear, steps=rest)
+
+    def _first_assignment(self) -> None:
+        script, analysis = self.script, self.analysis
+        script.light(ASSIGN)
+        if analysis.probe is not None:
+            cluster = analysis.clusters[self.scenes[1].labels[analysis.probe]]
+            self._say("probe", aside=True, name=self.style.name(cluster))
+            script.play(1.0, probe=1)
+            script.play(0.8, chosen=1)
+            script.wait(0.9)
+            script.play(0.4, probe_fade=1)
+        has_regions = analysis.view.faithful and self.result.k > 1
+        self._say("assign_regions" if has_regions else "assign", Priority.KEY)
+        script.play(1.4, scene=1, spokes=1, steps=[self.scenes[1].step])
+        script.play(0.9, regions=1)
+        self._say("inertia_is", inertia=self._stat(1, "inertia"))
+        script.play(0.8, emphasis=1)
+        script.play(0.8, emphasis=0)
+        if gpu := analysis.gpu:
+            self._say("gpu.split", Priority.KEY, count=gpu.total, size=gpu.size)
+            script.play(0.5, spokes=0, away=1)
+            script.play(1.8, tiled=1, ease=linear)
+            self._say("gpu.partial")
+            script.play(1.6, partial=1, ease=linear)
+            self._say("gpu.reduce", Priority.KEY)
+            script.play(1.8, reduced=1, ease=linear)
+            script.still()
+            script.wait(1.2)
+            self._chapter("iterate")
+            self._say("gpu.back", Priority.DETAIL)
+            script.play(0.4, sums_fade=1)
+            script.play(1.3, tiled=0, ease=linear)
+            script.play(0.5, spokes=1, away=0)
+
+    def _iterate(self) -> None:
+        at, last = 2, len(self.scenes) - 1
+        while at <= last:
+            scene = self.scenes[at]
+            if scene.phase == "reseed":
+                at = self._reseed(at)
+            elif at == last:
+                self._last_assignment()
+                at += 1
+            elif scene.round > TOLD_ROUNDS:
+                at = self._time_lapse(at)
+            elif scene.phase == "move":
+                self._told_move(at)
+                at += 1
+            else:
+                at = self._told_round(at)
+
+    def _told_move(self, at: int) -> None:
+        self.script.light(MOVE)
+        inertia = self._stat(at, "inertia")
+        before = self.run.steps[self.scenes[at].step - 1].stats["inertia"]
+        if inertia >= before:
+            self._say("move_still")
+        elif self.scenes[at].round == 1:
+            self._say("move", Priority.KEY, fall=self._fall(before, inertia))
+        else:
+            self._say("move_again", Priority.DETAIL, fall=self._fall(before, inertia))
+        self._go(at, 2.0)
+        if self.script.shot.spokes:
+            self.script.play(0.6, spokes=0)
+
+    def _told_round(self, at: int) -> int:
+        """The second round is explained in two passages, and later ones take one."""
+        number, switches = self.scenes[at].round, int(self._stat(at, "switches"))
+        before, after = self._stat(at - 1, "inertia"), self._stat(at + 1, "inertia")
+        whole = number > 2 and self.scenes[at + 1].phase == "move" and after < before
+        if whole:
+            fall = self._fall(before, after)
+            self._say("whole_round", Priority.DETAIL, round=number, count=switches, fall=fall)
+        else:
+            self._say("switch", Priority.KEY, round=number, count=switches)
+        self.script.light(ASSIGN)
+        self.script.set(ringed=at)
+        self.script.play(0.4 if whole else 0.8, rings=1, spokes=0)
+        self._go(at, 0.7 if whole else 1.4)
+        if number == 2:
+            self.script.still()
+        self.script.play(0.3, rings=0)
+        if whole:
+            self.script.light(MOVE)
+            self._go(at + 1, 1.0)
+        return at + 1 + whole
+
+    def _reseed(self, at: int) -> int:
+        end = next(i for i in range(at, len(self.scenes)) if self.scenes[i].phase != "reseed")
+        number = self.scenes[at].round
+        empty = sum(self.run.steps[i].stats["round"] == number for i in self.run.find("reseed"))
+        self._say("reseed", Priority.KEY, count=empty)
+        self.script.light(MOVE)
+        for scene in range(at, end):
+            self._go(scene, max(1.6 / (end - at), 0.5))
+        return end
+
+    def _time_lapse(self, at: int) -> int:
+        script, end = self.script, at + 1
+        while end < len(self.scenes) - 1 and self.scenes[end].phase != "reseed":
+            end += 1
+        first, last = self.scenes[at].round, self.scenes[end - 1].round
+        before, after = self._stat(at - 1, "inertia"), self._stat(end - 1, "inertia")
+        fall = self._fall(before, after)
+        self._say("lapse", fall=fall, first=first, last=last, count=last - first + 1)
+        script.light(ASSIGN, MOVE)
+        script.play(0.2, lapse=last > first)
+        # Half of the time is shared evenly, and half goes to the rounds that gain the most.
+        count, seconds = end - at, min(0.9 * (end - at), 7)
+        for scene in range(at, end):
+            gain = self._stat(scene - 1, "inertia") - self._stat(scene, "inertia")
+            share = max(gain, 0) / (before - after) if after < before else 1 / count
+            step = self.scenes[scene].step
+            script.play(seconds * (share + 1 / count) / 2, scene=scene, ease=linear, steps=[step])
+        script.play(0.2, lapse=0)
+        return end
+
+    def _last_assignment(self) -> None:
+        last, result = len(self.scenes) - 1, self.result
+        self.script.light(UNTIL)
+        if result.converged:
+            self._say("settled", Priority.KEY, round=self.scenes[last].round)
+        else:
+            self._say("capped", Priority.ANSWER, count=result.iterations)
+        self._go(last, 0.6)
+        self.script.set(converged=result.converged)
+        self.script.play(0.6, verdict=1, spokes=0)
+
+    def _result(self) -> None:
+        script, result, words = self.script, self.result, self.words
+        self._chapter("result")
+        script.light()
+        values: dict[str, Any] = {"count": result.k, "inertia": result.objective}
+        if 1 < result.k <= _NAMED_SIZES:
+            sizes = words.join([words.number(size) for size in result.sizes])
+            self._say("result_sizes", Priority.ANSWER, sizes=sizes, **values)
+        else:
+            self._say("result", Priority.ANSWER, **values)
+        script.play(0.8, trails=0)
+        script.play(1.6, sizes=1)
+        script.result()
+        if (better := self.analysis.better) is not None and result.converged:
+            self._say("poor", Priority.KEY, aside=True, better=better)
+        if self.run.data.built_in and self.run.data.name == "uniform" and result.k > 1:
+            self._say("no_clusters", Priority.KEY, aside=True)
+        say_agreement(script, result, words)
+
+    def _fall(self, before: float, after: float) -> str:
+        return self.words.percent(max(1 - after / before, 0) if before else 0)

@@ -1,0 +1,133 @@
+"""The GPU chapter: points split into workgroups, their partial sums, and the reduction."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from clusterreel.arrays import Floats, Ints
+from clusterreel.data.dataset import Dataset
+from clusterreel.render.draw.color import fade
+from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Rects, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.motion import during, lerp, smooth, stagger
+from clusterreel.render.parts.plot import Plot
+from clusterreel.render.parts.text import fitted
+from clusterreel.render.style import SMALL, SMALLEST, Style
+
+_TILE_WIDTH = 235  # the least that a row of sums needs
+_ROW = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Workgroups:
+    """The first assignment as the shader did it. Sums are of the first column, as clustered."""
+
+    total: int
+    size: int
+    counts: Ints  # (groups read back, k)
+    sums: Floats
+    total_counts: Ints  # (k,)
+    total_sums: Floats
+
+    @classmethod
+    def of(cls, state: Mapping[str, Any], labels: Ints, data: Dataset) -> "Workgroups":
+        sums = np.bincount(labels, data.points[:, 0], minlength=len(state["counts"])) * 1.0
+        partial = state["partial_counts"], state["partial_sums"][..., 0]
+        return cls(state["workgroups"], state["group_rows"], *partial, state["counts"], sums)
+
+    def marks(
+        self,
+        plot: Plot,
+        clusters: Ints,
+        color: Floats,
+        pick: Ints,
+        tiled: float,
+        partial: float,
+        reduced: float,
+        sums_alpha: float,
+    ) -> list[Mark]:
+        style, area = plot.style, plot.rect.inset(18, 14)
+        shown = max(min(len(self.counts), int(area.width / _TILE_WIDTH)), 1)
+        rows = min(len(clusters), 3 if area.height > 560 else 1)
+        order = np.argsort(clusters)[:rows]
+        upper, lower = area.split_y(area.height - _ROW * rows - 92, 46)
+        cards = upper.grid(shown, 1, 14)
+        frames, lanes = self._tiles(cards, _ROW * (rows + 1), style)
+        count = min(len(plot.xy), shown * self.size)
+        flown = stagger(tiled, np.linspace(0, 1, count), 0.55)[:, None]
+        radius = lerp(plot.radius, min((lanes[1, 0] - lanes[0, 0]) * 0.38, 6), flown[:, 0])
+        staying = Dots(plot.xy[count:], plot.radius, color, pick[count:])
+        flying = Dots(lerp(plot.xy[:count], lanes[:count], flown), radius, color, pick[:count])
+        sums: list[Mark] = []
+        for group, card in enumerate(cards):
+            table = Rect(card.x + 14, card.bottom - _ROW * (rows + 1) - 6, card.width - 28, 0)
+            alpha = smooth(during(partial, 0.5 * group / shown, 0.5 * group / shown + 0.5))
+            sums.append(Group(self._partial(group, order, clusters, table, style), alpha))
+        sums += self._reduction(cards, lower, order, clusters, reduced, style)
+        return [
+            Group(frames, during(tiled, 0.1, 0.6)),
+            plot.clipped([staying], plot.opacity * (1 - during(tiled, 0, 0.5))),
+            plot.clipped([flying], lerp(plot.opacity, 1, tiled)),
+            Group(sums, sums_alpha),
+        ]
+
+    def _tiles(self, cards: list[Rect], below: float, style: Style) -> tuple[list[Mark], Floats]:
+        """The cards, and the place of every invocation in them."""
+        marks: list[Mark] = [Rects(cards, style.theme.background, radius=10)]
+        side, lanes = int(self.size**0.5), []
+        cells = np.column_stack(np.divmod(np.arange(self.size), side)[::-1]) - (side - 1) / 2
+        for group, card in enumerate(cards):
+            name = style.words("kmeans.gpu.workgroup", number=group + 1, total=self.total)
+            title = Text(name, card.cx, card.y + 24, SMALLEST, style.theme.muted, "middle")
+            marks.append(fitted(title, card.width - 10, style))
+            grid = card.trim(left=14, top=48, right=14, bottom=below + 14)
+            lanes.append(cells * min(grid.width, grid.height) / side + (grid.cx, grid.cy))
+        return marks, np.vstack(lanes)
+
+    def _partial(
+        self, group: int, order: Ints, clusters: Ints, table: Rect, style: Style
+    ) -> list[Mark]:
+        words, theme = style.words, style.theme
+        rows = [("", words("kmeans.gpu.count"), words("kmeans.gpu.sum"), theme.muted)]
+        for row in order.tolist():
+            cells = words.number(self.counts[group, row]), words.compact(self.sums[group, row])
+            rows.append((style.name(clusters[row]), *cells, style.ink(clusters[row])))
+        marks: list[Mark] = []
+        for line, (name, count, total, ink) in enumerate(rows):
+            y, width = table.y + (line + 0.5) * _ROW, table.width
+            marks += [
+                fitted(Text(name, table.x, y, SMALLEST, ink, weight=BOLD), 0.24 * width, style),
+                fitted(Text(count, table.x + width / 2, y, SMALLEST, ink, "end"), width / 3, style),
+                fitted(Text(total, table.right, y, SMALLEST, ink, "end"), 0.47 * width, style),
+            ]
+        return marks
+
+    def _reduction(
+        self, cards: list[Rect], box: Rect, order: Ints, clusters: Ints, t: float, style: Style
+    ) -> list[Mark]:
+        words, theme = style.words, style.theme
+        box = box.inset(max((box.width - 760) / 2, 0), 0)
+        marks: list[Mark] = []
+        curve = np.linspace(0, smooth(during(t, 0, 0.55)), 24)
+        for card in cards if t else ():
+            x = lerp(card.cx, box.cx + (card.cx - box.cx) * 0.2, smooth(curve))
+            y = lerp(card.bottom, box.y, curve)
+            marks.append(Path(np.column_stack([x, y]), fade(theme.accent, during(t, 0, 0.1)), 2.5))
+        key = "kmeans.gpu.total" if len(order) == len(clusters) else "kmeans.gpu.total_some"
+        heading = words(key, count=self.total, shown=len(order), k=len(clusters))
+        texts = [Text(heading, box.cx, box.y + 22, SMALLEST, theme.muted, "middle")]
+        for line, row in enumerate(order.tolist()):
+            count, total = int(self.total_counts[row]), float(self.total_sums[row])
+            values = {"name": style.name(clusters[row]), "sum": words.compact(total, 4)}
+            mean = words.number(total / count) if count else "–"
+            text = words("kmeans.gpu.mean", count=count, mean=mean, **values)
+            y = box.y + 40 + (line + 0.5) * _ROW
+            texts.append(Text(text, box.cx, y, SMALL, style.ink(clusters[row]), "middle"))
+        result: list[Mark] = [
+            Rects([box], theme.background, radius=10),
+            Rects([box], theme.accent, radius=10, ring=2),
+            *(fitted(text, box.width - 20, style) for text in texts),
+        ]
+        return [*marks, Group(result, smooth(during(t, 0.45, 0.9)))]

@@ -1,0 +1,86 @@
+"""Giving a script its length: which captions stay, and how long each beat takes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from clusterreel.render.script import Passage
+
+CHARACTERS_A_SECOND = 15
+SHORTEST, LONGEST = 30.0, 90.0  # seconds, the range of a natural length
+FINAL_HOLD = 2.0
+
+_GLANCE = 0.4  # to find a new caption, and for it to fade in and out
+_BRISK = 0.5  # captions are dropped before beats take less than this share of their time
+_SLOWEST = 2.6  # how far motion stretches to fill the time that its caption takes
+_MOVING = 0.85  # and the share of that time that it may fill
+
+
+@dataclass(frozen=True)
+class Paced:
+    passage: Passage
+    captioned: bool
+    seconds: list[float]  # of each beat
+    hold: float
+
+
+def reading_time(caption: str) -> float:
+    return max(len(caption) / CHARACTERS_A_SECOND + _GLANCE, 1.5) if caption else 0.0
+
+
+def pace(passages: Sequence[Passage], duration: float | None) -> list[Paced]:
+    """Fit the passages to the duration, or to their natural length."""
+    everything = set(range(len(passages)))
+    natural = _length(passages, everything, 1) + FINAL_HOLD
+    duration = duration or min(max(natural, SHORTEST), LONGEST)
+    final_hold = min(FINAL_HOLD, duration / 15) if duration < natural else FINAL_HOLD
+    room = duration - final_hold
+    if duration >= natural:
+        kept, speed, stretch = everything, 1.0, room / (natural - FINAL_HOLD)
+    else:
+        kept = _captions_that_fit(passages, room)
+        speed, stretch = _share_that_fills(passages, kept, room), 1.0
+    shown = [(i, p) for i, p in enumerate(passages) if i in kept or not p.aside]
+    return [
+        _spread(passage, i in kept, speed, stretch, final_hold if i == shown[-1][0] else 0)
+        for i, passage in shown
+    ]
+
+
+def _time(passage: Passage, captioned: bool, share: float) -> float:
+    motion = share * sum(beat.seconds for beat in passage.beats)
+    if captioned:
+        return max(motion, reading_time(passage.caption))
+    return 0 if passage.aside else motion
+
+
+def _length(passages: Sequence[Passage], kept: set[int], share: float) -> float:
+    return sum(_time(passage, i in kept, share) for i, passage in enumerate(passages))
+
+
+def _captions_that_fit(passages: Sequence[Passage], room: float) -> set[int]:
+    kept: set[int] = set()
+    for i in sorted(range(len(passages)), key=lambda i: -passages[i].priority):
+        # The first caption may hurry the motion more, so that even a short film gives its answer.
+        if _length(passages, kept | {i}, _BRISK if kept else _BRISK / 3) <= room:
+            kept.add(i)
+    return kept
+
+
+def _share_that_fills(passages: Sequence[Passage], kept: set[int], room: float) -> float:
+    low, high = 0.0, 16.0
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if _length(passages, kept, middle) <= room else (low, middle)
+    return low
+
+
+def _spread(passage: Passage, captioned: bool, share: float, stretch: float, extra: float) -> Paced:
+    total = _time(passage, captioned, share)
+    moving = sum(beat.seconds for beat in passage.beats if beat.changes)
+    waiting = sum(beat.seconds for beat in passage.beats if not beat.changes)
+    slowed = min((_MOVING * total - waiting * share) / moving, _SLOWEST) if moving else share
+    seconds = [
+        beat.seconds * stretch * (max(slowed, share) if beat.changes else share)
+        for beat in passage.beats
+    ]
+    return Paced(passage, captioned, seconds, max(total * stretch - sum(seconds), 0) + extra)

@@ -1,0 +1,1 @@
+"""Pieces that stages are built from. Each is a function or an object that gives marks."""

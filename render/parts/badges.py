@@ -1,0 +1,72 @@
+"""Named markers for clusters, so that colour is never the only cue."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clusterreel.arrays import Floats, Ints
+from clusterreel.render.draw.color import ink_on
+from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Rects, Segments, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.parts.text import shortened
+from clusterreel.render.style import SMALL, SMALLEST, Style
+
+_LONGEST_NAME = 240
+_CROWDED = 0.2  # share of the plot that badges may cover before they give way to plain markers
+_PUSHES = 40
+
+
+def badges(
+    xy: Floats,
+    clusters: Sequence[int] | Ints,
+    rect: Rect,
+    style: Style,
+    alpha: float | Floats = 1,
+) -> list[Mark]:
+    """A badge at each position in `rect`. One that must make room is tied to its true place."""
+    theme, alphas = style.theme, np.broadcast_to(alpha, len(xy))
+    inside = ((xy >= (rect.x, rect.y)) & (xy <= (rect.right, rect.bottom))).all(axis=1)
+    shown = np.flatnonzero(inside & (alphas > 0)).tolist()
+    size, height = (SMALL, 40) if len(xy) <= 12 and not style.compact else (SMALLEST, 31)
+    colors = np.reshape([style.color(clusters[i]) for i in shown], (-1, 4))
+    colors[:, 3] = alphas[shown]
+    if len(xy) * (height + 6) ** 2 > _CROWDED * rect.width * rect.height:
+        return [Dots(xy[shown], 6, colors, edge=theme.ink)]
+    names = [shortened(style.name(clusters[i]), _LONGEST_NAME, size, style, BOLD) for i in shown]
+    widths = [style.typeface.width(name, size, BOLD) + 14 * (len(name) > 1) for name in names]
+    sizes = np.column_stack([np.maximum(widths, height), np.full(len(shown), height)])
+    placed = _apart(xy[shown], sizes + 5, alphas[shown], rect)
+    ties = np.tile(theme.ink, (len(shown), 1))
+    ties[:, 3] = alphas[shown] * np.clip(np.abs(placed - xy[shown]).max(axis=1) / 6, 0, 1)
+    marks: list[Mark] = [Segments(xy[shown], placed, 2, ties), Dots(xy[shown], 4, ties)]
+    for i, name, (x, y), (width, _) in zip(shown, names, placed.tolist(), sizes, strict=True):
+        box, color = Rect(x - width / 2, y - height / 2, width, height), style.color(clusters[i])
+        layers = np.array([theme.background, theme.ink, color])
+        badge: list[Mark] = [
+            Rects([box.inset(-2.5), box, box.inset(2.5)], layers, radius=height),
+            Text(name, x, y, size, ink_on(color), "middle", BOLD),
+        ]
+        marks.append(Group(badge, float(alphas[i])))
+    return marks
+
+
+def _apart(xy: Floats, sizes: Floats, presence: Floats, rect: Rect) -> Floats:
+    """Push overlapping boxes apart, smoothly in their positions, so that moving ones never jump."""
+    low, high = (rect.x, rect.y) + sizes / 2, (rect.right, rect.bottom) - sizes / 2
+    # A fixed lean parts boxes that coincide, or that lie on one line.
+    lean = np.array([[0.6, -0.8]]) * (np.arange(len(xy))[:, None] % 3 - 1)
+    lean += np.arange(len(xy))[:, None] * 0.02
+    reach = (sizes[:, None] + sizes[None]) / 2
+    weight = np.minimum(presence * 2, 1)
+    weight = weight[:, None] * weight[None] * (1 - np.eye(len(xy)))
+    placed = np.clip(xy, low, high)
+    for _ in range(_PUSHES):
+        offset = ((placed + lean)[:, None] - (placed + lean)[None]) / reach
+        squares = offset * offset
+        distance = np.sqrt(np.sqrt((squares * squares).sum(axis=2)))
+        depth = np.maximum(1 - distance, 0) * weight
+        if not depth.any():
+            break
+        push = offset * reach * (depth / (distance + 0.05))[..., None]
+        placed = np.clip(placed + 0.35 * push.sum(axis=1), low, high)
+    return placed

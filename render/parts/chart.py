@@ -1,0 +1,184 @@
+"""A chart of one series, for the film's live panel, the figures and the report."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from clusterreel.algorithms.run import Run
+from clusterreel.arrays import Floats, Ints
+from clusterreel.render.draw.color import fade
+from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Rects, Segments, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.memo import remembered
+from clusterreel.render.motion import between, lerp
+from clusterreel.render.parts.text import fitted
+from clusterreel.render.parts.ticks import Tick, log_ticks, round_step, ticks, ticks_across, widest
+from clusterreel.render.style import HUGE, LARGE, SMALL, SMALLEST, Style
+
+_MOST_VERTICES = 240
+_MOST_DOTTED = 24
+
+
+class Scale(NamedTuple):
+    low: float
+    high: float
+    log: bool = False
+
+    def share(self, values: Floats | Sequence[float]) -> Floats:
+        """How far along the axis each value lies, from 0 to 1."""
+        values, low, high = np.clip(values, self.low, self.high), self.low, self.high
+        if self.log:
+            logs = np.array([math.log(value / low) for value in values.tolist()])
+            return logs / math.log(high / low)
+        return np.asarray((values - low) / (high - low))
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str  # names the y axis too
+    x: Floats
+    y: Floats  # finite; on a log axis, values at or below zero rest on the floor
+    x_label: str
+    kind: Literal["line", "bars", "dots"] = "line"
+    log_x: bool = False
+    log_y: bool = False
+    from_zero: bool = True
+    steps: Ints | None = None  # the run's step behind each value, so that a click can seek to it
+    marked: int | None = None  # the index of a value to single out
+    level: float | None = None  # a dashed horizontal line
+    note: str = ""  # a sentence under the chart in the report
+
+    @classmethod
+    def of(
+        cls, run: Run, indices: Sequence[int], x: str, y: str, title: str, x_label: str
+    ) -> "Chart":
+        """Two statistics of these steps against each other."""
+        xs, ys = (np.array([run.steps[i].stats[name] for i in indices], float) for name in (x, y))
+        return cls(title, xs, ys, x_label, steps=np.array(indices, int))
+
+    @cached_property
+    def x_scale(self) -> Scale:
+        if self.log_x:
+            return _log_scale(self.x, rounded=False)
+        low, high = (float(self.x.min()), float(self.x.max())) if len(self.x) else (0, 1)
+        margin = 0.6 if self.kind != "line" or low == high else 0
+        return Scale(low - margin, high + margin)
+
+    @cached_property
+    def y_scale(self) -> Scale:
+        values = self.y if self.level is None else np.append(self.y, self.level)
+        if self.log_y:
+            return _log_scale(values, rounded=True)
+        values = np.append(values, 0) if self.from_zero or not len(values) else values
+        low, high = float(values.min()), float(values.max())
+        if high - low <= 1e-9 * max(-low, high):
+            low, high = (low - abs(low) / 10, high + abs(high) / 10) if low else (0, 1)
+        step = round_step(high - low, 4)
+        return Scale(math.floor(low / step) * step, math.ceil(high / step) * step)
+
+    def x_ticks(self, width: float, style: Style) -> list[Tick]:
+        low, high, log = self.x_scale
+        if not len(self.x):
+            return []
+        if log:
+            return log_ticks(low, high, int(width / 90), style.words)
+        return ticks_across(low, high, width, style, whole=bool((self.x[[0, -1]] % 1 == 0).all()))
+
+    def y_ticks(self, height: float, style: Style) -> list[Tick]:
+        low, high, log = self.y_scale
+        most = min(int(height / 42), 5)
+        if log:
+            return log_ticks(low, high, most, style.words)
+        found = ticks(low, high, most, style.words, whole=bool((self.y % 1 == 0).all()))
+        crowded = len(found) > 1 and (found[1].value - found[0].value) / (high - low) * height < 26
+        return [found[0], found[-1]] if crowded else found
+
+    def marks(self, rect: Rect, style: Style, upto: float | None = None) -> list[Mark]:
+        """Axes, and the series as far as a fractional index. Below 0 its first value fades in."""
+        area, axes, xy = self._frame(rect, style)
+        if not len(xy) or (upto is not None and upto <= -1):
+            return [axes]
+        accent, end = style.theme.accent, len(xy) - 1 if upto is None else min(upto, len(xy) - 1)
+        before, after, t = between(end, len(xy))
+        if self.kind == "line":
+            series = _line(xy[: before + 1], lerp(xy[before], xy[after], t), len(xy), style)
+        else:
+            colors = np.tile(accent if self.marked is None else style.theme.neutral, (len(xy), 1))
+            if self.marked is not None:
+                colors[self.marked] = accent
+            colors[:, 3] = np.clip(max(end, 0) + 1 - np.arange(len(xy)), 0, 1)
+            series = [self._bars(area, xy, colors) if self.kind == "bars" else Dots(xy, 6, colors)]
+        if self.marked is not None and self.kind != "bars" and end >= self.marked:
+            series.append(Dots(xy[[self.marked]], 12, style.theme.ink, ring=2.5))
+        return [axes, Group(series, min(end + 1, 1))]
+
+    def _bars(self, area: Rect, xy: Floats, colors: Floats) -> Rects:
+        width = min(0.7 * area.width / len(xy), 56)
+        base = area.bottom - area.height * self.y_scale.share([0.0])[0]
+        tops, heights = np.minimum(xy[:, 1], base), np.abs(xy[:, 1] - base)
+        boxes = np.column_stack([xy[:, 0] - width / 2, tops, np.full(len(xy), width), heights])
+        return Rects(boxes, colors, radius=3)
+
+    @remembered
+    def _frame(self, rect: Rect, style: Style) -> tuple[Rect, Group, Floats]:
+        theme, area = style.theme, rect.trim(top=12, right=14, bottom=64)
+        down = self.y_ticks(area.height, style)
+        area = area.trim(left=widest(down, style) + 14)
+        across = self.x_ticks(area.width, style)
+        ys = area.bottom - area.height * self.y_scale.share([tick.value for tick in down])
+        xs = area.x + area.width * self.x_scale.share([tick.value for tick in across])
+        starts, ends = (np.column_stack([np.full(len(ys), x), ys]) for x in (area.x, area.right))
+        axes: list[Mark] = [Segments(starts, ends, 1.5, theme.grid)]
+        for tick, y in zip(down, ys.tolist(), strict=True):
+            axes.append(Text(tick.label, area.x - 14, y, SMALLEST, theme.muted, "end"))
+        for tick, x in zip(across, xs.tolist(), strict=True):
+            x = min(x, rect.right - widest([tick], style) / 2)
+            axes.append(Text(tick.label, x, area.bottom + 24, SMALLEST, theme.muted, "middle"))
+        name = Text(self.x_label, area.cx, area.bottom + 51, SMALLEST, theme.muted, "middle")
+        axes.append(fitted(name, area.width, style))
+        if self.level is not None:
+            y = area.bottom - area.height * self.y_scale.share([self.level])[0]
+            axes.append(Path([(area.x, y), (area.right, y)], theme.ink, 1.5, dash=(6, 7)))
+        x, y = self.x_scale.share(self.x), self.y_scale.share(self.y)
+        xy = np.column_stack([area.x + area.width * x, area.bottom - area.height * y])
+        return area, Group(axes), xy
+
+
+def live_chart(
+    chart: Chart, upto: float, label: str, value: str, rect: Rect, style: Style
+) -> list[Mark]:
+    """The chart panel: what is being measured, its value now, and its history so far."""
+    theme = style.theme
+    heading = Text(label, rect.x, rect.y + 12, SMALL, theme.muted)
+    if rect.height >= 290:
+        reading = Text(value, rect.x, rect.y + 58, HUGE, theme.ink, weight=BOLD)
+        texts, body = [heading, reading], rect.trim(top=98)
+        return [*chart.marks(body, style, upto), *(fitted(t, rect.width, style) for t in texts)]
+    reading = Text(value, rect.right, rect.y + 12, LARGE, theme.ink, "end", BOLD)
+    reading = fitted(reading, rect.width / 2, style)
+    heading = fitted(heading, rect.width - style.typeface.bounds(reading).width - 14, style)
+    return [*chart.marks(rect.trim(top=38), style, upto), heading, reading]
+
+
+def _line(passed: Floats, tip: Floats, count: int, style: Style) -> list[Mark]:
+    accent = style.theme.accent
+    if count > _MOST_VERTICES:
+        # One vertex for every two units along the line keeps its shape, spikes included.
+        along = np.abs(np.diff(passed, axis=0, prepend=passed[:1])).sum(axis=1).cumsum() // 2
+        passed = passed[np.diff(along, prepend=-1) > 0]
+    marks: list[Mark] = [Path(np.vstack([passed, tip]), accent, 3.5)]
+    if count <= _MOST_DOTTED:
+        marks.append(Dots(passed, 4.5, accent))
+    return [*marks, Dots(tip[None], 13, fade(accent, 0.22)), Dots(tip[None], 7.5, accent)]
+
+
+def _log_scale(values: Floats, rounded: bool) -> Scale:
+    positive = values[values > 0]
+    low, high = (float(positive.min()), float(positive.max())) if len(positive) else (1.0, 1.0)
+    if rounded:
+        low, high = 10.0 ** math.floor(math.log10(low)), 10.0 ** math.ceil(math.log10(high))
+    return Scale(low, high if high > low else 10 * low, log=True)

@@ -1,0 +1,158 @@
+"""A view of the data placed in a rectangle: its scale, its axes and the size of its dots."""
+
+from functools import cached_property
+
+import numpy as np
+
+from clusterreel.arrays import Floats, Ints
+from clusterreel.render.draw.color import Color, fade
+from clusterreel.render.draw.marks import Dots, Group, Mark, Rects, Segments, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.motion import stagger
+from clusterreel.render.parts.text import fitted
+from clusterreel.render.parts.ticks import Tick, ticks, ticks_across, widest
+from clusterreel.render.style import SMALL, SMALLEST, Style
+from clusterreel.render.view import Axis, View
+
+CORNER = 14
+_THINNEST = 0.2  # equal scales are given up when the data would fill less of a side than this
+_WAVES = 48
+
+
+class Plot:
+    """Make one for each rectangle and style in a `remembered` method: it holds every point."""
+
+    def __init__(self, view: View, rect: Rect, style: Style) -> None:
+        self.view, self.outer, self.style = view, rect, style
+        self._labelled = view.labelled and not style.compact
+        self._fit(rect)
+        self._y_ticks: list[Tick] = []
+        if self._labelled or self.note:
+            self._fit(rect.trim(bottom=32 + 36 * self._labelled))
+        if self._labelled and view.kind != "line":
+            # The labels take width from the plot, which can widen its range and change the labels.
+            for _ in range(3):
+                room = widest(self._ticks_down(), style) + 48
+                self._fit(self.rect.trim(left=max(room - (self.rect.x - rect.x), 0)))
+            self._y_ticks = self._ticks_down()
+        if self._labelled and self.note and not self._note_fits_beside_label():
+            self._fit(self.rect.trim(bottom=28))
+            self._y_ticks = self._y_ticks and self._ticks_down()
+        n, room = len(view.xy), (self.rect.width * self.rect.height / 880_000) ** 0.25
+        self.radius: float = min(max(5.2 * (1000 / n) ** 0.29 * room, 0.5), 10 * room)
+        self.opacity: float = min(max(0.88 * (1000 / n) ** 0.08, 0.45), 0.95)
+
+    @property
+    def note(self) -> str:
+        """What a viewer must know to read distances from this picture."""
+        unequal = "" if self.equal else self.style.words("film.unequal_scales")
+        return " · ".join(filter(None, [self.view.note, unequal]))
+
+    @cached_property
+    def xy(self) -> Floats:
+        """The points on the screen."""
+        return self.to_screen(self.view.xy).astype(np.float32)
+
+    def to_screen(self, xy: Floats) -> Floats:
+        """From the view's plane to the screen."""
+        screen: Floats = (xy - self._center) * self.scale + (self.rect.cx, self.rect.cy)
+        return screen
+
+    def to_view(self, screen: Floats) -> Floats:
+        xy: Floats = (screen - (self.rect.cx, self.rect.cy)) / self.scale + self._center
+        return xy
+
+    def place(self, points: Floats) -> Floats:
+        """From the algorithm's space to the screen."""
+        return self.to_screen(self.view.project(points))
+
+    def dots(
+        self, color: Color | Floats, pick: Ints | None = None, xy: Floats | None = None
+    ) -> Mark:
+        """Every point, at the size and opacity that suit their number."""
+        dots = Dots(self.xy if xy is None else xy, self.radius, color, pick)
+        return Group([dots], self.opacity, self.rect)
+
+    def appearing(self, t: float, color: Color) -> Mark:
+        """The points fading in from left to right."""
+        table = np.tile(color, (_WAVES, 1))
+        table[:, 3] *= stagger(t, np.linspace(0, 1, _WAVES))
+        return self.dots(table, self._waves)
+
+    def clipped(self, marks: list[Mark], alpha: float = 1) -> Group:
+        return Group(marks, alpha, self.rect, 0 if self.style.page else CORNER)
+
+    @cached_property
+    def backdrop(self) -> Mark:
+        """The panel under the points. On paper it is a thin frame, if there are axes."""
+        if not self.style.page:
+            return Rects([self.rect], self.style.theme.panel, radius=CORNER)
+        return Rects([self.rect] if self._labelled else [], self.style.theme.neutral, ring=1.2)
+
+    @cached_property
+    def axes(self) -> Mark:
+        """The ticks, the names of the axes and the note, all outside `rect`."""
+        style, rect, outer, muted = self.style, self.rect, self.outer, self.style.theme.muted
+        marks: list[Mark] = []
+        if self.note:
+            note = Text(self.note, outer.right, outer.bottom - 13, SMALLEST, muted, "end")
+            marks.append(fitted(note, outer.width, style))
+        if not self._labelled:
+            return Group(marks)
+        stubs = []
+        for tick in ticks_across(*self._shown(0), rect.width, style):
+            x, half = self._at(tick, 0), widest([tick], style) / 2
+            if outer.x <= x - half and x + half <= outer.right:
+                stubs.append((x, rect.bottom, x, rect.bottom + 7))
+                marks.append(Text(tick.label, x, rect.bottom + 22, SMALLEST, muted, "middle"))
+        for tick in self._y_ticks:
+            if rect.y + 10 <= (y := self._at(tick, 1)) <= rect.bottom - 4:
+                stubs.append((rect.x - 7, y, rect.x, y))
+                marks.append(Text(tick.label, rect.x - 12, y, SMALLEST, muted, "end"))
+        ink = fade(style.theme.ink, 0.9)
+        across = Text(self.view.x.label, rect.cx, rect.bottom + 53, SMALL, ink, "middle")
+        up = Text(self.view.y.label, outer.x + 11, rect.cy, SMALL, ink, "middle", upright=False)
+        ends = np.reshape(stubs, (-1, 4))
+        marks += [fitted(across, rect.width, style), fitted(up, rect.height, style)]
+        return Group([Segments(ends[:, :2], ends[:, 2:], 1.5, muted), *marks])
+
+    def _fit(self, rect: Rect) -> None:
+        x, y = self.view.x, self.view.y
+        margin = min(0.07 * min(rect.width, rect.height), 40)
+        spans = np.array([x.high - x.low, y.high - y.low])
+        room = np.array([rect.width, rect.height]) - [2 * margin * (not a.fixed) for a in (x, y)]
+        spans = np.where(spans > 0, spans, spans.max() or 1)
+        scale = room / spans
+        stretch = scale.min() / scale.max()
+        can_be_equal = stretch >= (0.99 if x.fixed or y.fixed else _THINNEST)
+        self.equal: bool = can_be_equal or self.view.kind == "line"
+        if can_be_equal and self.view.kind != "line":
+            scale[:] = scale.min()
+        self.rect = rect
+        self.scale: Floats = scale * (1, -1)  # screen units for one unit of distance, along x and y
+        self._center = np.array([x.low + x.high, y.low + y.high]) / 2
+
+    def _note_fits_beside_label(self) -> bool:
+        width = self.style.typeface.width
+        needed = width(self.view.x.label, SMALL) / 2 + width(self.note, SMALLEST) + 30
+        return needed <= self.rect.width / 2
+
+    def _axis(self, side: int) -> Axis:
+        return (self.view.x, self.view.y)[side]
+
+    def _shown(self, side: int) -> tuple[float, float]:
+        axis, half = self._axis(side), self.rect[2 + side] / 2 / abs(self.scale[side])
+        low, high = (axis.origin + axis.unit * (self._center[side] + s * half) for s in (-1, 1))
+        return float(low), float(high)
+
+    def _ticks_down(self) -> list[Tick]:
+        return ticks(*self._shown(1), min(int(self.rect.height / 80), 8), self.style.words)
+
+    def _at(self, tick: Tick, side: int) -> float:
+        position = (tick.value - self._axis(side).origin) / self._axis(side).unit
+        return float(self.to_screen(np.array([position, position]))[side])
+
+    @cached_property
+    def _waves(self) -> Ints:
+        x = self.xy[:, 0]
+        return np.asarray((x - x.min()) * ((_WAVES - 1) / (np.ptp(x) or 1)), np.int32)

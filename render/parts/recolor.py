@@ -1,0 +1,26 @@
+"""Points changing cluster, at the cost of a small colour table for each frame."""
+
+import numpy as np
+
+from clusterreel.arrays import Floats, Ints
+from clusterreel.render.motion import lerp
+from clusterreel.render.style import Style
+
+
+class Recolor:
+    """A cross-fade between two labellings in final cluster numbers, with -1 for none."""
+
+    def __init__(self, before: Ints, after: Ints, style: Style) -> None:
+        count = len(style.table)
+        self.pick: Ints = style.pick(before) * np.int32(count) + style.pick(after)
+        self._before = np.repeat(style.table, count, axis=0)
+        self._after = np.tile(style.table, (count, 1))
+
+    def at(self, t: float) -> tuple[Floats, Ints]:
+        """The `color` and `pick` of the dots."""
+        return lerp(self._before, self._after, t), self.pick
+
+
+def narrowed(labels: Ints) -> Ints:
+    """The labels in the smallest type that holds them, for a stage to keep."""
+    return labels.astype(np.min_scalar_type(-int(labels.max(initial=0)) - 2))

@@ -1,0 +1,53 @@
+"""What a lesson hands to the film, the figures and the report."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from clusterreel.render.draw.marks import Mark
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.parts.chart import Chart
+from clusterreel.render.script import Script
+from clusterreel.render.style import Style
+
+
+class Stage(Protocol):
+    """Draws any shot of its script. It travels to the workers, so it holds only what it draws."""
+
+    def draw(self, shot: Any, rect: Rect, style: Style, /) -> Sequence[Mark]:
+        """The main picture."""
+
+    def panel(self, shot: Any, rect: Rect, style: Style, /) -> Sequence[Mark]:
+        """The inside of the chart panel, if the story has one."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Section:
+    """An algorithm's part of the report, in finished words."""
+
+    method: Sequence[str]  # paragraphs
+    formula: str = ""  # LaTeX
+    reference: str = ""
+    findings: Sequence[str] = ()  # sentences about this run, for the top of the report
+    facts: Sequence[tuple[str, str]] = ()  # headline figures, as label and value
+    charts: Sequence[Chart] = ()  # convergence; the first is the `convergence` figure
+    tables: Sequence[Table] = ()
+    k_charts: Sequence[Chart] = ()  # help in choosing k; without any, the report makes its own
+
+
+@dataclass(frozen=True)
+class Story:
+    title: str
+    facts: Sequence[str]  # follow the data's name and size under the title, such as "k = 3"
+    script: Script
+    stage: Stage
+    section: Callable[[], Section]  # called only when a report or figure needs it
+    code: Sequence[str] = ()  # at most seven short lines; leading spaces indent
+    has_panel: bool = True

@@ -1,0 +1,105 @@
+"""How a stage should look: colours, type, wording and the names of the clusters."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from clusterreel.algorithms.result import cluster_means
+from clusterreel.algorithms.run import Run
+from clusterreel.arrays import Floats, Ints
+from clusterreel.errors import OptionError
+from clusterreel.render.draw.color import Color, legible, rgb
+from clusterreel.render.draw.typeface import Typeface, typeface
+from clusterreel.render.settings import FilmSettings
+from clusterreel.render.theme import PAPER, THEMES, Theme
+from clusterreel.render.words import Words
+
+# Text sizes in layout units, which are pixels at 1080p.
+SMALLEST, SMALL, BODY, LARGE, HUGE = 22, 24, 28, 34, 46
+
+_MOST_TO_PLACE = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    """Clusters are given by their final number, and -1 stands for no cluster."""
+
+    theme: Theme
+    typeface: Typeface
+    words: Words
+    slots: tuple[int, ...]  # each cluster's place in the palette
+    names: tuple[str, ...] = ()
+    palette: tuple[Color, ...] = ()  # the user's own
+    page: bool = False  # a figure on white paper: leave out what only makes sense in a film
+    compact: bool = False  # one tile of a comparison: the points and little else
+
+    @classmethod
+    def of(cls, run: Run, settings: FilmSettings) -> "Style":
+        theme, result = THEMES[settings.theme], run.result
+        names = settings.cluster_names or ()
+        if names and len(names) != result.k:
+            problem = f"has {len(names)} names, but the run found {result.k} clusters."
+            raise OptionError("cluster_names", problem)
+        palette = tuple(map(rgb, settings.palette or ()))
+        colors = len(palette or theme.palette)
+        slots = tuple(cluster % colors for cluster in range(result.k))
+        if colors < result.k <= _MOST_TO_PLACE:
+            slots = spread_colors(cluster_means(run.data.points, result.clusters), colors)
+        face = typeface(settings.font.read_bytes() if settings.font else None)
+        return cls(theme, face, Words.load(settings.text), slots, names, palette)
+
+    def on_paper(self) -> "Style":
+        return replace(self, theme=PAPER, page=True)
+
+    @cached_property
+    def colors(self) -> tuple[Color, ...]:
+        """The palette, and last the colour of no cluster."""
+        return (*(self.palette or self.theme.palette), self.theme.neutral)
+
+    @cached_property
+    def table(self) -> Floats:
+        """`colors` as the colour table of a mark, for use with `pick`."""
+        return np.array(self.colors)
+
+    def pick(self, clusters: Ints) -> Ints:
+        """The row of `table` for each cluster number."""
+        rows = [self._slot(cluster) for cluster in range(int(clusters.max(initial=0)) + 1)]
+        return np.array([*rows, self._slot(-1)], np.int32).take(clusters)
+
+    def color(self, cluster: int) -> Color:
+        return self.colors[self._slot(cluster)]
+
+    def ink(self, cluster: int) -> Color:
+        """The cluster's colour, made fit for text on the background or a panel."""
+        return self._inks[self._slot(cluster)]
+
+    def name(self, cluster: int) -> str:
+        """The user's name for the cluster, or A to Z, then AA and so on."""
+        if 0 <= cluster < len(self.names):
+            return self.names[cluster]
+        if cluster < 0:
+            return ""
+        before, letter = divmod(int(cluster), 26)
+        return replace(self, names=()).name(before - 1) + chr(ord("A") + letter)
+
+    @cached_property
+    def _inks(self) -> list[Color]:
+        return [legible(color, self.theme.panel) for color in self.colors]
+
+    def _slot(self, cluster: int) -> int:
+        count = len(self.colors) - 1
+        if cluster < 0:
+            return count
+        return self.slots[cluster] if cluster < len(self.slots) else int(cluster) % count
+
+
+def spread_colors(centers: Floats, colors: int) -> tuple[int, ...]:
+    """Give each cluster in turn the colour whose nearest wearer so far is farthest away."""
+    nearest = np.full((len(centers), colors), np.inf)
+    slots = []
+    for cluster, center in enumerate(centers):
+        slot = int(nearest[cluster].argmax())
+        nearest[:, slot] = np.minimum(nearest[:, slot], ((centers - center) ** 2).sum(axis=1))
+        slots.append(slot)
+    return tuple(slots)

@@ -1,0 +1,180 @@
+"""A script laid out on frames. What any frame shows is a pure function of its index."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from clusterreel.render.motion import during, lerp, smooth
+from clusterreel.render.pacing import Paced, pace
+from clusterreel.render.script import RESULT, Beat, Script
+
+_CAPTION_FADE = 0.17  # seconds
+_LIGHT_GLIDE = 0.25
+
+
+class Span(NamedTuple):
+    key: str  # of the chapter
+    text: str
+    start: int
+    end: int  # the first frame after it
+
+
+class Stop(NamedTuple):
+    """A step of the run, the frame where it has been reached, and its exact shot."""
+
+    frame: int
+    step: int
+    shot: Any
+
+
+class Still(NamedTuple):
+    frame: int
+    caption: str
+    shot: Any
+
+
+class Light(NamedTuple):
+    """The highlight in the pseudocode, in fractional lines."""
+
+    first: float
+    last: float
+    alpha: float
+
+
+class Moment(NamedTuple):
+    shot: Any
+    chapter: int
+    progress: float  # through the chapter's motion
+    light: Light
+    caption: str
+    caption_alpha: float
+
+
+@dataclass(frozen=True)
+class _Clip:
+    """A beat on frames. It reaches its target on its last frame, and rests until the next clip."""
+
+    beat: Beat
+    start: int
+    end: int
+    before: Any
+    after: Any
+
+    def progress(self, frame: int) -> float:
+        return min((frame + 1 - self.start) / (self.end - self.start), 1)
+
+    def shot(self, progress: float) -> Any:
+        if progress >= 1 or not self.beat.changes:
+            return self.after
+        eased = self.beat.ease(progress)
+        gliding = {
+            name: lerp(getattr(self.before, name), target, eased)
+            for name, target in self.beat.changes.items()
+            if isinstance(target, float) and isinstance(getattr(self.before, name), float)
+        }
+        return replace(self.after, **gliding)
+
+
+class Timeline:
+    def __init__(self, script: Script, fps: int, duration: float | None = None) -> None:
+        paced = pace(script.passages, duration)
+        total = sum(sum(part.seconds) + part.hold for part in paced)
+        self.fps, self.frames = fps, max(round((duration or total) * fps), 1)
+        self.stills: dict[str, Still] = {}  # for each chapter, and for `result`
+        self._clips: list[_Clip] = []
+        self._stops: list[Stop] = []
+        spans = self._lay_out(paced, script.opening, self.frames / total)
+        self.stops = tuple(self._stops)
+        self.captions = tuple(span for span in spans if span.text and span.end > span.start)
+        runs = [list(run) for _, run in groupby(spans, lambda span: span.key)]
+        self.chapters = tuple(
+            Span(run[0].key, script.chapters[run[0].key], run[0].start, run[-1].end)
+            for run in runs
+            if run[-1].end > run[0].start
+        )
+        self._opening, self._closing = script.opening, self._clips[-1].after
+        self._clips = [clip for clip in self._clips if clip.end > clip.start]
+        self._lights = self._light_changes()
+
+    def at(self, frame: int) -> Moment:
+        chapter = _last_begun(self.chapters, frame)
+        caption, alpha = self._caption(frame)
+        progress = self._progress(self.chapters[chapter], frame)
+        return Moment(self.shot(frame), chapter, progress, self._light(frame), caption, alpha)
+
+    def shot(self, frame: int) -> Any:
+        if frame >= self.frames - 1:
+            return self._closing
+        if (index := _last_begun(self._clips, frame)) < 0:
+            return self._opening
+        return self._clips[index].shot(self._clips[index].progress(frame))
+
+    def _lay_out(self, paced: list[Paced], shot: Any, rate: float) -> list[Span]:
+        spans, time, ends = [], 0.0, {}
+        for part in paced:
+            passage, first = part.passage, round(time * rate)
+            for beat, seconds in zip(passage.beats, part.seconds, strict=True):
+                start, time = round(time * rate), time + seconds
+                clip = _Clip(beat, start, round(time * rate), shot, replace(shot, **beat.changes))
+                self._add(clip)
+                shot = clip.after
+                still = Still(max(clip.end - 1, 0), passage.caption, shot)
+                self.stills |= dict.fromkeys(beat.stills, still)
+                ends[passage.chapter] = ends[RESULT] = still
+            time += part.hold
+            caption = passage.caption if part.captioned else ""
+            spans.append(Span(passage.chapter, caption, first, round(time * rate)))
+        keys = [*(key for key in ends if key != RESULT), RESULT]
+        self.stills = {key: self.stills.get(key, ends[key]) for key in keys}
+        return spans
+
+    def _add(self, clip: _Clip) -> None:
+        self._clips.append(clip)
+        for number, step in enumerate(clip.beat.steps, 1):
+            share = number / len(clip.beat.steps)
+            frame = max(round(lerp(clip.start, clip.end, share)) - 1, 0)
+            self._stops.append(Stop(frame, step, clip.shot(share)))
+
+    def _progress(self, chapter: Span, frame: int) -> float:
+        # Only motion counts, so that the rail rests whenever the stage does.
+        clips = [
+            c for c in self._clips if chapter.start <= c.start < chapter.end and c.beat.changes
+        ]
+        done = sum(min(max(frame + 1, c.start), c.end) - c.start for c in clips)
+        return done / sum(c.end - c.start for c in clips) if clips else 1
+
+    def _caption(self, frame: int) -> tuple[str, float]:
+        index = _last_begun(self.captions, frame)
+        if index < 0 or frame >= (span := self.captions[index]).end:
+            return "", 0
+        to_end = span.end - frame if span.end < self.frames else self.frames
+        return span.text, min(min(frame + 1 - span.start, to_end) / (_CAPTION_FADE * self.fps), 1)
+
+    def _light_changes(self) -> list["_Glide"]:
+        glides, light = [_Glide(-self.fps, Light(0, 0, 0), Light(0, 0, 0))], Light(0, 0, 0)
+        for clip in self._clips:
+            lines = clip.beat.lines
+            target = Light(min(lines), max(lines), 1) if lines else light._replace(alpha=0)
+            if target != light:
+                origin = glides[-1].at(clip.start - 1, self.fps)
+                origin = origin if origin.alpha else target._replace(alpha=0)
+                glides.append(_Glide(clip.start, origin, light := target))
+        return glides
+
+    def _light(self, frame: int) -> Light:
+        return self._lights[_last_begun(self._lights, frame)].at(frame, self.fps)
+
+
+class _Glide(NamedTuple):
+    start: int
+    origin: Light
+    target: Light
+
+    def at(self, frame: int, fps: int) -> Light:
+        t = smooth(during(frame + 1 - self.start, 0, _LIGHT_GLIDE * fps))
+        return Light(*(lerp(a, b, t) for a, b in zip(self.origin, self.target, strict=True)))
+
+
+def _last_begun(items: Any, frame: int) -> int:
+    return bisect_right(items, frame, key=lambda item: item.start) - 1

@@ -1,0 +1,158 @@
+"""The catalogue of all wording, and numbers as the catalogue's language writes them."""
+
+import math
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any, Self
+
+from clusterreel.errors import OptionError, suggestion
+
+Entry = str | Mapping[str, str]
+
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_PLURAL_FORMS = {"zero", "one", "two", "few", "many", "other"}
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUFFIXES = ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"))
+
+
+def catalogue_text() -> str:
+    """The whole catalogue as one TOML document, with the shared wording first."""
+    parts = (files("clusterreel.templates") / "text").iterdir()
+    ordered = sorted(parts, key=lambda part: (part.name != "film.toml", part.name))
+    return "\n".join(part.read_text("utf-8") for part in ordered if part.name.endswith(".toml"))
+
+
+class Words:
+    """Call it with a key and the values of the placeholders. `count` chooses a plural form."""
+
+    def __init__(self, overrides: Mapping[str, Entry] | None = None) -> None:
+        self.entries = {**_defaults(), **(overrides or {})}
+        self.language = self("language.code")
+        marks = {",": self("language.thousands"), ".": self("language.decimal"), "-": "−"}
+        self._marks = str.maketrans(marks)
+
+    @classmethod
+    def load(cls, path: Path | None) -> Self:
+        """The catalogue with the user's file, checked whole, laid over it."""
+        if path is None:
+            return cls()
+        try:
+            overrides = dict(_entries(tomllib.loads(path.read_text("utf-8-sig"))))
+        except (OSError, ValueError) as error:
+            raise OptionError("text", f"must be TOML saved as UTF-8: {error}") from None
+        for key, entry in overrides.items():
+            _check(key, entry)
+        words = cls(overrides)
+        words._plural_form(1)  # an unknown language fails here, and not in mid-film
+        return words
+
+    def __call__(self, key: str, /, **values: Any) -> str:
+        entry = self.entries[key]
+        if not isinstance(entry, str):
+            entry = entry.get(self._plural_form(values["count"]), entry["other"])
+
+        def filled(match: re.Match[str]) -> str:
+            if match[1] is None:
+                return match[0][0]
+            value = values[match[1]]
+            return self.number(value) if isinstance(value, Real) else str(value)
+
+        return _PLACEHOLDER.sub(filled, entry)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.entries
+
+    def number(self, value: Any, digits: int = 3) -> str:
+        """A whole number in full; any other to its units, or to `digits` significant digits."""
+        if isinstance(value, Integral):
+            return f"{int(value):,}".translate(self._marks)
+        if not math.isfinite(value):
+            return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
+        if value == 0:
+            return "0"
+        mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
+        if not -4 <= int(exponent) < max(10, digits):
+            power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
+            mantissa = _trimmed(mantissa).translate(self._marks)
+            return power if mantissa == "1" else f"{mantissa}×{power}"
+        decimals = max(digits - 1 - int(exponent), 0)
+        return _trimmed(f"{value:,.{decimals}f}").translate(self._marks)
+
+    def fixed(self, value: float, decimals: int) -> str:
+        return f"{value:z,.{decimals}f}".translate(self._marks)
+
+    def compact(self, value: float, digits: int = 3) -> str:
+        """A short form, such as 1.3k or 2.4M."""
+        rounded = float(f"{value:.{digits}g}")
+        for unit, suffix in _SUFFIXES:
+            if unit <= abs(rounded) < 1000 * unit:
+                return self.number(value / unit, digits) + suffix
+        return self.number(float(value), digits)
+
+    def percent(self, share: float) -> str:
+        """A share, never rounded to none or all when it is neither."""
+        value, digits = 100 * float(share), 2
+        while value < 100 and digits < 15 and float(f"{value:.{digits}g}") >= 100:
+            digits += 1
+        return self("language.percent", number=self.number(value, digits))
+
+    def join(self, items: Sequence[str]) -> str:
+        """A list in a sentence."""
+        if len(items) < 2:
+            return "".join(items)
+        return self("language.list", first=", ".join(items[:-1]), last=items[-1])
+
+    def _plural_form(self, count: float) -> str:
+        if self.language == "en":
+            return "one" if count == 1 else "other"
+        from babel import Locale, UnknownLocaleError
+
+        try:
+            return str(Locale.parse(self.language.replace("-", "_")).plural_form(int(count)))
+        except (ValueError, UnknownLocaleError):
+            problem = f"sets language.code to {self.language!r}, not a code such as 'de'."
+            raise OptionError("text", problem) from None
+
+
+@cache
+def _defaults() -> dict[str, Entry]:
+    return dict(_entries(tomllib.loads(catalogue_text())))
+
+
+def _entries(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict) and not (value and set(value) <= _PLURAL_FORMS):
+            yield from _entries(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _forms(entry: Any) -> list[Any]:
+    return list(entry.values()) if isinstance(entry, dict) else [entry]
+
+
+def _placeholders(entry: Entry) -> set[str]:
+    found = {m[1] for form in _forms(entry) for m in _PLACEHOLDER.finditer(form)} - {None}
+    return found if isinstance(entry, str) else found | {"count"}
+
+
+def _check(key: str, entry: Any) -> None:
+    if key not in (defaults := _defaults()):
+        raise OptionError("text", f"has an unknown key {key!r}.{suggestion(key, defaults)}")
+    if not all(isinstance(form, str) for form in _forms(entry)):
+        raise OptionError("text", f"must give {key!r} as text in quotes.")
+    if isinstance(entry, dict) and "other" not in entry:
+        raise OptionError("text", f"must give {key!r} a plural form named 'other'.")
+    allowed = _placeholders(defaults[key])
+    if unknown := sorted(_placeholders(entry) - allowed):
+        known = ", ".join(f"{{{name}}}" for name in sorted(allowed)) or "none"
+        raise OptionError("text", f"uses {{{unknown[0]}}} in {key!r}, which has only: {known}.")
+
+
+def _trimmed(number: str) -> str:
+    return number.rstrip("0").rstrip(".") if "." in number else number
