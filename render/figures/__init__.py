@@ -1,0 +1,1 @@
+"""Figures for the page, the handout and the PDF of steps."""
