@@ -1,6 +1,5 @@
 """The public `Lesson`: a run, and the settings of its film."""
 
-import base64
 import math
 import os
 from contextlib import nullcontext
@@ -13,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from clusterreel.algorithms.run import Run
 from clusterreel.arrays import Bytes
 from clusterreel.errors import OptionError
-from clusterreel.output.files import replacing, write_file
+from clusterreel.output.files import data_uri, replacing, write_file
 from clusterreel.output.manifest import files_under
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
@@ -155,8 +154,7 @@ class Lesson:
     @cached_property
     def _player(self) -> str:
         with TemporaryDirectory() as folder:
-            video = base64.b64encode(self.save(Path(folder, "video.mp4")).read_bytes()).decode()
-        source = f"data:video/mp4;base64,{video}"
+            source = data_uri(self.save(Path(folder, "video.mp4")), "video/mp4")
         return f'<video controls playsinline style="max-width: 100%" src="{source}"></video>'
 
 

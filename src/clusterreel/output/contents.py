@@ -1,12 +1,12 @@
 """Which files a lesson has, and the making of them."""
 
-import base64
 import re
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clusterreel.algorithms.run import Run
+from clusterreel.output.files import data_uri
 from clusterreel.output.manifest import MANIFEST, files_under, subfolders
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.tables import write_labels, write_steps
@@ -19,6 +19,7 @@ from clusterreel.workers import Workers
 
 if TYPE_CHECKING:
     from clusterreel.render.film import Film
+    from clusterreel.render.timeline import Span
 
 GIF_WIDTH = 960
 
@@ -55,7 +56,7 @@ class Contents:
         # The still files are made once, while the workers draw whichever film comes first.
         stills = cache(lambda: self._write_stills(folder))
         if self._formats & {"mp4", "png", "slides"}:
-            clips = {cue.start: folder / f"{stem}.mp4" for stem, cue in self._slides.items()}
+            clips = {span.start: folder / f"{stem}.mp4" for stem, span in self._slides.items()}
             write_video(
                 self._film,
                 self._workers,
@@ -92,10 +93,8 @@ class Contents:
         write_report(self._film, folder, command=self._recipe.command(), files=["video.mp4"])
         page = (folder / "report.html").read_bytes()
         for name, kind in (("video.mp4", "video/mp4"), ("poster.png", "image/png")):
-            inline = f"data:{kind};base64,".encode() + base64.b64encode(
-                (folder / name).read_bytes()
-            )
-            page = page.replace(f'="{name}"'.encode(), b'="' + inline + b'"')
+            inline = data_uri(folder / name, kind)
+            page = page.replace(f'="{name}"'.encode(), f'="{inline}"'.encode())
         path.write_bytes(page)
 
     def _gif_film(self) -> "Film":
@@ -105,12 +104,12 @@ class Contents:
         return self._film.resized((GIF_WIDTH, 2 * round(height * GIF_WIDTH / width / 2)))
 
     @cached_property
-    def _slides(self) -> dict[str, Cue]:
+    def _slides(self) -> dict[str, "Span"]:
         """Each chapter, by the relative path of its clip and poster less the suffix."""
         spans = self._film.timeline.chapters
         slugs = (re.sub("[^a-z0-9]+", "-", span.key.lower())[:40].strip("-") for span in spans)
         stems = (f"slides/{n:02}-{slug or 'chapter'}" for n, slug in enumerate(slugs, 1))
-        return dict(zip(stems, self._chapters, strict=True))
+        return dict(zip(stems, spans, strict=True))
 
     def _write_stills(self, folder: Path) -> None:
         film, run = self._film, self._run
@@ -132,18 +131,12 @@ class Contents:
             from clusterreel.render.figures import write_steps_pdf
 
             write_steps_pdf(film, folder / "slides/steps.pdf")
-            for stem, chapter in self._slides.items():
-                (folder / f"{stem}.png").write_bytes(png_bytes(film.frame(self._poster(chapter))))
+            for stem, span in self._slides.items():
+                poster = film.frame(film.timeline.stills[span.key].frame)
+                (folder / f"{stem}.png").write_bytes(png_bytes(poster))
         if "html" in self._formats:
             from clusterreel.render.report import write_report
 
             others = {*self.foreseen(), *files_under(folder), MANIFEST}
             others -= {"report.html", "poster.png"}
             write_report(film, folder, command=self._recipe.command(), files=sorted(others))
-
-    def _poster(self, chapter: Cue) -> int:
-        """Late in the chapter's last caption, when its picture has settled but not begun to fade."""
-        inside = [cue for cue in self._captions if chapter.start <= cue.start < chapter.end]
-        _, start, end = inside[-1] if inside else chapter
-        end = min(end, chapter.end)
-        return max(end - 1 - self._film.fps // 2, (start + end) // 2)

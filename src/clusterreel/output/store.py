@@ -79,7 +79,7 @@ class Store:
         try:
             self.staging.rename(self._complete)
             self._move_in()
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, SystemExit):
             self._move_in()
             raise
 

@@ -1,0 +1,136 @@
+"""Every format, from processes that differ in all that must not matter, and from a Dask cluster."""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+from output_support import die, snapshot
+
+import clusterreel as cr
+from clusterreel.output.settings import FORMATS
+from clusterreel.progress import Progress
+from clusterreel.workers import Workers
+
+FILM = {"size": "640x360", "fps": 10, "duration": 12, "title": "Größe"}
+SCRIPT = f"""
+import os, sys, time
+
+data, output, jobs, years = sys.argv[1:]
+if jobs == "1" and hasattr(os, "sched_setaffinity"):
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+now = time.time
+time.time = lambda: now() + int(years) * 3e7
+
+import clusterreel as cr
+run = cr.KMeans(k=3).record(data)
+cr.Lesson(run, **{FILM!a}).save(output, formats={FORMATS!r}, jobs=int(jobs))
+"""
+
+
+def write_table(folder):
+    folder.mkdir(exist_ok=True)
+    values = cr.load("blobs", n=120).values
+    lines = [f"r{i},{x},{y},{x * y}\n" for i, (x, y) in enumerate(values)]
+    (folder / "data.csv").write_text("name,x,Höhe,z\n" + "".join(lines), encoding="utf-8")
+    return folder / "data.csv"
+
+
+def rendered(folder, arguments, **environment):
+    write_table(folder)
+    threads = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], arguments[2])
+    command = [sys.executable, "-c", SCRIPT, *arguments]
+    subprocess.run(command, cwd=folder, env=os.environ | threads | environment, check=True)
+    return snapshot(folder / arguments[1])
+
+
+def differing(first, second):
+    return sorted(name for name in first | second if first.get(name) != second.get(name))
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    plain = {"PYTHONHASHSEED": "1", "TZ": "UTC", "LC_ALL": "C.UTF-8"}
+    return rendered(tmp_path_factory.mktemp("first"), ["data.csv", "out", "1", "0"], **plain)
+
+
+def test_nothing_about_the_process_changes_a_byte(reference, tmp_path):
+    (tmp_path / "no-fonts.conf").write_text("<fontconfig/>")
+    other = rendered(
+        tmp_path,
+        [str(tmp_path / "data.csv"), str(tmp_path / "some where/else"), "3", "5"],
+        PYTHONHASHSEED="2",
+        TZ="NPT-5:45",
+        LC_ALL="POSIX",
+        PYTHONUTF8="0",
+        PYTHONCOERCECLOCALE="0",
+        FONTCONFIG_FILE=str(tmp_path / "no-fonts.conf"),
+        SOURCE_DATE_EPOCH="1000000000",
+    )
+    assert {name.rpartition(".")[2] for name in reference} >= set(FORMATS) - {"slides"}
+    assert differing(reference, other) == []
+    for content in filter(None, other.values()):
+        assert tmp_path.name.encode() not in content
+        assert b"CreationDate" not in content
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    from distributed import Client, LocalCluster
+
+    place = {"host": "127.0.0.1", "local_directory": tmp_path_factory.mktemp("dask")}
+    quiet = {"dashboard_address": None, "silence_logs": 50}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **place, **quiet) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def test_a_dask_cluster_that_loses_a_worker_gives_the_same_bytes(reference, client, tmp_path):
+    processes = client.run(os.getpid)
+
+    class Saboteur(Progress):
+        def task(self, name, total):
+            if name == "video":  # the first segments have just been handed out
+                while not (busy := [w for w, tasks in client.processing().items() if tasks]):
+                    time.sleep(0.005)
+                client.run(lambda: threading.Timer(0.05, die).start(), workers=busy[:1])
+            return super().task(name, total)
+
+    lesson = cr.Lesson(cr.KMeans(k=3).record(write_table(tmp_path)), **FILM)
+    address = client.scheduler.address
+    lesson.save(tmp_path / "out", formats=FORMATS, scheduler=address, progress=Saboteur(quiet=True))
+    assert differing(reference, snapshot(tmp_path / "out")) == []
+    assert set(processes.values()) - set(client.run(os.getpid, on_error="ignore").values())
+
+
+def test_a_dask_worker_with_another_library_version_is_refused(client):
+    def pretend(version):
+        from clusterreel.output.versions import installed_versions
+
+        installed_versions.cache_clear()
+        installed_versions().update(version)
+
+    address = client.scheduler.address
+    with Workers(scheduler=address) as connected:
+        client.run(pretend, {"numpy": "1.0"})
+        try:
+            with pytest.raises(cr.MachineError, match=r"has numpy 1\.0 \("):
+                Workers(scheduler=address)
+            late = pytest.raises(cr.MachineError, match="joined late")
+            with late, connected.map(abs, [1]) as results:
+                list(results)
+        finally:
+            client.run(pretend, {})
+
+
+def test_a_scheduler_that_does_not_answer_is_a_machine_error(monkeypatch):
+    monkeypatch.setattr("clusterreel.workers.cluster.CONNECT_SECONDS", 0.3)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        with pytest.raises(cr.MachineError, match="No Dask scheduler answers"):
+            Workers(scheduler=f"tcp://127.0.0.1:{ours.getsockname()[1]}")
