@@ -47,23 +47,24 @@ Exit status: 0 done; 1 a check failed or the machine let us down; 2 bad input or
 """
 
 # A shell reports a program that a signal ended as 128 plus the signal's number.
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
+_INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, which a cancelled CI job is sent. It clears up after itself as Ctrl-C does."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
-    # A cancelled CI job is sent SIGTERM. It should clear up after itself as Ctrl-C does.
-    previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    previous = signal.signal(signal.SIGTERM, _terminate)
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
         return status
-    except SystemExit as stop:
-        return int(stop.code or 0)
     except ClusterreelError as error:
         return _fail(error.for_command_line(), error.exit_status)
-    except KeyboardInterrupt:
-        return _fail("interrupted.", _INTERRUPTED)
+    except KeyboardInterrupt as stop:
+        return _fail("interrupted.", _TERMINATED if isinstance(stop, _Terminated) else _INTERRUPTED)
     except BrokenPipeError:
         _discard_output()
         return _PIPE_CLOSED
@@ -93,8 +94,15 @@ def _dispatch(argv: list[str]) -> int:
         hint = suggestion(name, COMMANDS) or f" The commands are {', '.join(COMMANDS)}."
         raise InputError(f"There is no command {name!r}.{hint}")
     module = import_module(f"clusterreel.cli.{COMMANDS[name][0]}")
-    status: int = getattr(module, f"{name}_command")(arguments)
+    try:
+        status: int = getattr(module, f"{name}_command")(arguments)
+    except SystemExit as stop:  # as argparse raises after it has printed the help
+        return int(stop.code or 0)
     return status
+
+
+def _terminate(number: int, frame: object) -> None:
+    raise _Terminated
 
 
 def _fail(message: str, status: int) -> int:

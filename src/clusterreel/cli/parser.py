@@ -69,9 +69,9 @@ class Parser(argparse.ArgumentParser):
         if "-h" in options or "--help" in options:
             self.print_help()
             self.exit()
-        for option in options:
-            if self._action(option) is None:
-                self.refuse(option.partition("=")[0])
+        for name in map(_name, options):
+            if name not in self._option_string_actions:
+                self.refuse(name)
         return vars(self.parse_args(options + ["--"] * bool(positionals) + positionals))
 
     def separate(self, argv: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -90,17 +90,11 @@ class Parser(argparse.ArgumentParser):
                 positionals.append(word)
                 continue
             known = self._option_string_actions
-            wants_value = known[word].nargs != 0 if word in known else "=" not in word
-            is_joined = word not in known and self._action(word) is not None
-            if wants_value and not is_joined and rest and rest[0] not in known:
+            wants_value = known[word].nargs != 0 if word in known else _name(word) == word
+            if wants_value and rest and rest[0] not in known:
                 word = f"{word}={rest.pop(0)}"
             options.append(word)
         return options, positionals
-
-    def _action(self, word: str) -> argparse.Action | None:
-        known = self._option_string_actions
-        # A number may follow a short option directly, as in -k3.
-        return known.get(word[:2] if word[2:].isdigit() else word.partition("=")[0])
 
     def refuse(self, option: str) -> NoReturn:
         hint = suggestion(option, self._option_string_actions) or f" See '{self.prog} --help'."
@@ -125,6 +119,11 @@ class _Extend(_Store):
     def keep(self, namespace: argparse.Namespace, value: str) -> None:
         earlier = getattr(namespace, self.dest, None)
         super().keep(namespace, value if earlier is None else f"{earlier},{value}")
+
+
+def _name(word: str) -> str:
+    """An option without the value joined to it, as in --fps=24 or -k3."""
+    return word[:2] if word[2:].isdigit() else word.partition("=")[0]
 
 
 def described(item: Field[Any]) -> str:

@@ -175,8 +175,10 @@ def _job(table: Table, defaults: Table, base: Path) -> Job:
         if key in given:
             raise OptionError(key, "is about this machine. Give it to 'clusterreel build' instead.")
     if "algorithm" not in given:
-        near = [key for key in given if suggestion(key, ["algorithm"])]
-        raise OptionError("algorithm", "is missing." + "".join(f" Is {k!r} a slip?" for k in near))
+        for key in given:
+            if hint := suggestion(key, ["algorithm"]):
+                raise OptionError(key, f"is not an option.{hint}")
+        raise OptionError("algorithm", "is missing. Give a name, or a list of names to compare.")
     source = given.get("data")
     if source is not None and (not isinstance(source, str) or source in ("", STANDARD_INPUT)):
         raise OptionError("data", f"must name a file or a built-in set, not be {source!r:.80}.")
