@@ -119,4 +119,5 @@ def _orthonormal(rows: Floats, against: Floats) -> Floats:
     rows -= (rows @ against.T) @ against
     squares, axes = np.linalg.eigh(rows @ rows.T)
     real = squares > max(1e-14 * squares.max(initial=0), 1e-24)
-    return (axes[:, real] / np.sqrt(squares[real])).T @ rows
+    basis: Floats = (axes[:, real] / np.sqrt(squares[real])).T @ rows
+    return basis

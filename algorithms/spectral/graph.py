@@ -88,8 +88,7 @@ class Graph:
         heads, tails = groups.take(self.heads), groups.take(self.tails)
         outer = np.flatnonzero(heads != tails)
         copies = np.bincount(groups, self.copies).astype(np.int64)
-        edges = (column.take(outer) for column in (heads, tails, self.weights))
-        starts, ends, weights = _rows(len(copies), *edges)
+        starts, ends, weights = _rows(len(copies), heads[outer], tails[outer], self.weights[outer])
         heads = np.repeat(np.arange(len(copies)), np.diff(starts))
         once = np.flatnonzero(heads < ends)
         return Graph(

@@ -100,7 +100,7 @@ def list_by_row(
 @kernel
 def merge_parallel(starts: Ints, ends: Ints, weights: Floats, places: Ints) -> None:
     """Sum the edges that join the same two nodes, in place. `places` begins as all -1."""
-    begin, size = 0, 0
+    begin, size = np.int64(0), 0
     for i in range(len(places)):
         first = size
         for edge in range(begin, np.int64(starts[i + 1])):

@@ -25,7 +25,7 @@ class Multigrid:
             self.inverse = np.linalg.inv(matrix)
         elif len(graph.weights):
             self.groups = components(graph.n, np.arange(graph.n), graph.strongest()[0])
-            self.coarse = Multigrid(graph.contracted(self.groups), np.bincount(self.groups, shifts))
+            self.coarse = Multigrid(graph.contracted(self.groups), self._summed(shifts))
 
     def solve(self, target: Floats) -> Floats:
         if self.graph.n <= COARSEST:
@@ -33,7 +33,10 @@ class Multigrid:
         values = np.zeros(self.graph.n)
         if self.coarse is not None:
             kernels.relax(*self.graph.rows, self.ease, target, values, True)
-            left = np.bincount(self.groups, target - self.graph.laplacian(values))
+            left = self._summed(target - self.graph.laplacian(values))
             values += (BOOST * self.coarse.solve(left)).take(self.groups)
             kernels.relax(*self.graph.rows, self.ease, target, values, False)
         return values
+
+    def _summed(self, values: Floats) -> Floats:
+        return np.asarray(np.bincount(self.groups, values), np.float64)

@@ -1,0 +1,37 @@
+"""The spectral lesson: a graph, its smoothest vector, the cut, and k-means for comparison."""
+
+from functools import partial
+
+from clusterreel.algorithms.run import Run
+from clusterreel.render.lessons.spectral.analysis import Analysis
+from clusterreel.render.lessons.spectral.narration import Narration
+from clusterreel.render.lessons.spectral.panels import Panels, matrix_name
+from clusterreel.render.lessons.spectral.section import section
+from clusterreel.render.lessons.spectral.stage import SpectralStage
+from clusterreel.render.settings import FilmSettings
+from clusterreel.render.story import Story
+from clusterreel.render.style import Style
+from clusterreel.render.words import Words
+
+
+def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
+    words, result = style.words, run.result
+    analysis = Analysis.of(run, settings, words)
+    panels, code = Panels.of(run, analysis, words), _pseudocode(run, words)
+    return Story(
+        title=words("spectral.title"),
+        facts=[words("spectral.neighbors", count=result.neighbors), words("film.k", k=result.k)],
+        script=Narration(run, analysis, words, len(code) - 1).script,
+        stage=SpectralStage(analysis, panels),
+        section=partial(section, run, analysis, panels, words),
+        code=code,
+    )
+
+
+def _pseudocode(run: Run, words: Words) -> list[str]:
+    """The lines of the solver that ran."""
+    result, many = run.result, "_many" * (run.result.k > 2)
+    step = "step" if result.laplacian == "unnormalized" else "step_normalized"
+    loop = {"power": [step, f"tidy{many}"], "eigen": ["correct", "mix"]}.get(result.solver)
+    keys = [f"start{many}", *loop, "until", f"cut{many}"] if loop else ["pieces", "flat", "whole"]
+    return [words(f"spectral.code.{key}", matrix=matrix_name(run)) for key in ["graph", *keys]]

@@ -1,0 +1,224 @@
+"""What the film shows of a run, worked out once. Arrays have an entry for each row of the data."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from clusterreel.algorithms.kmeans import KMeans
+from clusterreel.algorithms.result import cluster_means
+from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.spectral.graph import Graph
+from clusterreel.algorithms.spectral.splitting import Sweep
+from clusterreel.algorithms.step import Step
+from clusterreel.arrays import Bools, Floats, Ints
+from clusterreel.render.lessons.spectral.network import Focus, Network
+from clusterreel.render.parts.recolor import narrowed
+from clusterreel.render.settings import FilmSettings
+from clusterreel.render.view import View
+from clusterreel.render.words import Words
+from clusterreel.threads import single_threaded_blas
+
+MOST_BARS = 240
+_MOST_SHOWN, _FEWEST_SHOWN, _TRACE_CELLS = 90, 12, 4_000_000
+_GRID = 14
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """The first vector at the solver's steps that are shown. Without a solver, only its answer."""
+
+    indices: list[int]  # into the run's steps
+    steps: list[int]
+    flips: list[int]  # in all, so far
+    cut_edges: list[int]
+    residuals: list[float]
+    vectors: Floats  # (shown, n) float16, each over its largest entry
+    focus_values: list[float]
+    bars: Ints  # the rows in the strip, by rising final value
+    is_sampled: bool
+
+    @classmethod
+    def of(cls, run: Run, states: dict[int, Step], nodes: Ints, rows: Ints, row: int) -> "Trace":
+        indices = sorted(index for index, step in states.items() if "residual" in step.stats)
+        vectors = [states[index].state["vector"] for index in indices]
+        if not indices:
+            side = run.result.clusters[rows] == run.result.numbering[-1]
+            mass = states[0].state["graph"].mass
+            vectors = [side - np.average(side, weights=mass) * (run.result.k == 2)]
+        flips = np.cumsum([step.stats.get("flips", 0) for step in run.steps])
+        order = np.argsort(vectors[-1], kind="stable")
+        bars = order[np.linspace(0, len(order) - 1, min(len(order), MOST_BARS)).round().astype(int)]
+        return cls(
+            indices,
+            [int(run.steps[index].stats["step"]) for index in indices] or [0],
+            flips[indices].tolist() or [0],
+            [int(run.steps[index].stats["cut_edges"]) for index in indices] or [0],
+            [run.steps[index].stats["residual"] for index in indices],
+            np.array([(v / np.abs(v).max()).astype(np.float16)[nodes] for v in vectors]),
+            [float(vector[nodes[row]]) for vector in vectors],
+            rows[bars],
+            len(bars) < len(order),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Thresholds:
+    """Places run from 0 to 1 along the strip."""
+
+    places: Floats  # of each row
+    tried: Floats  # the places of the thresholds that the chart shows
+    scores: Floats
+    best: int  # an index into those
+    at_zero: float  # the place where the signs change
+    moved: int  # rows that the best threshold and the signs put on different sides
+
+    @classmethod
+    def of(cls, sweep: Sweep, vector: Floats, nodes: Ints) -> "Thresholds":
+        count = len(vector)
+        places = ((np.argsort(sweep.order) + 0.5) / count).astype(np.float32)
+        some = np.linspace(0, count - 2, MOST_BARS).round().astype(int)
+        some = np.union1d(some, [sweep.best])
+        scores = np.where(sweep.scores > 1e-13 * sweep.scores.max(), sweep.scores, 0)
+        moved = int((sweep.labels != (vector > 0))[nodes].sum())
+        best, at_zero = int(np.searchsorted(some, sweep.best)), float((vector <= 0).mean())
+        return cls(places[nodes], (some + 1) / count, scores[some], best, at_zero, moved)
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """k-means on the same points, with each cluster numbered as the one that it most resembles."""
+
+    clusters: Ints
+    centers: Floats  # in the view
+    missed: Bools
+    is_wrong: bool  # the missed rows are known to be wrong, and not only different
+    cut_edges: int
+    ari: float | None
+
+    @classmethod
+    def of(cls, run: Run, graph: Graph, rows: Ints, view: View) -> "Rival":
+        ours, k = run.result.clusters, run.result.k
+        result = KMeans(k=k, seed=vars(run.algorithm)["seed"]).fit(run.data)
+        numbers = _matched(np.bincount(result.clusters * k + ours, minlength=k * k).reshape(k, k))
+        clusters = numbers[result.clusters]
+        missed, truth = clusters != ours, run.data.truth
+        is_wrong = run.result.ari == 1 and result.ari != 1
+        if is_wrong and truth is not None:
+            missed &= truth >= 0
+        centers = view.project(cluster_means(run.data.points, clusters))
+        cut_edges = graph.cut(clusters[rows])[0]
+        return cls(narrowed(clusters), centers, missed, is_wrong, cut_edges, result.ari)
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    view: View
+    focus: Focus
+    network: Network
+    weights: tuple[Floats, Ints]  # a histogram of the edges: the middles, and the counts
+    trace: Trace | None  # None for one cluster
+    thresholds: Thresholds | None
+    embedding: View | None
+    rival: Rival | None
+    clusters: Ints
+    sides: tuple[int, ...]  # for two clusters, those of the low and the high values
+    label_rows: Ints  # a row to hang each cluster's name on
+
+    @classmethod
+    def of(cls, run: Run, settings: FilmSettings, words: Words) -> "Analysis":
+        result, last = run.result, len(run.steps) - 1
+        shown = _shown_steps(run)
+        states = run.states([0, *shown, last])
+        graph, nodes, ending = (
+            states[0].state["graph"],
+            states[0].state["nodes"],
+            states[last].state,
+        )
+        rows = np.empty(graph.n, np.intp)
+        rows[nodes] = np.arange(len(nodes))
+        view = View.of(run.data, settings, words)
+        focus = Focus.of(run, graph, rows, view, states[1].state["vector"] if shown else None)
+        network = Network.of(run, graph, rows, view, focus)
+        if len(network.heads) < network.total:
+            note = words("spectral.stage.some_edges", shown=len(network.heads), count=network.total)
+            view = replace(view, note=" · ".join(filter(None, [view.note, note])))
+        counts, bounds = np.histogram(graph.weights, 10, (0, graph.weights.max(initial=1)))
+        trace = thresholds = embedding = rival = None
+        if result.k > 1:
+            trace = Trace.of(run, states, nodes, rows, focus.row)
+            rival = Rival.of(run, graph, rows, view)
+        if "sweep" in ending:
+            thresholds = Thresholds.of(ending["sweep"], ending["vector"], nodes)
+        if result.k > 2:
+            # Without a solver, each component is a single point of the embedding.
+            places = ending["embedding"] if shown else np.eye(result.k)[graph.parts]
+            xy = _fanned_out(places, result.clusters[rows], view.xy[rows])[nodes]
+            note = words("spectral.stage.embedding", count=result.k)
+            embedding = replace(View.of_plane(xy, "", "", note), labelled=False)
+        return cls(
+            view,
+            focus,
+            network,
+            ((bounds[:-1] + bounds[1:]) / 2, counts),
+            trace,
+            thresholds,
+            embedding,
+            rival,
+            narrowed(result.clusters),
+            tuple(result.numbering.tolist()) if result.k == 2 else (),
+            _label_rows(view.xy, result.clusters, result.k),
+        )
+
+
+def _shown_steps(run: Run) -> list[int]:
+    """Every early step, then ever fewer, as power iteration slows down."""
+    indices = run.find("start", "iterate")
+    most = min(max(_TRACE_CELLS // run.data.n, _FEWEST_SHOWN), _MOST_SHOWN)
+    if len(indices) <= most:
+        return indices
+    steps = [run.steps[index].stats["step"] for index in indices]
+    wanted = np.searchsorted(steps, np.geomspace(1, steps[-1], most - 1).round())
+    return [indices[place] for place in sorted({0, *wanted.tolist()})]
+
+
+def _matched(shared: Ints) -> Ints:
+    """A column for each row of a square table, swapped until no swap raises their sum."""
+    columns = np.arange(len(shared))
+    while True:
+        table = shared[:, columns]
+        gains = table + table.T - table.diagonal() - table.diagonal()[:, None]
+        a, b = divmod(int(gains.argmax()), len(shared))
+        if gains[a, b] <= 0:
+            return columns
+        columns[[a, b]] = columns[[b, a]]
+
+
+def _fanned_out(embedding: Floats, clusters: Ints, xy: Floats) -> Floats:
+    """The linear view that puts the clusters' means on a ring, in their order around the data.
+
+    The means are close to orthogonal, so principal components would pile most of them up.
+    """
+    homes = cluster_means(xy.astype(np.float64), clusters)
+    across, up = (homes - homes.mean(axis=0)).T
+    turns = np.argsort(np.argsort(np.arctan2(up, across).round(9), kind="stable"))
+    angles = 2 * np.pi * (turns + 0.25) / len(homes) - np.pi + np.pi / len(homes) * (len(homes) > 3)
+    ring = np.column_stack([np.cos(angles), np.sin(angles)])
+    with single_threaded_blas():
+        flat: Floats = embedding @ np.linalg.lstsq(cluster_means(embedding, clusters), ring)[0]
+    return flat.round(4)
+
+
+def _label_rows(xy: Floats, clusters: Ints, k: int) -> Ints:
+    """For each cluster, the row nearest its middle among those with few strangers around."""
+    columns, lines = ((xy - xy.min(axis=0)) / (np.ptp(xy, axis=0).max() or 1) * _GRID).astype(int).T
+    cells = columns * (_GRID + 1) + lines
+    crowds, rows = np.bincount(cells), []
+    for members in np.split(np.argsort(clusters, kind="stable"), np.cumsum(np.bincount(clusters)))[
+        :k
+    ]:
+        purity = (np.bincount(cells[members], minlength=len(crowds)) / np.maximum(crowds, 1))[
+            cells[members]
+        ]
+        gaps = np.hypot(*(xy[members] - xy[members].mean(axis=0)).T)
+        rows.append(members[np.where(purity >= 0.9 * purity.max(), gaps, np.inf).argmin()])
+    return np.array(rows)

@@ -1,0 +1,98 @@
+"""One point finding its neighbours."""
+
+import math
+
+import numpy as np
+
+from clusterreel.render.draw.color import Color, fade
+from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Rects, Segments, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.spectral.analysis import Analysis
+from clusterreel.render.lessons.spectral.pose import Pose
+from clusterreel.render.lessons.spectral.shot import Shot
+from clusterreel.render.motion import between, lerp
+from clusterreel.render.style import BODY, SMALL, Style
+
+_CIRCLE = np.array([(math.cos(a), math.sin(a)) for a in np.linspace(0, math.tau, 97)])
+_MOST_LABELS = 8
+
+
+def found(analysis: Analysis, reach: float) -> np.ndarray:
+    """How far each neighbour's edge has grown. It starts as the circle passes the neighbour."""
+    distances = analysis.focus.distances
+    return np.clip((1.15 * reach - distances / distances.max(initial=1e-300)) / 0.14, 0, 1)
+
+
+def beneath(analysis: Analysis, shot: Shot, pose: Pose, style: Style) -> list[Mark]:
+    """The growing circle, where the picture is the whole space, and the edges that it has found."""
+    focus, accent, marks = analysis.focus, style.theme.accent, []
+    home, ends = pose.xy[focus.row], pose.xy[focus.neighbors]
+    radii = pose.scale * focus.distances.max(initial=0) * min(1.15 * shot.reach, 1)
+    if analysis.view.faithful:
+        outline = home + _CIRCLE * radii
+        if analysis.view.kind == "line":
+            outline = home + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (radii[0], 2000)
+        circle = Path(outline, fade(accent, 0.7), 2, fade(accent, 0.06), True, (8, 8))
+        marks.append(Group([circle], 1 - shot.value))
+    tips = lerp(home, ends, found(analysis, shot.reach)[:, None])
+    for tip, share in zip(tips, focus.weights / focus.weights.max(initial=1e-300), strict=True):
+        width = lerp(3.0, 1.2 + 7 * float(share), shot.weights) * min(pose.radius / 12, 1)
+        marks.append(Group([Segments(home[None], tip[None], width, accent)]))
+    return list(marks)
+
+
+def above(analysis: Analysis, shot: Shot, pose: Pose, style: Style) -> list[Mark]:
+    """Rings on the point and its neighbours, and the weights or its value in figures."""
+    focus, theme, words = analysis.focus, style.theme, style.words
+    home, ends = pose.xy[focus.row], pose.xy[focus.neighbors]
+    colors = np.tile(theme.ink, (len(ends), 1))
+    colors[:, 3] = found(analysis, shot.reach)
+    marks: list[Mark] = [
+        Dots(ends, pose.radius + 1, colors, ring=2.5),
+        Dots(home[None], pose.radius + 5, theme.accent, ring=4),
+    ]
+    if style.compact:
+        return marks
+    if shot.value and (trace := analysis.trace):
+        before, after, t = between(shot.at, len(trace.steps))
+        value = lerp(trace.focus_values[before], trace.focus_values[after], t)
+        text = words("spectral.stage.value", value=words.number(value, 2))
+        box = _box(text, BODY, style)
+        box = box._replace(x=home[0] - box.width / 2, y=home[1] - pose.radius - 16 - box.height)
+        marks.append(Group(_label(text, box, BODY, theme.accent, style), shot.value))
+    elif alpha := shot.weights * shot.zoom**12:
+        marks.append(Group(_weights(analysis, pose, style), alpha))
+    return marks
+
+
+def _weights(analysis: Analysis, pose: Pose, style: Style) -> list[Mark]:
+    """A figure beyond each neighbour where there is room, the nearest and the farthest first."""
+    focus, marks = analysis.focus, []
+    home, ends, side = pose.xy[focus.row], pose.xy[focus.neighbors], 2 * pose.radius
+    taken = [
+        Rect(x - side / 2, y - side / 2, side, side) for x, y in np.vstack([home, ends]).tolist()
+    ]
+    for i in sorted(range(len(ends)), key=lambda i: 0 < i < len(ends) - 1)[:30]:
+        text = style.words.number(float(focus.weights[i]), 2)
+        box, heading = _box(text, SMALL, style), math.atan2(*(ends[i] - home)[::-1])
+        for turn in (0, 0.9, -0.9, 1.7, -1.7):
+            way = np.array([math.cos(heading + turn), math.sin(heading + turn)])
+            x, y = ends[i] + way / np.abs(way).max() * (np.add(box[2:], side) / 2 + 5)
+            box = box._replace(x=x - box.width / 2, y=y - box.height / 2)
+            clear = not any(min(box.overlap(other)[2:]) > 0 for other in taken)
+            if clear and np.allclose(box.overlap(pose.rect), box) and len(marks) < 2 * _MOST_LABELS:
+                taken.append(box)
+                marks += _label(text, box, SMALL, style.theme.ink, style)
+                break
+    return marks
+
+
+def _box(text: str, size: float, style: Style) -> Rect:
+    return Rect(0, 0, style.typeface.width(text, size, BOLD) + 16, size + 10)
+
+
+def _label(text: str, box: Rect, size: float, color: Color, style: Style) -> list[Mark]:
+    return [
+        Rects([box], fade(style.theme.background, 0.92), radius=8),
+        Text(text, float(box.cx), float(box.cy), size, color, "middle", BOLD),
+    ]

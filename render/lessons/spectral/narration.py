@@ -1,0 +1,259 @@
+"""The script: what is said and shown, for the solver that ran and the graph that it met."""
+
+from typing import Any
+
+from clusterreel.algorithms.run import Run
+from clusterreel.render.lessons.spectral.analysis import Analysis, Rival, Thresholds, Trace
+from clusterreel.render.lessons.spectral.shot import Shot
+from clusterreel.render.motion import linear
+from clusterreel.render.script import Priority, Script
+from clusterreel.render.words import Words
+
+DETAIL, NORMAL, KEY, ANSWER = Priority
+# The lines of the pseudocode. Without a solver there are four, and -1 is still the last.
+GRAPH, START, SMOOTH, TIDY, UNTIL = range(5)
+
+_NECK = 0.02  # a bottleneck has at most this share of the edges, and half the next eigenvalue
+
+
+class Narration:
+    def __init__(self, run: Run, analysis: Analysis, words: Words, last_line: int) -> None:
+        self.run, self.result, self.analysis, self.words = run, run.result, analysis, words
+        self.script, self.last_line = Script(Shot()), last_line
+        self._data()
+        self._graph()
+        if trace := analysis.trace:
+            (self._solve if trace.indices else self._pieces)(trace)
+        if analysis.thresholds:
+            self._cut(analysis.thresholds)
+        elif analysis.embedding:
+            self._embed()
+        else:
+            self._colour()
+        if analysis.rival:
+            self._compare(analysis.rival)
+
+    def _chapter(self, key: str) -> None:
+        self.script.chapter(key, self.words(f"spectral.chapter.{key}"))
+
+    def _say(self, key: str, priority: Priority = NORMAL, /, **values: Any) -> None:
+        self.script.say(self.words(f"spectral.say.{key}", **values), priority)
+
+    def _remark(self, caption: str, priority: Priority = NORMAL) -> None:
+        self.script.say(caption, priority, aside=True)
+        self.script.wait(0.5)
+
+    def _panel(self, name: str, seconds: float = 0.4, **changes: Any) -> None:
+        """Swap the side panel, while making these changes."""
+        self.script.play(0.2, panel_alpha=0)
+        self.script.play(seconds, panel=name, panel_alpha=1, **changes)
+
+    def _data(self) -> None:
+        self._chapter("data")
+        self._say("idea", KEY)
+        self.script.play(2.2, points=1, ease=linear)
+        view = self.analysis.view
+        if view.kind == "line":
+            self._remark(self.words("film.line_caption"))
+        elif not view.faithful:
+            self._remark(self.words("film.projection_caption", count=len(self.run.data.columns)))
+
+    def _graph(self) -> None:
+        script, result, count = self.script, self.result, len(self.analysis.focus.neighbors)
+        self._chapter("graph")
+        script.light(GRAPH)
+        if count:
+            self._say("neighbors", KEY, count=count)
+            script.play(1.2, zoom=1, close_up=1)
+            script.play(1.8, reach=1, ease=linear)
+        if count > 1 and vars(self.run.algorithm)["sharpness"]:
+            self._say("weights", DETAIL)
+            script.play(0.7, weights=1)
+            script.wait(0.7)
+        pieces, total = min(result.components, result.k), self.analysis.network.total
+        if result.components > result.k:
+            self._say("graph_joined", KEY, count=result.components, k=result.k)
+        else:
+            self._say("graph_pieces" if pieces > 1 else "graph", KEY, count=total, pieces=pieces)
+        script.play(1.5, zoom=0, close_up=0, edges=0.25)
+        script.play(1.6, edges=1, steps=[0])
+        script.still()
+        if result.strays:
+            self._remark(self.words("spectral.say.strays", count=result.strays), DETAIL)
+
+    def _solve(self, trace: Trace) -> None:
+        script, result, last = self.script, self.result, len(trace.indices) - 1
+        by_power, is_pair = result.solver == "power", result.k == 2
+        self._chapter("iterate" if by_power else "solve")
+        script.light(START)
+        self._say("random" if is_pair else "random_many", KEY)
+        self._panel("residual", 0.8, room=1)
+        script.play(1.2, tint=1, steps=trace.indices[:1])
+        if last:
+            (self._first_step if by_power else self._first_round)(trace)
+        script.light(SMOOTH, TIDY)
+        settled = trace.flips.index(trace.flips[-1]) if is_pair and result.converged else last
+        busy = min(max(settled, (last + 1) // 2 if by_power else 3), last)
+        if busy > 1:
+            merged = trace.cut_edges[busy] < trace.cut_edges[0] / 2
+            self._say("merge" if is_pair and merged else "smooth", KEY)
+            script.play(0.4, cut=is_pair)
+            self._advance(trace, min(busy, 5), 0.45)
+            middle = max(min(busy, 5), min(busy, 2 * last // 5))
+            self._advance(trace, middle, 0.1)
+            script.still()
+            self._advance(trace, busy, 0.09 if by_power else 0.4)
+        if busy < last:
+            self._say("tail", NORMAL, step=self._last_flip())
+            self._advance(trace, last, min(2.4 / (last - busy), 0.3))
+        script.light(UNTIL)
+        ending = "fiedler" if is_pair else "converged"
+        key = "converged_pieces" if is_pair and result.components > 1 else ending
+        self._say(key if result.converged else "capped", KEY, count=result.iterations, k=result.k)
+        script.play(0.25, tag_alpha=0)
+        script.play(
+            0.5, tag="converged" if result.converged else "stopped", tag_alpha=1, cut=is_pair
+        )
+        script.wait(0.6)
+        if result.converged:
+            self._spectrum()
+
+    def _first_step(self, trace: Trace) -> None:
+        script, (before, after) = self.script, trace.focus_values[:2]
+        script.light(SMOOTH)
+        numbers = {"before": self.words.number(before, 2), "after": self.words.number(after, 2)}
+        self._say("average", KEY, **numbers)
+        script.set(value=1)
+        script.play(1.2, zoom=1, close_up=1)
+        script.wait(0.4)
+        script.play(1.5, at=1, steps=trace.indices[1:2])
+        script.light(TIDY)
+        self._say("rescale" if self.result.k == 2 else "rescale_many", DETAIL)
+        script.play(1.4, zoom=0, close_up=0)
+
+    def _first_round(self, trace: Trace) -> None:
+        self.script.light(SMOOTH, TIDY)
+        self._say("eigensolver", KEY)
+        self.script.wait(0.6)
+        self.script.play(2.2, at=1, steps=trace.indices[1:2])
+
+    def _advance(self, trace: Trace, to: int, seconds_each: float) -> None:
+        """Play the shown steps up to this one, and say so once some are being skipped."""
+        script, start = self.script, int(self.script.shot.at)
+        if to <= start:
+            return
+        if not script.shot.tag and (trace.steps[to] > to or seconds_each < 0.25):
+            script.play(0.15, tag="time_lapse", tag_alpha=1)
+        steps = trace.indices[start + 1 : to + 1]
+        script.play(seconds_each * len(steps), at=to, steps=steps, ease=linear)
+
+    def _last_flip(self) -> int:
+        """A step by which the signs had stopped changing."""
+        return max(
+            (int(s.stats["step"]) for s in self.run.steps if s.stats.get("flips")), default=0
+        )
+
+    def _pieces(self, trace: Trace) -> None:
+        self._chapter("solve")
+        self.script.light(START, SMOOTH)
+        self._say("flat", KEY)
+        self.script.play(0.8, room=1)
+        self.script.play(1.6, tint=1)
+        self.script.still()
+        self._spectrum()
+
+    def _spectrum(self) -> None:
+        result, k, values = self.result, self.result.k, self.result.eigenvalues
+        if k == len(values):
+            return
+        numbers = {"k": k, "last": self.words.number(values[k - 1], 2)}
+        numbers["next"] = self.words.number(values[k], 2)
+        if vars(self.run.algorithm)["k"] == "auto" and values[k] > 2 * values[k - 1]:
+            key = "chosen"
+        elif result.components >= k:
+            key = "zeros"
+        else:
+            key = "gap" if values[k] > 2 * values[k - 1] else "no_gap"
+        self._say(key, NORMAL, **numbers)
+        self._panel("spectrum", 0.6)
+        self.script.wait(0.4)
+
+    def _cut(self, thresholds: Thresholds) -> None:
+        script, result, tried = self.script, self.result, thresholds.tried
+        self._chapter("cut")
+        script.light(self.last_line)
+        self._say("sweep", NORMAL)
+        script.set(threshold=thresholds.at_zero)
+        self._panel("scores", 0.4, split=1, tag_alpha=0)
+        script.play(0.7, threshold=tried[0], swept=tried[0])
+        script.play(2.8, threshold=tried[-1], swept=tried[-1])
+        values, total = result.eigenvalues, self.analysis.network.total
+        is_neck = (
+            result.cut_edges <= _NECK * total and 2 * values[1] < values[min(2, len(values) - 1)]
+        )
+        key = "no_cut" if not result.cut_edges else "bottleneck" if is_neck else "best_cut"
+        self._say(key, KEY, count=result.cut_edges, total=total)
+        script.play(1.3, threshold=tried[thresholds.best], steps=[len(self.run.steps) - 1])
+        script.still()
+        if thresholds.moved:
+            self._remark(self.words("spectral.say.signs_missed", count=thresholds.moved))
+        script.set(grouped=1)
+        self._answer(room=0)
+
+    def _embed(self) -> None:
+        script, k = self.script, self.result.k
+        self._chapter("embed")
+        script.light(self.last_line)
+        self._say("embed", KEY, k=k)
+        script.play(0.8, room=0, tint=0, tag_alpha=0)
+        script.play(3, embedded=1)
+        self._say("collapse" if self.result.solver == "components" else "group", KEY, k=k)
+        script.play(1.2, grouped=1, named=1, steps=[len(self.run.steps) - 1])
+        script.still()
+        script.wait(0.4)
+        self._chapter("cut")
+        self._say("back" if self.result.cut_edges else "back_whole", count=self.result.cut_edges)
+        script.play(2.6, embedded=0)
+        script.play(0.6, cut=1)
+        self._answer()
+
+    def _colour(self) -> None:
+        """Name the clusters of a graph that needs no cut."""
+        self._chapter("cut")
+        self.script.light(self.last_line)
+        self._say("whole" if self.result.k > 1 else "single", KEY)
+        self.script.play(1.4, grouped=1, steps=[len(self.run.steps) - 1])
+        self._answer(room=0)
+
+    def _answer(self, **changes: float) -> None:
+        result, sizes = self.result, sorted(self.result.sizes.tolist())
+        named = self.words.join([self.words.number(size) for size in result.sizes[:4]])
+        key = "answer" if result.k <= 4 else "answer_many"
+        self._say(key, ANSWER, count=result.k, sizes=named, least=sizes[0], most=sizes[-1])
+        self._panel("sizes", 1, named=1, **changes)
+        self.script.result()
+        self.script.wait(0.5)
+
+    def _compare(self, rival: Rival) -> None:
+        script, result, words = self.script, self.result, self.words
+        self._chapter("compare")
+        script.light()
+        self._say("kmeans" if self.analysis.view.kind == "plane" else "kmeans_unseen")
+        self._panel("rival", 1.8, rival=1)
+        count = int(rival.missed.sum())
+        key = "same" if not count else "wrong" if rival.is_wrong else "differs"
+        self._say(key, KEY, count=count, total=result.n)
+        script.play(1, missed=1)
+        script.still()
+        script.wait(0.6)
+        if result.ari is None or rival.ari is None:
+            self._say("closing")
+        elif result.ari == 1:
+            self._say("closing_exact")
+        else:
+            ours, theirs = (
+                words.fixed(min(a, 0.99 + (a == 1)), 2) for a in (result.ari, rival.ari)
+            )
+            self._say("closing_scores", ours=ours, theirs=theirs)
+        script.play(0.4, missed=0)
+        self._panel("sizes", 1.6, rival=0)

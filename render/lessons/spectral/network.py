@@ -1,0 +1,84 @@
+"""The part of the graph that the film draws, and the point that it looks at closely."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.spectral.graph import Graph
+from clusterreel.arrays import Floats, Ints
+from clusterreel.render.view import View
+
+SHADES, WAVES = 12, 32
+MOST_EDGES = 24_000
+_CANDIDATES = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Focus:
+    """One row of the data and its neighbours, nearest first."""
+
+    row: int
+    neighbors: Ints
+    distances: Floats
+    weights: Floats
+
+    @classmethod
+    def of(cls, run: Run, graph: Graph, rows: Ints, view: View, start: Floats | None) -> "Focus":
+        """A central point whose neighbours stand apart, and differ from it in the first vector."""
+        starts, ends, weights = graph.rows
+        middle = np.array([view.x.low + view.x.high, view.y.low + view.y.high]) / 2
+        spans = np.array([view.x.high - view.x.low or 1, view.y.high - view.y.low or 1])
+        choices = []
+        for node in range(0, graph.n, -(-graph.n // _CANDIDATES)):
+            edges = slice(starts[node], starts[node + 1])
+            others, row = rows[ends[edges]], int(rows[node])
+            distances = np.hypot.reduce(
+                run.data.points[others] - run.data.points[row], 1, initial=0
+            )
+            near = np.argsort(distances, kind="stable")[: run.result.neighbors]
+            focus = cls(row, others[near], distances[near], weights[edges][near])
+            xy = (view.xy[[row, *focus.neighbors[:30]]] - middle) / spans
+            merit = _spacing(xy) * (1.2 - np.hypot(*xy[0]))
+            if start is not None and len(near):
+                pull = np.average(start[ends[edges]], weights=weights[edges]) - start[node]
+                merit *= 0.2 + min(abs(pull) / start.std(), 1.5)
+            choices.append((len(near), merit, -node, focus))
+        return max(choices, key=lambda choice: choice[:3])[3]
+
+
+def _spacing(xy: Floats) -> float:
+    """How far apart the closest few of these points are, against the size of the group."""
+    gaps = np.sort(np.hypot(*(xy[:, None] - xy).T), axis=None)[len(xy) :]
+    return float(gaps[:6].mean() / gaps[-1]) if gaps.any() else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Edges between rows of the data."""
+
+    heads: Ints
+    tails: Ints
+    looks: Ints  # wave * SHADES + shade: when the edge appears, and how heavy it is
+    added: Ints  # the indices of the edges that do not join neighbours
+    total: int
+
+    @classmethod
+    def of(cls, run: Run, graph: Graph, rows: Ints, view: View, focus: Focus) -> "Network":
+        """Every edge, or else those near the focus, those that are cut, and some of the rest."""
+        heads, tails, total = rows[graph.heads], rows[graph.tails], len(graph.weights)
+        away = np.hypot(*((view.xy - view.xy[focus.row]) * (1, view.kind != "line")).T)
+        shown = np.arange(total)
+        if total > MOST_EDGES:
+            share, clusters = MOST_EDGES // 4, run.result.clusters
+            near = away[heads] < np.partition(away[heads], share)[share]
+            cut = np.flatnonzero(clusters[heads] != clusters[tails])
+            some = [rest[:: len(rest) // share + 1] for rest in (cut, shown[run.result.edges :])]
+            shown = np.unique(np.concatenate([shown[near], *some, shown[:: total // share]]))
+        heads, tails, weights = heads[shown], tails[shown], graph.weights[shown]
+        # The root keeps light edges visible, since they are where the graph gets cut.
+        shades = np.sqrt(np.sqrt(weights / weights.max(initial=1e-300))) * (SHADES - 1)
+        waves = np.sqrt(away[heads] / (away.max() or 1)) * (WAVES - 1)
+        looks = waves.astype(np.int32) * SHADES + shades.round().astype(np.int32)
+        added = np.flatnonzero(shown >= run.result.edges)
+        return cls(heads.astype(np.int32), tails.astype(np.int32), looks, added, total)

@@ -1,0 +1,32 @@
+"""Everything that changes from one picture of the lesson to the next."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A float runs from 0 to 1 unless its comment says otherwise."""
+
+    points: float = 0.0
+    zoom: float = 0.0  # in on one point
+    close_up: float = 0.0  # the marks around that point
+    reach: float = 0.0  # its circle, growing to its last neighbour
+    weights: float = 0.0
+    value: float = 0.0  # its entry of v, as a number
+    edges: float = 0.0  # spreading outwards from it
+    room: float = 0.0  # made for the strip
+    tint: float = 0.0  # points coloured by the vector
+    at: float = 0.0  # a fractional index into the steps that are shown
+    cut: float = 0.0  # the highlight on edges between the two sides
+    split: float = 0.0  # the sides come from the threshold, and no longer from the signs
+    threshold: float = 0.0  # along the strip
+    swept: float = 0.0  # how much of the score curve is drawn
+    embedded: float = 0.0
+    grouped: float = 0.0  # points in their final colours
+    named: float = 0.0
+    rival: float = 0.0  # points in the colours of k-means
+    missed: float = 0.0  # the marks on those that it places differently
+    tag: str = ""
+    tag_alpha: float = 0.0
+    panel: str = "edges"
+    panel_alpha: float = 1.0

@@ -1,0 +1,63 @@
+"""The vector as a row of bars, with the threshold that cuts it."""
+
+import numpy as np
+
+from clusterreel.arrays import Floats
+from clusterreel.render.draw.color import fade
+from clusterreel.render.draw.marks import Group, Mark, Path, Rects, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.spectral.analysis import Analysis, Trace
+from clusterreel.render.lessons.spectral.shot import Shot
+from clusterreel.render.motion import during
+from clusterreel.render.parts.text import fitted
+from clusterreel.render.style import SMALLEST, Style
+
+
+def strip(
+    analysis: Analysis,
+    trace: Trace,
+    shot: Shot,
+    values: Floats,
+    colors: Floats,
+    rect: Rect,
+    style: Style,
+) -> list[Mark]:
+    """`values` and `colors` are those of the trace's bars."""
+    theme, (header, body) = style.theme, rect.split_y(26, 8)
+    pitch = body.width / len(values)
+    width = min(pitch * (0.75 if pitch > 3 else 1), 60)
+    heights = np.maximum(np.abs(values) * body.height / 2, 1.5) * shot.tint
+    lefts = body.x + (np.arange(len(values)) + 0.5) * pitch - width / 2
+    tops = body.cy - heights * (values > 0)
+    boxes = np.column_stack([lefts, tops, np.full(len(values), width), heights])
+    x = body.x + shot.threshold * body.width
+    knife = Path([(x, body.y), (x, body.bottom)], theme.accent, 4)
+    return [
+        Path([(body.x, body.cy), (body.right, body.cy)], fade(theme.muted, 0.6), 1.5),
+        *_header(analysis, trace, shot, header, style),
+        Rects(boxes, colors),
+        Group([knife], shot.split * (analysis.thresholds is not None)),
+    ]
+
+
+def _header(analysis: Analysis, trace: Trace, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+    words, theme, index = style.words, style.theme, int(shot.at + 1e-6)
+    counts = ""
+    if analysis.sides and trace.indices:
+        flips = words("spectral.stage.flips", count=trace.flips[index])
+        counts = f"{flips} · {words('spectral.stage.cut', count=trace.cut_edges[index])}"
+    # Decided by the width alone, so that the name does not change as the counts do.
+    is_wide = rect.width > 1100 or (rect.width > 620 and not counts)
+    key = "strip_short" if not is_wide else "strip_sample" if trace.is_sampled else "strip"
+    key += "_sample" * (trace.is_sampled and not is_wide)
+    name = Text(
+        words(f"spectral.stage.{key}", count=len(trace.bars)),
+        rect.x,
+        rect.cy,
+        SMALLEST,
+        theme.muted,
+    )
+    name = fitted(name, rect.width * (0.55 if counts else 1), style)
+    room = rect.right - style.typeface.bounds(name).right - 24
+    tally = Text(counts, rect.right, rect.cy, SMALLEST, theme.accent, "end")
+    return [name, Group([fitted(tally, room, style)], shot.cut * during(shot.split, 0.5, 0))]
