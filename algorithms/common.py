@@ -12,7 +12,7 @@ from clusterreel.options import option
 ClusterCount = int | Literal["auto"] | None
 
 
-def k_option(help: str = "number of clusters, or 'auto'") -> None:
+def k_option(help: str = "number of clusters, or 'auto'") -> ClusterCount:
     return option(None, help, minimum=1, maximum=MAX_K)
 
 
