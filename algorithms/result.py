@@ -13,9 +13,12 @@ from numpy.typing import NDArray
 from clusterreel.algorithms.step import Outcome
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
+from clusterreel.threads import in_threads
 
 if TYPE_CHECKING:
     from clusterreel.algorithms.quality import Silhouette
+
+_BLOCK = 2**17  # labels that are counted or renumbered together, within the cache
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,7 +43,7 @@ class Result:
         """Number the clusters by rising centre, so that like data gets like numbers."""
         centers = outcome.centers
         slots = 0 if centers is None else len(centers)
-        sizes = np.bincount(np.add(outcome.labels, 1, dtype=np.intp), minlength=slots + 1)[1:]
+        sizes = _sizes(np.asarray(outcome.labels), slots)
         places = cluster_means(data.points, outcome.labels) if centers is None else centers
         filled = np.flatnonzero(sizes)
         order = filled[np.lexsort(places[filled].T[::-1])]
@@ -50,7 +53,7 @@ class Result:
         return cls(
             algorithm=algorithm,
             data=data,
-            clusters=numbering.take(outcome.labels),
+            clusters=_renumbered(np.asarray(outcome.labels), numbering),
             numbering=numbering[:-1],
             sizes=sizes[order],
             centers=None if centers is None else data.to_values(centers[order]),
@@ -136,6 +139,29 @@ class Result:
         if self.objective is not None:
             lines.append(f"  objective: {self.objective:,.8g}")
         return "\n".join(lines + [f"  note: {note}" for note in self.notes])
+
+
+def _sizes(labels: Ints, slots: int) -> Ints:
+    """The number of points with each cluster id, for at least `slots` ids."""
+
+    def count(first: int) -> Ints:
+        return np.bincount(np.add(labels[first : first + _BLOCK], 1, dtype=np.intp))[1:]
+
+    parts = in_threads(count, range(0, len(labels), _BLOCK))
+    sizes = np.zeros(max(slots, *map(len, parts)), dtype=np.intp)
+    for part in parts:
+        sizes[: len(part)] += part
+    return sizes
+
+
+def _renumbered(labels: Ints, numbering: Ints) -> Ints:
+    clusters = np.empty(len(labels), dtype=numbering.dtype)
+
+    def renumber(first: int) -> None:
+        clusters[first : first + _BLOCK] = numbering.take(labels[first : first + _BLOCK])
+
+    in_threads(renumber, range(0, len(labels), _BLOCK))
+    return clusters
 
 
 def cluster_means(points: Floats, labels: Ints) -> Floats:

@@ -50,7 +50,7 @@ class KMeans(Algorithm):
     "reseed" and "move", ending on an "assign".
     """
 
-    flagship: ClassVar[Flagship] = Flagship("blobs", {"init": "random"})
+    flagship: ClassVar[Flagship] = Flagship("blobs", {"init": "random", "seed": 5})
     lesson: ClassVar[Any] = "kmeans"
 
     k: ClusterCount = k_option("number of clusters, or 'auto' for the best mean silhouette")

@@ -1,11 +1,11 @@
-"""The CPU back end: only the points that might switch are looked at, and only switches are summed."""
+"""The CPU back end: it looks only at points that might switch, and sums only those that do."""
 
 import math
 from typing import Any
 
 import numpy as np
 
-from clusterreel.algorithms.kmeans.nearest import AT_ONCE, MARGIN, TILE, reassign
+from clusterreel.algorithms.kmeans.nearest import AT_ONCE, MARGIN, PITCH, TILE, TINY, reassign
 from clusterreel.algorithms.kmeans.tally import Tally, blocks, total
 from clusterreel.arrays import Floats, Ints
 from clusterreel.threads import in_threads
@@ -31,7 +31,7 @@ class CpuBackend:
         self._drift[0] = np.inf
         self._assigned_to = centers
         self._tally = Tally(centers, np.zeros((k, d + 2)))
-        self._peaks = np.zeros(k)
+        self._peaks: Floats = np.zeros(k)
         self._blocks = blocks(self.points, k)
 
     @property
@@ -53,20 +53,15 @@ class CpuBackend:
         centers = self.centers
         k, d = centers.shape
         self._add_drift()
-        shared = (
-            self._drift,
-            centers,
-            centers.T.copy(),
-            self._origin,
-            self._scale,
-            self._weights(),
-        )
+        by_column, weights = centers.T.copy(), self._weights()
+        shared = (self._drift, centers, by_column, self._origin, self._scale, weights)
 
         def part(rows: slice) -> tuple[int, Floats]:
-            own = self.points[rows], self._labels[rows], self._leeway[rows]
-            tile, found = np.zeros((d, TILE), np.float32), np.empty((4, TILE), np.float32)
-            queue, changes = np.empty(TILE, np.uint32), np.zeros((k, d + 2))
-            return reassign(*own, *shared, queue, tile, found, np.empty(k), changes), changes
+            points, labels, leeway = self.points[rows], self._labels[rows], self._leeway[rows]
+            tile, found = np.zeros((d, PITCH), np.float32), np.empty((4, TILE), np.float32)
+            queue, changes = np.zeros(TILE, np.uint32), np.zeros((k, d + 2))
+            scratch = (queue, tile, found, np.empty(k))
+            return reassign(points, labels, leeway, *shared, *scratch, changes), changes
 
         switches, changes = zip(*in_threads(part, self._blocks), strict=True)
         if not self._keep(Tally(centers, total([self._tally.table, *changes]))):
@@ -93,7 +88,7 @@ class CpuBackend:
         largest, shifts[fastest] = shifts[fastest], 0.0
         losses = shifts + largest
         losses[fastest] += shifts.max()
-        self._drift[1:] = (self._drift[1:] + losses) * (1 + MARGIN)
+        self._drift[1:] = (self._drift[1:] + losses) * (1 + MARGIN) + TINY
         self._assigned_to = self.centers
 
     def _weights(self) -> Floats:

@@ -32,7 +32,7 @@ class _LanesType(types.Type):  # type: ignore[misc]
         super().__init__(f"Lanes({dtype})")
 
 
-@register_model(_LanesType)  # type: ignore[untyped-decorator]
+@register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: _LanesType) -> None:
         super().__init__(manager, kind, _VECTORS[kind.dtype])

@@ -8,15 +8,27 @@ import math
 
 import numpy as np
 
-from clusterreel.algorithms.kmeans.lanes import SINGLES, if_less, load, multiply_add, splat, store
+from clusterreel.algorithms.kmeans.lanes import (
+    DOUBLES,
+    SINGLES,
+    if_less,
+    load,
+    multiply_add,
+    prefetch,
+    splat,
+    store,
+    transpose,
+)
 from clusterreel.algorithms.kmeans.tally import blocks, enter
 from clusterreel.arrays import Floats, Ints
 from clusterreel.jit import inline, kernel
 from clusterreel.threads import in_threads
 
 TILE = 128  # points screened together
+PITCH = TILE + 16  # a tile's rows are padded, because a power of two would clash in the cache
 AT_ONCE = 4  # centres screened together
 FAR = 1e30  # a float32 score past this is not trusted
+TINY = 1e-150  # a distance whose square is close to underflow
 MARGIN = 1e-9  # far more than the relative error of any float64 distance
 
 
@@ -42,7 +54,7 @@ def reassign(
     A point cannot switch until its cluster's `drift` reaches its `leeway`. `weights` holds the
     centres as `_screen` takes them. `queue`, `tile`, `found` and `squares` are scratch space.
     """
-    n, columns = points.shape
+    n = len(points)
     switches = row = 0
     while row < n:
         waiting = 0
@@ -50,14 +62,11 @@ def reassign(
             queue[waiting] = row
             waiting += not leeway[np.uintp(row)] > drift[np.uint32(labels[np.uintp(row)] + 1)]
             row += 1
-        for column in range(columns):
-            middle = origin[column]
-            for i in range(waiting):
-                tile[column, i] = (points[queue[i], column] - middle) * scale
+        _load_tile(points, queue, waiting, origin, scale, tile)
         _screen(tile, waiting, weights, found)
         for i in range(waiting):
-            point, label, room = queue[i], np.intp(found[0, i]), found[1, i] / scale
-            if not room > 0:
+            point, label, room = queue[i], int(found[0, i]), found[1, i] / scale
+            if not room > TINY:
                 label, room = _nearest(points, point, by_column, squares)
             leeway[point] = room + drift[label + 1]
             if label != labels[point]:
@@ -67,6 +76,26 @@ def reassign(
                 labels[point] = label
                 switches += 1
     return switches
+
+
+@inline
+def _load_tile(
+    points: Floats, queue: Ints, count: int, origin: Floats, scale: float, tile: Floats
+) -> None:
+    """Turn the queued rows into float32 columns, eight at a time where there are that many."""
+    columns = points.shape[1]
+    whole = columns - columns % DOUBLES
+    for first in range(0, count if whole else 0, DOUBLES):
+        for column in range(0, whole, DOUBLES):
+            for i in range(first + 2 * DOUBLES, min(first + 3 * DOUBLES, count)):
+                prefetch(points, queue[i] * columns + column)
+            middle = load(origin, column)
+            transpose(points, queue, first, column, middle, splat(scale), tile)
+    for column in range(whole, columns):
+        for i in range(count):
+            tile[np.uintp(column), i] = (
+                points[queue[i], np.uintp(column)] - origin[column]
+            ) * scale
 
 
 @kernel
@@ -80,14 +109,14 @@ def _screen(tile: Floats, count: int, weights: Floats, found: Floats) -> None:
         label = norm = splat(np.float32(0))
         best = second = splat(np.float32(FAR))
         for column in range(columns):
-            x = load(tile, column * TILE + first)
+            x = load(tile, column * PITCH + first)
             norm = multiply_add(x, x, norm)
         for group in range(len(weights) // AT_ONCE):
             j = group * AT_ONCE
             a, b = splat(weights[j, columns]), splat(weights[j + 1, columns])
             c, d = splat(weights[j + 2, columns]), splat(weights[j + 3, columns])
             for column in range(columns):
-                x = load(tile, column * TILE + first)
+                x = load(tile, column * PITCH + first)
                 a = multiply_add(x, splat(weights[j, column]), a)
                 b = multiply_add(x, splat(weights[j + 1, column]), b)
                 c = multiply_add(x, splat(weights[j + 2, column]), c)

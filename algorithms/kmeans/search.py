@@ -11,9 +11,13 @@ from clusterreel.arrays import Floats, Ints
 
 # Starts are added past the least number while points * k * columns * starts stays under this.
 _CHEAP_WORK = 5_000_000
-_STARTS = {"kmeans++": (10, 20), "worst": (10, 50), "random": (1, 1)}
+_STARTS = {"kmeans++": (10, 30), "worst": (10, 50), "random": (1, 1)}
+# Candidates for each centre, in turn. More make a start better, and fewer make the starts differ.
+_GREED = (8, 2, 8, 3)
 # A trial may stop once only one point in this many switches. The run that is shown never does.
 _SETTLED = 2000
+# Relocation ends after this many failures in a row: the least and the most.
+_PATIENCE = (3, 24)
 # A relocation counts when it lowers the inertia by this share.
 _GAIN = 1e-3
 # Runs that end this close differ only by rounding, and the earlier one stands.
@@ -46,11 +50,15 @@ class Search:
         for _ in range(restarts or (min(max(affordable, least), most) if self._k > 1 else 1)):
             self._try(self._init, self.draw(), _SAME)
         if restarts is None and self._init == "kmeans++" and self._k > 2:
-            self._relocate(patience=min(9 if affordable else 3, 2 * (self._k - 2)))
+            self._relocate(
+                patience=min(max(affordable, _PATIENCE[0]), _PATIENCE[1], 3 * (self._k - 2))
+            )
 
     def draw(self) -> Floats:
-        seeder = kmeans_plus_plus if self._init == "kmeans++" else random_points
-        return seeder(self._backend.points, self._k, self._rng)
+        if self._init != "kmeans++":
+            return random_points(self._backend.points, self._k, self._rng)
+        greed = _GREED[len(self.trials) % len(_GREED)]
+        return kmeans_plus_plus(self._backend.points, self._k, self._rng, greed)
 
     def _relocate(self, patience: int) -> None:
         failures = 0

@@ -19,7 +19,7 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.jit import kernel
 from clusterreel.threads import in_threads
 
-CANDIDATES = DOUBLES  # weighed for each centre, side by side in one pass
+CANDIDATES = DOUBLES  # the most for one centre: they are weighed side by side in one pass
 _RUN = 256  # rows that share one subtotal of the sampling weights
 
 
@@ -34,16 +34,18 @@ def random_points(points: Floats, k: int, rng: np.random.Generator) -> Floats:
         size *= 8
 
 
-def kmeans_plus_plus(points: Floats, k: int, rng: np.random.Generator) -> Floats:
+def kmeans_plus_plus(
+    points: Floats, k: int, rng: np.random.Generator, greed: int = CANDIDATES
+) -> Floats:
     """Greedy k-means++ (Arthur and Vassilvitskii, 2007)."""
-    return extend(points, points[rng.integers(len(points))], k, rng)
+    return extend(points, points[rng.integers(len(points))], k, rng, greed)
 
 
-def extend(points: Floats, first: Floats, k: int, rng: np.random.Generator) -> Floats:
+def extend(points: Floats, first: Floats, k: int, rng: np.random.Generator, greed: int) -> Floats:
     """Add to a first centre until there are k.
 
-    Candidates are drawn in proportion to their squared distance from the centres so far, and the
-    one that lowers the inertia most is kept.
+    For each, `greed` candidates are drawn in proportion to their squared distance from the centres
+    so far, and the one that lowers the inertia most is kept.
     """
     centers = np.tile(first, (k, 1))
     closest = np.full(len(points), np.inf)
@@ -74,7 +76,7 @@ def extend(points: Floats, first: Floats, k: int, rng: np.random.Generator) -> F
         rows = np.empty(CANDIDATES, dtype=np.intp)
         _draw(closest, running, rng.random(CANDIDATES), rows)
         candidates[:] = points[rows].T
-        centers[j] = candidates[:, total(in_threads(weigh, parts)).argmin()]
+        centers[j] = candidates[:, total(in_threads(weigh, parts))[:greed].argmin()]
     return centers
 
 
@@ -97,7 +99,9 @@ def relocated(
     if tally.withinss[split] > 0:
         share = counts[spare] / (counts[kept] + counts[spare])
         centers[kept] += share * (centers[spare] - centers[kept])
-        centers[spare] = extend(read_only(points[labels == split]), centers[split], 2, rng)[1]
+        centers[spare] = extend(
+            read_only(points[labels == split]), centers[split], 2, rng, CANDIDATES
+        )[1]
     return centers
 
 

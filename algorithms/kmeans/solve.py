@@ -4,8 +4,6 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from clusterreel.algorithms.common import candidate_ks, count_distinct, require_distinct
 from clusterreel.algorithms.kmeans.cpu import CpuBackend
 from clusterreel.algorithms.kmeans.lloyd import Backend, Ending, lloyd
@@ -111,7 +109,7 @@ def _choice_notes(curve: list[dict[str, Any]], k: int) -> Iterator[str]:
     elif score is None:
         yield f"Chose k = 1: no k up to {high} has a mean silhouette above {_NO_STRUCTURE}."
     else:
-        yield f"Chose k = {k}, which has the highest mean silhouette ({score:.2f}) of {low} to {high}."
+        yield f"Chose k = {k} from {low} to {high}: it has the highest mean silhouette, {score:.2f}."
         if score < _WEAK_STRUCTURE:
             yield "A silhouette that low is weak evidence: data with no clusters can score as much."
         if k == high:
