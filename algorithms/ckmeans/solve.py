@@ -29,7 +29,7 @@ def solve(data: Dataset, k: int | Literal["auto"], k_range: tuple[int, int]) -> 
     tried, unit = _ks_to_try(line, k, k_range), cost_unit(data)
     count, size = tried[-1], len(line)
     bins = bounds.Bins.of(line, count) if bounds.worth_binning(size, count) else None
-    yield Step("sort", stats={"distinct": size}, state={"bins": bins and bins.edges})
+    yield Step("sort", stats={"distinct": size}, state={"bins": bins})
 
     work: Counter[str] = Counter()
 

@@ -1,0 +1,37 @@
+"""The Ckmeans lesson: sort, fill the two tables, backtrack, and compare with other breaks."""
+
+from clusterreel.algorithms.ckmeans.line import Line
+from clusterreel.algorithms.run import Run
+from clusterreel.render.lessons.ckmeans.answer import Answer
+from clusterreel.render.lessons.ckmeans.crowd import Crowd
+from clusterreel.render.lessons.ckmeans.finale import Finale
+from clusterreel.render.lessons.ckmeans.rivals import Contest
+from clusterreel.render.lessons.ckmeans.script import Narrator
+from clusterreel.render.lessons.ckmeans.section import k_charts, section
+from clusterreel.render.lessons.ckmeans.sorting import Sorting
+from clusterreel.render.lessons.ckmeans.stage import CkmeansStage
+from clusterreel.render.lessons.ckmeans.tables import Tables
+from clusterreel.render.settings import FilmSettings
+from clusterreel.render.story import Story
+from clusterreel.render.style import Style
+
+
+def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
+    data, result, words = run.data, run.result, style.words
+    line = Line.of(data.values[:, 0], data.weights)
+    tables = Tables.of(run, line)
+    contest = Contest.of(run, line) if result.k > 1 else None
+    finale = Finale(Crowd.of(data, line, settings), Answer.of(result), contest)
+    charts = k_charts(result, result.k, words)
+    stage = CkmeansStage(tables, Sorting.of(data, tables), finale, charts)
+    facts = [words("ckmeans.k_by_bic") if charts else words("film.k", k=result.k)]
+    facts += [words("ckmeans.weighted")] if data.weights is not None else []
+    facts += [words("ckmeans.standardized")] if data.standardized else []
+    return Story(
+        title=words("ckmeans.title"),
+        facts=facts,
+        script=Narrator(run, stage, style).script,
+        stage=stage,
+        section=lambda: section(run, finale, style),
+        has_panel=False,
+    )

@@ -1,0 +1,54 @@
+"""The clusters and breaks of a run, with their numbers written out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple, Self
+
+from clusterreel.algorithms.result import Result
+from clusterreel.render.words import Words
+
+ALL_DIGITS = 17
+
+
+class Cluster(NamedTuple):
+    lower: float
+    upper: float
+    mean: float
+    size: int
+
+
+@dataclass(frozen=True)
+class Answer:
+    clusters: list[Cluster]
+    breaks: list[float]  # the inner ones
+    digits: int  # enough to keep every value on its own side of every break
+
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        assert result.centers is not None
+        fields = (result.lower, result.upper, result.centers[:, 0], result.sizes)
+        clusters = [Cluster(*row) for row in zip(*(f.tolist() for f in fields), strict=True)]
+        breaks = result.breaks[1:-1]
+        return cls(clusters, breaks, digits_to_tell([*result.lower, *result.upper, *breaks]))
+
+    def value(self, value: float, words: Words) -> str:
+        return words.number(float(value), self.digits)
+
+    def extent(self, cluster: Cluster, words: Words) -> str:
+        low, high = (self.value(end, words) for end in (cluster.lower, cluster.upper))
+        return low if low == high else words("ckmeans.range", low=low, high=high)
+
+
+def digits_to_tell(values: Iterable[float]) -> int:
+    """The significant digits, three at least, at which no two of the values look the same."""
+    distinct = set(values)
+    enough = (
+        d for d in range(3, ALL_DIGITS) if len({f"{v:.{d}g}" for v in distinct}) == len(distinct)
+    )
+    return next(enough, ALL_DIGITS)
+
+
+def in_full(value: float, words: Words) -> str:
+    """A break must not be rounded, or it could leave its gap."""
+    return words.number(value, len(Decimal(repr(float(value))).normalize().as_tuple().digits))

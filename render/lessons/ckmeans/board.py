@@ -1,0 +1,192 @@
+"""The two tables: cells with numbers while those fit, and heat maps after that."""
+
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from clusterreel.arrays import Bytes, Floats
+from clusterreel.render.draw.color import fade, mix
+from clusterreel.render.draw.marks import BOLD, Group, Image, Mark, Rects, Segments, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
+from clusterreel.render.memo import remembered
+from clusterreel.render.parts.text import fitted
+from clusterreel.render.parts.ticks import round_step
+from clusterreel.render.style import SMALL, SMALLEST
+
+# Costs span many orders of magnitude, so their colour follows this power of the cost.
+POWER = 0.3
+_MOST_NUMBERED = 80  # columns; no frame has room for more numbers than this
+_MOST_GLOWING = 40
+
+
+class Board:
+    def __init__(self, grid: Grid) -> None:
+        self.grid, self.tables, self.style = grid, grid.tables, grid.style
+        self._visits = np.array([(v.row, v.column, v.cut, v.cost) for v in self.tables.visits])
+        self._dearest = float(self._visits[:, 3].max())
+        self._numbers = [self._numbers_that_fit(table) for table in (COST, START)]
+        self._blank = mix(self.style.theme.background, self.style.theme.grid, 0.36)
+
+    def marks(self, written: int, opened: float) -> list[Mark]:
+        """In the order of writing, so that a frame paints only the cells that are new."""
+        blanks, cells = self._cells(opened)
+        maps = [t for t in (COST, START) if self._numbers[t] is None]
+        heat = [self._heat_map(table, written, opened) for table in maps]
+        return [self._labels, *blanks, *cells[:written], *heat]
+
+    def flashes(self, written: int, clock: float, glow: float) -> Mark:
+        """The cells written last, lit and fading."""
+        tail = min(max(len(self.tables.visits) / 40, 2.5), _MOST_GLOWING)
+        boxes, colors = [], []
+        for index in range(max(int(clock - tail) - 1, 0), written if glow else 0):
+            row, column = self.tables.visits[index][:2]
+            heat = glow * min(max(1 - (clock - index - 1) / tail, 0), 1)
+            for table in (COST, START):
+                cell = self.grid.cell(table, row, column)
+                boxes.append(cell.inset(min(cell.width - 3, 4) / 2, min(cell.height / 8, 2)))
+                strength = 0.3 if self._numbers[table] else 0.8
+                colors.append(fade(self.style.theme.accent, strength * heat))
+        return Rects(boxes, np.reshape(colors, (-1, 4)), radius=4)
+
+    def _numbers_that_fit(self, table: int) -> tuple[list[str], int] | None:
+        words, visits = self.style.words, self.tables.visits
+        if self.tables.columns > _MOST_NUMBERED:
+            return None
+        for digits in (3, 2):
+            if table == COST:
+                labels = [words.compact(visit.cost, digits) for visit in visits]
+            else:
+                labels = [words.number(visit.cut + 1) for visit in visits]
+            if size := self.grid.fits(labels):
+                return labels, size
+        return None
+
+    def _ramp(self, table: int, shares: Floats) -> Floats:
+        """Colours for shares from 0 to 1. With no text on it, a scale can run further."""
+        theme = self.style.theme
+        if table == COST:
+            stops = [mix(self._blank, theme.heat, 0.2), theme.heat]
+            stops += [] if self._numbers[COST] else [mix(theme.heat, theme.ink, 0.6)]
+        else:
+            far = 0.4 if self._numbers[START] else 1
+            stops = [mix(self._blank, theme.neutral, share) for share in (0.14, far)]
+        at = np.linspace(0, 1, len(stops))
+        return np.column_stack([np.interp(shares, at, channel) for channel in np.transpose(stops)])
+
+    @cached_property
+    def _colors(self) -> list[Floats]:
+        # Python's own power, since numpy's differs between processors.
+        heat = np.array([(v.cost / (self._dearest or 1)) ** POWER for v in self.tables.visits])
+        return [self._ramp(COST, heat), self._ramp(START, self._visits[:, 2] / self.tables.columns)]
+
+    @remembered
+    def _cells(self, opened: float) -> tuple[list[Mark], list[Mark]]:
+        """The empty cells of the numbered tables, and a mark for each visit."""
+        grid, tables = self.grid, self.tables
+        numbered = [(table, found) for table, found in enumerate(self._numbers) if found]
+        if not numbered:
+            return [], []
+        lefts = [grid.span(c, c, opened)[0] for c in range(1, tables.columns + 1)]
+
+        def box(table: int, row: int, column: int) -> Rect:
+            return grid.cell(table, row, column)._replace(x=lefts[column - 1]).inset(2)
+
+        every = [(q, c) for q in range(1, tables.rows + 1) for c in range(q, tables.columns + 1)]
+        blanks = Rects(
+            [box(t, *cell) for t, _ in numbered for cell in every], self._blank, radius=5
+        )
+        cells: list[Mark] = []
+        for index, visit in enumerate(tables.visits):
+            marks: list[Mark] = []
+            for table, (labels, size) in numbered:
+                cell, color = box(table, visit.row, visit.column), self._colors[table][index]
+                marks.append(Rects([cell], tuple(color.tolist()), radius=5))
+                marks.append(
+                    Text(labels[index], cell.cx, cell.cy, size, self.style.theme.ink, "middle")
+                )
+            cells.append(Group(marks))
+        return [blanks], cells
+
+    @cached_property
+    def _pixels(self) -> tuple[Floats, list[Bytes], Bytes]:
+        """For each stripe of each row: its visit, its colour in each table, and its blank."""
+        tables, stripes = self.tables, self.tables.stripes
+        shown = np.flatnonzero(np.isin(self._visits[:, 1], stripes))
+        at = (
+            self._visits[shown, 0].astype(int) - 1,
+            np.searchsorted(stripes, self._visits[shown, 1]),
+        )
+        when = np.full((tables.rows, len(stripes)), np.inf)
+        when[at] = shown
+        exists = stripes > np.arange(tables.rows)[:, None]
+        blank = _bytes(np.where(exists[..., None], self._blank, self.style.theme.background))
+        filled = [blank.copy(), blank.copy()]
+        for table in (COST, START):
+            filled[table][at] = _bytes(self._colors[table][shown])
+        return when, filled, blank
+
+    @remembered
+    def _heat_map(self, table: int, written: int, opened: float) -> Mark:
+        grid, tables, area = self.grid, self.tables, self.grid.areas[table]
+        when, filled, blank = self._pixels
+        pixels = np.where((when < written)[..., None], filled[table], blank)
+        cuts = {hop.cut for hop in tables.hops[: int(np.ceil(opened))]}
+        marks: list[Mark] = []
+        for cut, end in pairwise(sorted({0, *cuts, tables.columns})):
+            first, last = np.searchsorted(tables.stripes, [cut + 1, end])
+            part = pixels[:, min(first, last) : last + 1]
+            marks.append(Image(part, grid.over(area, cut + 1, end, opened)))
+        left, right = grid.span(1, tables.columns, opened)
+        lines = []
+        if grid.row_pitch >= 9:
+            tops = area.y + grid.row_pitch * np.arange(tables.rows + 1)
+            lines += [(left, y, right, y) for y in tops]
+        if grid.pitch >= 9:
+            sides = (grid.span(c, c, opened)[0] for c in range(1, tables.columns + 1))
+            lines += [(x, area.y, x, area.bottom) for x in sides]
+        ends = np.reshape(lines, (-1, 4))
+        return Group([*marks, Segments(ends[:, :2], ends[:, 2:], 2, self.style.theme.background)])
+
+    @cached_property
+    def _labels(self) -> Mark:
+        grid, style, theme = self.grid, self.style, self.style.theme
+        marks, legend = self._legend()
+        rooms = [legend, grid.rect.width * (0.7 if grid.is_wide else 1)]
+        stride = max(int(round_step(25 / grid.row_pitch, 1)), 1)
+        for table, key in ((COST, "cost"), (START, "start")):
+            box = grid.headings[table]
+            name = Text(style.words(f"ckmeans.{key}"), box.x, box.cy, SMALL, theme.ink, weight=BOLD)
+            name = fitted(name, rooms[table] / 2, style)
+            x = max(style.typeface.bounds(name).right + 14, grid.gutter.right)
+            meaning = Text(style.words(f"ckmeans.{key}_meaning"), x, box.cy, SMALLEST, theme.muted)
+            marks.append(name)
+            if style.typeface.bounds(meaning).right <= box.x + rooms[table]:
+                marks.append(meaning)
+            for row in range(stride, self.tables.rows + 1, stride):
+                area, y = grid.areas[table], grid.cell(table, row, 1).cy
+                text = style.words(
+                    "ckmeans.row" if grid.is_wide else "ckmeans.row_short", count=row
+                )
+                label = Text(text, box.x, min(y, area.bottom - 10), SMALLEST, theme.muted)
+                marks.append(fitted(label, grid.gutter.width - 4, style))
+        return Group(marks)
+
+    def _legend(self) -> tuple[list[Mark], float]:
+        """The scale of a cost table that shows no numbers, and the room left of it."""
+        style, box = self.style, self.grid.headings[COST]
+        if self._numbers[COST]:
+            return [], box.width
+        muted = style.theme.muted
+        high = Text(
+            style.words.compact(self._dearest, 2), box.right, box.cy, SMALLEST, muted, "end"
+        )
+        bar = Rect(style.typeface.bounds(high).x - 130, box.cy - 7, 120, 14)
+        low = Text(style.words.number(0), bar.x - 10, box.cy, SMALLEST, muted, "end")
+        ramp = Image(_bytes(self._ramp(COST, np.linspace(0, 1, 40)))[None], bar)
+        return [low, ramp, high], bar.x - 50 - box.x
+
+
+def _bytes(colors: Floats) -> Bytes:
+    return np.round(255 * colors).astype(np.uint8)

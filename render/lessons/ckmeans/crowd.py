@@ -1,0 +1,147 @@
+"""The values on a number line: stacked dots while they are few, and bars after that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from clusterreel.algorithms.ckmeans.line import Line
+from clusterreel.arrays import Floats
+from clusterreel.data.dataset import Dataset
+from clusterreel.render.draw.color import Color, fade
+from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Rects, Segments, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.memo import remembered
+from clusterreel.render.motion import stagger
+from clusterreel.render.parts.ticks import Tick, ticks_across, widest
+from clusterreel.render.settings import FilmSettings
+from clusterreel.render.style import SMALLEST, Style
+
+MOST_DOTS = 150
+MOST_BARS = 240
+MARGIN = 20  # between the ends of the line and the values, for the dots and bands there
+_DOT = 0.0135  # a dot's width as a share of the line
+
+
+class Band(NamedTuple):
+    """A stretch of the line in one colour."""
+
+    low: float
+    high: float
+    color: Color
+    alpha: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    low: float
+    high: float
+    label: str
+    hidden: int  # rows outside the range that the user set
+    values: Floats  # rising: one for each dot, or the first in each bar
+    along: Floats  # from 0 to 1
+    sizes: Floats  # relative: a dot's radius or a bar's height
+    levels: Floats | None  # each dot's place in its stack; None for bars
+    bar: float = 0  # a bar's width as a share of the line
+
+    @classmethod
+    def of(cls, data: Dataset, line: Line, settings: FilmSettings) -> Self:
+        low, high = settings.xlim or (float(line.values[0]), float(line.values[-1]))
+        if low == high:
+            low, high = low - max(abs(low), 1) / 2, high + max(abs(high), 1) / 2
+        inside = (line.values >= low) & (line.values <= high)
+        label = data.columns[0] if settings.xlabel is None else settings.xlabel
+        axis = low, high, label, int(line.counts[~inside].sum())
+        values, weights = line.values[inside], line.weights[inside]
+        if data.n <= MOST_DOTS or len(values) == 0:
+            repeats = line.counts[inside]
+            values, each = np.repeat(values, repeats), np.repeat(weights / repeats, repeats)
+            along = (values - low) / (high - low)
+            sizes = np.maximum(np.sqrt(each / each.max(initial=0)), 0.35)
+            return cls(*axis, values, along, sizes, _stacked(along))
+        along = (values - low) / (high - low)
+        # Values on a coarse grid get a bar each, since bins would beat against the grid.
+        closest = float(np.diff(along).min(initial=0.03))
+        if len(values) <= MOST_BARS or closest > 0.5 / MOST_BARS:
+            bar = max(closest, 0.5 / MOST_BARS)
+            return cls(*axis, values, along, weights / weights.max(), None, bar)
+        bins = np.minimum((along * MOST_BARS).astype(int), MOST_BARS - 1)
+        firsts = np.flatnonzero(np.diff(bins, prepend=-1))
+        totals, middles = np.add.reduceat(weights, firsts), (bins[firsts] + 0.5) / MOST_BARS
+        return cls(*axis, values[firsts], middles, totals / totals.max(), None, 1 / MOST_BARS)
+
+    def x(self, value: float, rect: Rect) -> float:
+        share = min(max((value - self.low) / (self.high - self.low), 0), 1)
+        return rect.x + MARGIN + (rect.width - 2 * MARGIN) * share
+
+    def height_needed(self, most: float) -> float:
+        return (
+            most if self.levels is None else min(26 * (self.levels.max(initial=0) + 1) + 60, most)
+        )
+
+    @remembered
+    def axis(self, rect: Rect, style: Style) -> Mark:
+        """The line along the bottom of `rect`, and a rule up from each tick."""
+        xs = [self.x(tick.value, rect) for tick in self._ticks(rect, style)]
+        tops, feet = (np.column_stack([xs, np.full(len(xs), y)]) for y in (rect.y, rect.bottom))
+        line = Path([(rect.x, rect.bottom), (rect.right, rect.bottom)], style.theme.neutral)
+        return Group([Segments(tops, feet, 1.5, fade(style.theme.grid, 0.6)), line])
+
+    @remembered
+    def numbers(self, rect: Rect, y: float, style: Style) -> Mark:
+        labels: list[Mark] = []
+        for tick in self._ticks(rect, style):
+            x, half = self.x(tick.value, rect), widest([tick], style) / 2
+            if rect.x <= x - half and x + half <= rect.right:
+                labels.append(Text(tick.label, x, y, SMALLEST, style.theme.muted, "middle"))
+        return Group(labels)
+
+    def marks(
+        self, rect: Rect, style: Style, bands: Sequence[Band] = (), arrived: float = 1
+    ) -> list[Mark]:
+        """The values standing on the bottom of `rect`, in the colour of the band that they are in."""
+        colors = np.tile(style.theme.neutral, (len(self.values), 1))
+        boxes, washes = [], []
+        for low, high, color, alpha in bands:
+            own = slice(
+                np.searchsorted(self.values, low), np.searchsorted(self.values, high, "right")
+            )
+            colors[own] += (np.array(color) - colors[own]) * alpha
+            if low <= self.high and high >= self.low:
+                pad = 1.5 if self.levels is None else self._radius(rect) + 3
+                left, right = self.x(low, rect) - pad, self.x(high, rect) + pad
+                boxes.append(Rect(left, rect.y, right - left, rect.height))
+                washes.append(fade(color, 0.16 * alpha))
+        if arrived < 1:
+            colors[:, 3] = stagger(arrived, self.along)
+        wash = Rects(boxes, np.reshape(washes, (-1, 4)), radius=6)
+        x = rect.x + MARGIN + (rect.width - 2 * MARGIN) * self.along
+        if self.levels is None:
+            width = max(0.86 * self.bar * (rect.width - 2 * MARGIN), 1.5)
+            heights = np.maximum(self.sizes * (rect.height - 6), 3)
+            bars = [x - width / 2, rect.bottom - 1 - heights, np.full(len(x), width), heights]
+            return [wash, Rects(np.column_stack(bars), colors)]
+        radius = self._radius(rect)
+        pitch = min(2 * radius + 1, (rect.height - 2 * radius - 6) / self.levels.max(initial=1))
+        xy = np.column_stack([x, rect.bottom - radius - 2 - pitch * self.levels])
+        return [wash, Dots(xy, radius * self.sizes, colors, edge=style.theme.background)]
+
+    def _ticks(self, rect: Rect, style: Style) -> list[Tick]:
+        return ticks_across(self.low, self.high, rect.width - 2 * MARGIN, style)
+
+    def _radius(self, rect: Rect) -> float:
+        assert self.levels is not None
+        stack = float(self.levels.max(initial=0)) + 1
+        return min(max(_DOT * rect.width / 2, 8), 13, max(0.56 * rect.height / stack, 4.5))
+
+
+def _stacked(along: Floats) -> Floats:
+    """The lowest level at which each dot clears the ones before it."""
+    latest: list[float] = []
+    levels = np.zeros(len(along))
+    for index, x in enumerate(along.tolist()):
+        level = next((i for i, other in enumerate(latest) if x - other >= _DOT), len(latest))
+        latest[level : level + 1] = [x]
+        levels[index] = level
+    return levels

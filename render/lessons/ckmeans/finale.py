@@ -1,0 +1,174 @@
+"""The clusters and their breaks, and the same values cut in other ways."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from clusterreel.render.draw.color import fade
+from clusterreel.render.draw.marks import BOLD, REGULAR, Group, Mark, Path, Rects, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.ckmeans.answer import Answer, in_full
+from clusterreel.render.lessons.ckmeans.crowd import Band, Crowd
+from clusterreel.render.lessons.ckmeans.rivals import Contest, Rival
+from clusterreel.render.memo import remembered
+from clusterreel.render.motion import smooth, stagger
+from clusterreel.render.parts.badges import badges
+from clusterreel.render.parts.text import fitted
+from clusterreel.render.style import BODY, LARGE, SMALL, SMALLEST, Style
+from clusterreel.render.words import Words
+
+_NARROWEST_CARD = 165
+_AXIS = 70  # under a line, for its numbers and its name
+
+
+@dataclass(frozen=True, eq=False)
+class Finale:
+    crowd: Crowd
+    answer: Answer
+    contest: Contest | None
+
+    @remembered
+    def layout(self, rect: Rect, style: Style) -> tuple[Rect, list[Rect]]:
+        """The number line, and a card under it for each cluster if there is room."""
+        count, is_low = len(self.answer.clusters), rect.height < 640
+        across = min(count, int(rect.width / _NARROWEST_CARD))
+        down, height = -(-count // max(across, 1)), 132 if is_low else 176
+        has_cards = not style.compact and down * (height + 14) <= 0.5 * rect.height
+        below = down * (height + 14) + (0 if is_low else 22) if has_cards else 0
+        room = rect.height - 40 - _AXIS - below
+        line = self.crowd.height_needed(room - 50) + 50
+        line = Rect(rect.x, rect.y + 40 + (room - line) / 2, rect.width, line)
+        if not has_cards:
+            return line, []
+        across = -(-count // down)
+        area = Rect(
+            rect.x,
+            line.bottom + _AXIS + below - down * (height + 14) + 14,
+            rect.width,
+            down * (height + 14) - 14,
+        )
+        area = area.inset(max(rect.width - 444 * across, 0) / 2, 0)
+        return line, area.grid(across, down, 14)[:count]
+
+    def bands(self, style: Style) -> list[Band]:
+        return [Band(c.lower, c.upper, style.color(i)) for i, c in enumerate(self.answer.clusters)]
+
+    def result(self, rect: Rect, style: Style, cards: float, breaks: float) -> list[Mark]:
+        """What stands round the number line once it has taken the stage."""
+        line, boxes = self.layout(rect, style)
+        shown = stagger(cards, np.linspace(0, 1, len(boxes)), 0.6).tolist()
+        marks: list[Mark] = [Group([self._axis_name(line, style), *self.names(line, style)], cards)]
+        marks += [Group(self._card(i, box, style), shown[i]) for i, box in enumerate(boxes)]
+        return [*marks, Group(self._breaks(line, style), breaks)]
+
+    def comparison(self, rect: Rect, style: Style, rivals: float) -> list[Mark]:
+        assert self.contest is not None
+        rows = rect.trim(bottom=_AXIS).grid(1, len(self.contest.entries), 10)
+        line = self._strip(rows[-1])
+        marks: list[Mark] = [
+            self.crowd.numbers(line, line.bottom + 22, style),
+            self._axis_name(line, style),
+        ]
+        for index, row in enumerate(rows):
+            alpha = smooth(min(max(rivals + 1 - index, 0), 1))
+            marks.append(Group(self._rival(index, row, style), alpha))
+        return marks
+
+    def _axis_name(self, line: Rect, style: Style) -> Mark:
+        hidden = self.crowd.hidden and style.words("film.outside", count=self.crowd.hidden)
+        text = " · ".join(filter(None, [self.crowd.label, hidden or ""]))
+        name = Text(text, line.cx, line.bottom + 54, SMALL, style.theme.ink, "middle")
+        return fitted(name, line.width, style)
+
+    @remembered
+    def names(self, line: Rect, style: Style) -> list[Mark]:
+        clusters = self.answer.clusters
+        seen = [
+            i
+            for i, c in enumerate(clusters)
+            if c.upper >= self.crowd.low and c.lower <= self.crowd.high
+        ]
+        ends = [[self.crowd.x(end, line) for end in clusters[i][:2]] for i in seen]
+        xy = np.reshape([(sum(pair) / 2, line.y + 28) for pair in ends], (-1, 2))
+        return badges(xy, seen, line, style)
+
+    def _card(self, index: int, box: Rect, style: Style) -> list[Mark]:
+        cluster, words, theme = self.answer.clusters[index], style.words, style.theme
+        is_low, inside = box.height < 150, box.trim(left=20, right=8).inset(0, 6)
+        extent = self.answer.extent(cluster, words)
+        mean = words("ckmeans.mean", mean=self.answer.value(cluster.mean, words))
+        lines = [
+            (style.name(index), SMALL if is_low else BODY, style.ink(index), BOLD),
+            (extent, SMALL if is_low else LARGE, theme.ink, BOLD),
+            (words("ckmeans.values", count=cluster.size), SMALL, theme.muted, REGULAR),
+            (mean, SMALL, theme.muted, REGULAR),
+        ]
+        marks: list[Mark] = [
+            Rects([box], theme.panel, radius=10),
+            Rects([box._replace(width=6)], style.color(index), radius=3),
+        ]
+        for (text, size, ink, weight), row in zip(lines, inside.grid(1, 4), strict=True):
+            if weight == BOLD and style.typeface.width(text, SMALLEST, BOLD) > row.width:
+                weight = REGULAR
+            marks.append(
+                fitted(Text(text, row.x, row.cy, size, ink, weight=weight), row.width, style)
+            )
+        return marks
+
+    @remembered
+    def _breaks(self, line: Rect, style: Style) -> list[Mark]:
+        marks: list[Mark] = []
+        clear, accent = line.x, style.theme.accent
+        for value in self.answer.breaks:
+            if not self.crowd.low <= value <= self.crowd.high:
+                continue
+            x = self.crowd.x(value, line)
+            label = Text(in_full(value, style.words), x, line.y - 22, SMALL, accent, "middle", BOLD)
+            box = style.typeface.bounds(label)
+            named = box.x >= clear and box.right <= line.right
+            # A line through the badges would cut them, so it pauses for their row.
+            marks.append(Path([(x, line.y + 54), (x, line.bottom)], accent, 2, dash=(5, 7)))
+            if named:
+                marks += [label, Path([(x, line.y - 5), (x, line.y + 3)], accent, 2)]
+                clear = box.right + 16
+        return marks
+
+    def _strip(self, row: Rect) -> Rect:
+        return row.trim(top=44 if row.height > 120 else 32)
+
+    @remembered
+    def _rival(self, index: int, row: Rect, style: Style) -> list[Mark]:
+        assert self.contest is not None
+        rival, theme, words = self.contest.entries[index], style.theme, style.words
+        line = self._strip(row)
+        y, size = (row.y + line.y) / 2, BODY if row.height > 120 else SMALLEST
+        ink = theme.accent if self.contest.ties(rival) else theme.ink
+        text = words(
+            "ckmeans.cost_is",
+            cost=words.number(rival.cost, 4),
+            verdict=verdict(self.contest, rival, words),
+        )
+        cost = fitted(Text(text, row.right, y, size, ink, "end"), 0.58 * row.width, style)
+        name = Text(words(f"ckmeans.method.{rival.key}"), row.x, y, size, theme.ink, weight=BOLD)
+        name = fitted(name, style.typeface.bounds(cost).x - row.x - 16, style)
+        bands = [Band(low, high, style.color(number)) for number, low, high in rival.classes]
+        marks = [self.crowd.axis(line, style), *self.crowd.marks(line, style, bands), name, cost]
+        for before, after in pairwise(bands):
+            x = self.crowd.x(before.high + (after.low - before.high) / 2, line)
+            marks.append(
+                Path([(x, line.y), (x, line.bottom)], fade(theme.ink, 0.7), 1.5, dash=(4, 6))
+            )
+        return marks
+
+
+def verdict(contest: Contest, rival: Rival, words: Words) -> str:
+    """How a method's cost stands to the optimum."""
+    best = contest.entries[0].cost
+    if contest.ties(rival):
+        return words("ckmeans.verdict.optimal")
+    if rival.cost < 2 * best:
+        return words("ckmeans.verdict.above", share=words.percent(rival.cost / best - 1))
+    if best:
+        return words("ckmeans.verdict.times", times=words.number(rival.cost / best, 2))
+    return words("ckmeans.verdict.above_zero")

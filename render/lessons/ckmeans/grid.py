@@ -1,0 +1,92 @@
+"""Where the number line, the columns and the two tables go in a rectangle."""
+
+from functools import cached_property
+
+import numpy as np
+
+from clusterreel.arrays import Ints
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.ckmeans.tables import Tables
+from clusterreel.render.style import SMALLEST, Style
+
+COST, START = 0, 1
+TEXT_LINE = 28
+_WIDEST_CELL, _TALLEST_CELL = 170, 58
+
+
+class Grid:
+    """`opened` counts the gaps between clusters that are open, from the right."""
+
+    def __init__(self, tables: Tables, rect: Rect, style: Style) -> None:
+        self.tables, self.rect, self.style = tables, rect, style
+        self.is_wide, self.is_low = rect.width >= 1500, rect.height < 640
+        self.gutter, body = rect.split_x(140 if self.is_wide else 84)
+        gaps = len(tables.hops) - 1
+        self.gap = min(20, 0.036 * body.width / max(gaps, 1))
+        self.pitch = min((body.width - gaps * self.gap) / tables.columns, _WIDEST_CELL)
+        self.body = body.inset((body.width - self.pitch * tables.columns) / 2, 0)
+
+        # Each part has a height that it needs, and a share of whatever the rows leave over.
+        low = self.is_low
+        heading, formula = (28, 34) if low else (36, 84)
+        crowd, fan, search = (36, 12, 34) if low else (52, 26, 50)
+        fixed = 3 * TEXT_LINE + crowd + fan + search + 2 * heading + formula
+        room = max(rect.height - fixed, 40)
+        self.row_pitch = min(room / (2 * tables.rows), 40)
+        spare = room - 2 * tables.rows * self.row_pitch
+        self.row_pitch = min(self.row_pitch + 0.4 * spare / (2 * tables.rows), _TALLEST_CELL)
+        spare = room - 2 * tables.rows * self.row_pitch
+
+        rest = body._replace(x=self.body.x, width=self.body.width)
+        self.ticks, rest = rest.split_y(TEXT_LINE)
+        line, rest = rest.split_y(crowd + 0.5 * spare)
+        self.line = line._replace(x=body.x, width=body.width)
+        self.fan, rest = rest.split_y(fan + 0.15 * spare)
+        self.values, rest = rest.split_y(TEXT_LINE)
+        self.positions, rest = rest.split_y(TEXT_LINE)
+        self.search, rest = rest.split_y(search + 0.35 * spare)
+        self.headings, self.areas = [], []
+        for _ in (COST, START):
+            title, rest = rest.split_y(heading)
+            area, rest = rest.split_y(tables.rows * self.row_pitch)
+            self.headings.append(title._replace(x=rect.x, width=rect.width))
+            self.areas.append(area)
+        self.formula = rest._replace(x=rect.x, width=rect.width)
+
+    def span(self, first: float, last: float, opened: float = 0) -> tuple[float, float]:
+        """The left of column `first` and the right of column `last`."""
+        left, right = self.body.x + (first - 1) * self.pitch, self.body.x + last * self.pitch
+        if not opened:
+            return left, right
+        return left + self._shift(first, opened), right + self._shift(last, opened)
+
+    def middle(self, column: float, opened: float = 0) -> float:
+        return sum(self.span(column, column, opened)) / 2
+
+    def over(self, area: Rect, first: float, last: float, opened: float = 0) -> Rect:
+        left, right = self.span(first, last, opened)
+        return Rect(left, area.y, right - left, area.height)
+
+    def cell(self, table: int, row: float, column: float, opened: float = 0) -> Rect:
+        left, right = self.span(column, column, opened)
+        top = self.areas[table].y + (row - 1) * self.row_pitch
+        return Rect(left, top, right - left, self.row_pitch)
+
+    def ring(self, table: int, row: float, column: float, opened: float = 0) -> Rect:
+        """A box round a cell that can be seen however small the cell is."""
+        cell = self.cell(table, row, column, opened)
+        return cell.inset(min(cell.width - 12, 2) / 2, min(cell.height - 12, 2) / 2)
+
+    def fits(self, labels: list[str]) -> int | None:
+        """The largest type in which each of these fits in a cell."""
+        em = max(self.style.typeface.width(label, 1) for label in labels)
+        size = int(min((self.pitch - 7) / em, self.row_pitch - 3, 0.62 * self.row_pitch + 6, 30))
+        return size if size >= SMALLEST else None
+
+    @cached_property
+    def _cuts(self) -> Ints:
+        return np.array([hop.cut for hop in self.tables.hops[:-1]], int)
+
+    def _shift(self, column: float, opened: float) -> float:
+        widths = self.gap * np.clip(opened - np.arange(len(self._cuts)), 0, 1)
+        return float((widths * (np.clip(column - self._cuts, 0, 1) - 0.5)).sum())

@@ -1,0 +1,248 @@
+"""What the Ckmeans film says and does. Every number and claim comes from the run."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from clusterreel.algorithms.run import Run
+from clusterreel.render.lessons.ckmeans.answer import in_full
+from clusterreel.render.lessons.ckmeans.rivals import LLOYD_STARTS
+from clusterreel.render.lessons.ckmeans.shot import Shot
+from clusterreel.render.lessons.ckmeans.stage import CkmeansStage
+from clusterreel.render.motion import linear
+from clusterreel.render.script import Priority, Script
+from clusterreel.render.style import Style
+
+MOST_LISTED = 5  # sizes or breaks in one caption
+MOST_FOLLOWED = 30  # columns; in a wider table the cursor is too quick to show each split
+MOST_WAYS = 10**300  # the largest count of ways to cut that a caption can write
+
+
+class Narrator:
+    def __init__(self, run: Run, stage: CkmeansStage, style: Style) -> None:
+        self.run, self.result, self.style, self.words = run, run.result, style, style.words
+        self.stage, self.tables, self.answer = stage, stage.tables, stage.finale.answer
+        self.script = Script(Shot())
+        self._data()
+        self._sort()
+        self._fill()
+        if stage.charts:
+            self._choose()
+        self._backtrack()
+        self._result()
+        self._compare()
+
+    def _chapter(self, key: str) -> None:
+        self.script.chapter(key, self.words(f"ckmeans.chapter.{key}"))
+
+    def _say(
+        self, key: str, priority: Priority = Priority.NORMAL, aside: bool = False, **values: Any
+    ) -> None:
+        self.script.say(self.words(f"ckmeans.say.{key}", **values), priority, aside)
+
+    def _data(self) -> None:
+        self._chapter("data")
+        key = "goal_auto" if self.stage.charts else "goal" if self.result.k > 1 else "goal_one"
+        self._say(key, Priority.KEY, count=self.result.n, k=self.result.k)
+        self.script.play(1.8, ease=linear, arrived=1)
+        if self.run.data.weights is not None:
+            self._say("weights", aside=True)
+            self.script.wait(0.5)
+
+    def _sort(self) -> None:
+        script, result = self.script, self.result
+        self._chapter("sort")
+        ways = math.comb(result.distinct - 1, result.k - 1)
+        if self.stage.charts or not 2 <= ways < MOST_WAYS:
+            self._say("sort")
+        else:
+            self._say("sort_ways", ways=ways if ways < 10**7 else self.words.number(float(ways), 2))
+        script.play(2.2, ease=linear, ordered=1, steps=self.run.find("sort"))
+        if self.tables.binned:
+            self._say("bins", Priority.KEY, True, count=self.tables.columns)
+        elif result.distinct < result.n:
+            self._say("merged", Priority.NORMAL, True, count=result.distinct)
+        script.wait(0.3)
+
+    def _fill(self) -> None:
+        script, tables = self.script, self.tables
+        self._chapter("fill")
+        self._say("first_row")
+        script.play(0.35, input=0)
+        script.play(0.4, tables=1)
+        script.play(0.25, cursor=1, split=1, glow=1)
+        self._advance(tables.row_ends[0], 3.2)
+        for index, trial in enumerate(tables.trials):
+            visit = tables.visits[trial.visit]
+            if visit.row == tables.rows:
+                self._last_cell(index)
+            elif index == 0:
+                self._first_cell()
+            else:
+                self._pruned_cell(index)
+        script.play(0.4, cursor=0, split=0, glow=0, search=0)
+        script.set(trial=None)
+        if tables.windows:
+            self._refine()
+        elif tables.binned:
+            script.set(steps=self.run.find("bound", "refine"))
+
+    def _advance(self, clock: int, seconds: float) -> None:
+        """Fill cells up to this visit, with a beat for each row so that each step has its stop."""
+        script, begun = self.script, self.script.shot.clock
+        seconds = min(seconds, 0.45 * (clock - begun))
+        for step, end in zip(self.run.find("row"), self.tables.row_ends, strict=True):
+            if (reached := min(end, clock)) > script.shot.clock:
+                share = (reached - script.shot.clock) / (clock - begun)
+                steps = [step] if reached == end else []
+                script.play(seconds * share, ease=linear, clock=reached, steps=steps)
+
+    def _open(self, index: int) -> None:
+        self.script.play(0.2, cursor=0, split=0, glow=0, lapse=0)
+        self.script.set(trial=index, candidate=0, tried=0, search=1)
+        self.script.play(0.3, cursor=1, split=1)
+
+    def _sweep(self, index: int, each: float, most: float) -> None:
+        count = len(self.tables.trials[index].cuts)
+        self.script.play(0.2, tried=1)
+        self.script.play(
+            min(each * (count - 1), most), ease=linear, candidate=count - 1, tried=count
+        )
+
+    def _settle(self, index: int) -> None:
+        trial = self.tables.trials[index]
+        best = np.searchsorted(trial.cuts, self.tables.visits[trial.visit].cut)
+        self.script.play(0.6, candidate=best, glow=0)
+        self._advance(trial.visit + 1, 0.2)
+        self.script.play(0.25, glow=1)
+
+    def _close(self, follow: bool) -> None:
+        self.script.play(0.3, search=0, skipped=0, split=follow)
+        self.script.set(trial=None)
+
+    def _first_cell(self) -> None:
+        visit = self.tables.visits[self.tables.trials[0].visit]
+        self._say("first_cell", Priority.KEY)
+        self._open(0)
+        self._sweep(0, 0.55, 4.4)
+        start, cost = self.tables.positions[visit.cut] + 1, self.words.number(visit.cost, 4)
+        self._say("cheapest", Priority.DETAIL, start=start, cost=cost)
+        self._settle(0)
+        self.script.still()
+        self.script.wait(0.8)
+
+    def _pruned_cell(self, index: int) -> None:
+        trial = self.tables.trials[index]
+        visit = self.tables.visits[trial.visit]
+        self._say("midpoint", Priority.DETAIL)
+        self._close(follow=self.tables.columns <= MOST_FOLLOWED)
+        self._advance(trial.visit, 2.6)
+        self._say("pruned", skipped=visit.skipped, count=visit.possible)
+        self._open(index)
+        self.script.play(0.5, skipped=1)
+        self.script.wait(0.4)
+        self._sweep(index, 0.25, 2.2)
+        self._settle(index)
+        self.script.still()
+
+    def _last_cell(self, index: int) -> None:
+        script, tables = self.script, self.tables
+        trial = tables.trials[index]
+        if script.shot.clock < trial.visit:
+            self._say("rest", Priority.DETAIL)
+            self._close(follow=False)
+            script.play(0.2, lapse=1)
+            self._advance(trial.visit, 3.5 if tables.rows < 7 else 5)
+        elif index:
+            self._close(follow=False)
+        self._say("last_cell" if index else "only_cell", count=tables.rows)
+        self._open(index)
+        self._sweep(index, 0.15 if index else 0.5, 1.8 if index else 5)
+        self._settle(index)
+        if len(tables.trials) == 1:
+            script.still()
+        tried, naive = self.result.evaluations, self.result.naive_evaluations
+        if not tables.binned and tried < naive:
+            self._say("saving", Priority.DETAIL, tried=tried, naive=naive)
+        script.wait(0.5)
+
+    def _refine(self) -> None:
+        refined = sum(self.run.steps[i].stats["cells"] for i in self.run.find("refine")[1:])
+        share = refined / ((self.tables.rows - 1) * self.result.distinct)
+        self._say("refine", Priority.KEY, share=self.words.percent(share))
+        self.script.play(0.8, windows=1, steps=self.run.find("bound"))
+        self.script.play(1.5, steps=self.run.find("refine"))
+        self.script.wait(2.5)
+        self.script.play(0.5, windows=0)
+
+    def _choose(self) -> None:
+        script, k = self.script, self.result.k
+        self._chapter("choose")
+        self._say("penalty")
+        script.play(0.4, tables=0)
+        script.play(0.4, charts=1)
+        script.play(2.2, ease=linear, scored=1)
+        at_limit = k == max(self.result.bic) < self.result.distinct
+        self._say("chosen_limit" if at_limit else "chosen", Priority.KEY, k=k)
+        script.wait(1)
+        script.still()
+
+    def _backtrack(self) -> None:
+        script, hops = self.script, self.tables.hops
+        self._chapter("backtrack")
+        low = self.answer.value(self.answer.clusters[-1].lower, self.words)
+        self._say("first_hop" if len(hops) > 1 else "only_hop", start=hops[0].start, value=low)
+        if self.stage.charts:
+            script.play(0.3, charts=0)
+            script.play(0.4, tables=1)
+        script.play(0.4, pointers=1)
+        script.play(1.4, ease=linear, hops=1)
+        if len(hops) > 1:
+            self._say("next_hops", Priority.DETAIL)
+            script.play(min(1.4 * (len(hops) - 1), 6), ease=linear, hops=len(hops))
+        script.play(0.3, steps=self.run.find("backtrack"))
+
+    def _result(self) -> None:
+        script, result, words = self.script, self.result, self.words
+        self._chapter("result")
+        sizes = words.join([words.number(size) for size in result.sizes])
+        key = (
+            "answer_one"
+            if result.k == 1
+            else "answer_sizes"
+            if result.k <= MOST_LISTED
+            else "answer"
+        )
+        self._say(
+            key, Priority.ANSWER, k=result.k, sizes=sizes, cost=words.number(result.objective, 4)
+        )
+        script.play(0.5, leaving=1)
+        script.play(0.9, finale=1)
+        script.play(0.9, ease=linear, cards=1)
+        if breaks := self.answer.breaks:
+            listed = words.join([in_full(value, words) for value in breaks])
+            key = "breaks" if len(breaks) < MOST_LISTED else "many_breaks"
+            self._say(key, Priority.DETAIL, count=len(breaks), breaks=listed)
+            script.play(0.7, breaks=1)
+        script.wait(0.6)
+        script.result()
+
+    def _compare(self) -> None:
+        script, contest = self.script, self.stage.finale.contest
+        if contest is None:
+            return
+        self._chapter("compare")
+        _, intervals, quantiles, _ = contest.entries
+        ties = contest.ties(intervals), contest.ties(quantiles)
+        key = ("rules_lose", "quantiles_tie", "intervals_tie", "rules_tie")[2 * ties[0] + ties[1]]
+        self._say(key, Priority.DETAIL)
+        script.play(0.9, contest=1)
+        script.play(1.4, ease=linear, rivals=2)
+        hits = contest.lloyd_hits
+        key = (
+            "lloyd_always" if hits == LLOYD_STARTS else "lloyd_sometimes" if hits else "lloyd_never"
+        )
+        self._say(key, hits=hits, starts=LLOYD_STARTS)
+        script.play(0.7, ease=linear, rivals=3)
+        script.wait(0.5)

@@ -1,0 +1,187 @@
+"""The cell being filled: its cursor, the starts that it tries and skips, and its recurrence."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from clusterreel.render.draw.color import Color, fade, legible
+from clusterreel.render.draw.marks import Group, Mark, Path, Rects, Text
+from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
+from clusterreel.render.lessons.ckmeans.header import Header, Stretch
+from clusterreel.render.lessons.ckmeans.shot import Shot
+from clusterreel.render.lessons.ckmeans.tables import Tables, Trial, Visit
+from clusterreel.render.motion import between, during, lerp, smooth
+from clusterreel.render.parts.text import fitted, phrases
+from clusterreel.render.style import BODY, SMALL, SMALLEST, Style
+
+ARRIVAL = 0.6  # the share of a visit that the cursor takes to reach its cell
+
+Phrases = list[tuple[str, Color]]
+
+
+class Focus(NamedTuple):
+    """Where the cursor is, which may be between cells, and the nearest whole split."""
+
+    row: float
+    column: float
+    cut: float
+    low: float
+    high: float
+    split: Visit
+
+
+def written(shot: Shot) -> int:
+    return int(shot.clock + 1 - ARRIVAL)
+
+
+def focus(shot: Shot, tables: Tables) -> Focus:
+    if shot.trial is not None:
+        trial = tables.trials[shot.trial]
+        visit = tables.visits[trial.visit]
+        left, right, t = between(shot.candidate, len(trial.cuts))
+        near, cut = (
+            round(shot.candidate),
+            float(lerp(trial.cuts[left], trial.cuts[right], smooth(t))),
+        )
+        split = visit._replace(cut=int(trial.cuts[near]), before=float(trial.before[near]))
+        split = split._replace(cost=float(trial.totals[near]))
+        return Focus(visit.row, visit.column, cut, visit.low, visit.high, split)
+    index = max(math.ceil(shot.clock) - 1, 0)
+    last, visit = tables.visits[max(index - 1, 0)], tables.visits[index]
+    t = smooth(during(shot.clock - index, 0, ARRIVAL))
+    row, column, cut, low, high = (
+        lerp(float(a), b, t) for a, b in zip(last[:5], visit[:5], strict=True)
+    )
+    return Focus(row, column, cut, low, high, visit if t > 0.5 else last)
+
+
+class Search:
+    """Blue is what the row above has already solved, and orange is the last cluster."""
+
+    def __init__(self, grid: Grid, header: Header) -> None:
+        self.grid, self.header, self.tables, self.style = grid, header, grid.tables, grid.style
+        theme = grid.style.theme
+        self.solved, self.last = (legible(color, theme.background) for color in theme.palette[:2])
+
+    def stretches(self, shot: Shot) -> list[Stretch]:
+        if not shot.split:
+            return []
+        now = focus(shot, self.tables)
+        found = [self.header.stretch(now.cut + 1, now.column, self.last, shot.split)]
+        if now.cut >= 1:
+            found.append(self.header.stretch(1, now.cut, self.solved, shot.split))
+        return found
+
+    def marks(self, shot: Shot) -> list[Mark]:
+        grid, accent, now = self.grid, self.style.theme.accent, focus(shot, self.tables)
+        rings = [grid.ring(table, now.row, now.column) for table in (COST, START)]
+        cursor: list[Mark] = [Rects(rings, accent, radius=6, ring=3)]
+        if now.row > 1:
+            window = grid.over(grid.search, now.low + 1, now.high + 1)
+            window = window.trim(top=window.height - 5).inset(min(window.width - 6, 4) / 2, 0)
+            above = grid.ring(COST, max(now.row - 1, 1), max(now.cut, 1))
+            cursor.append(Rects([window], accent, radius=2.5))
+            cursor.append(Rects([above], fade(self.solved, shot.split), radius=6, ring=3))
+            key = "ckmeans.tried" if grid.is_wide else "ckmeans.tried_short"
+            name = Text(self.style.words(key), grid.gutter.x, window.y - 12, SMALLEST, accent)
+            cursor.append(fitted(name, grid.gutter.width - 4, self.style))
+        marks: list[Mark] = [Group(cursor, shot.cursor)]
+        if shot.trial is not None:
+            trial = self.tables.trials[shot.trial]
+            marks.append(Group(self._bars(trial, shot), shot.search))
+            marks.append(Group(self._skipped(trial, now.split), shot.skipped))
+        return [*marks, Group(self._recurrence(now.split, shot.split), shot.cursor)]
+
+    def counter(self, shot: Shot) -> list[Mark]:
+        """The starts tried so far, beside the heading of the start table."""
+        if not (self.grid.is_wide and (done := written(shot))):
+            return []
+        box, style = self.grid.headings[START], self.style
+        text = style.words("ckmeans.tries", count=self.tables.visits[done - 1].tries)
+        counter = Text(text, box.right, box.cy, SMALLEST, style.theme.muted, "end")
+        return [fitted(counter, 0.28 * box.width, style)]
+
+    def _bars(self, trial: Trial, shot: Shot) -> list[Mark]:
+        """Each start's total, stacked from its two parts, with the cheapest so far marked."""
+        grid, area = self.grid, self.grid.search.trim(top=4, bottom=8)
+        grown = np.clip(shot.tried - np.arange(len(trial.cuts)), 0, 1)
+        scale = grown * area.height / (trial.totals.max() or 1)
+        apart = grid.pitch * max(np.ptp(trial.cuts) / max(len(trial.cuts) - 1, 1), 1)
+        width = min(max(0.7 * apart, 1.5), 56)
+        lefts = grid.body.x + (trial.cuts + 0.5) * grid.pitch - width / 2
+        widths, lower, upper = (
+            np.full(len(lefts), width),
+            trial.before * scale,
+            trial.spreads * scale,
+        )
+        marks: list[Mark] = []
+        strength = 0.5 + 0.5 * np.clip(1 - np.abs(np.arange(len(lefts)) - shot.candidate), 0, 1)
+        for color, base, heights in ((self.solved, 0, lower), (self.last, lower, upper)):
+            colors = np.column_stack([np.tile(color[:3], (len(lefts), 1)), strength])
+            boxes = np.column_stack([lefts, area.bottom - base - heights, widths, heights])
+            marks.append(Rects(boxes, colors))
+        if seen := int(shot.tried):
+            y = area.bottom - float((lower + upper)[:seen].min())
+            level = [(lefts[0] - 4, y), (lefts[-1] + width + 4, y)]
+            marks.append(Path(level, self.style.theme.ink, 1.5, dash=(4, 6)))
+        return marks
+
+    def _skipped(self, trial: Trial, visit: Visit) -> list[Mark]:
+        """The starts that were ruled out, and the neighbours' starts that ruled them out."""
+        grid, style, theme = self.grid, self.style, self.style.theme
+        marks: list[Mark] = []
+        for first, last in ((visit.row, visit.low), (visit.high + 2, visit.column)):
+            if first <= last:
+                box = grid.over(grid.search, first, last).trim(top=4)
+                box = box.inset(min(box.width / 8, 2), 0)
+                label = Text(
+                    style.words("ckmeans.skipped"), box.cx, box.cy, SMALLEST, theme.ink, "middle"
+                )
+                marks.append(Rects([box], theme.grid, radius=6))
+                if style.typeface.bounds(label).width < box.width - 8:
+                    marks.append(label)
+                else:
+                    marks.append(Path([(box.x, box.bottom), (box.right, box.y)], theme.muted, 1.5))
+        for column in trial.bounds:
+            ring = grid.ring(START, visit.row, column)
+            marks.append(Rects([ring], theme.ink, radius=6, ring=3))
+        return marks
+
+    def _recurrence(self, visit: Visit, alpha: float) -> list[Mark]:
+        """The rule, and under it the same with this split's numbers."""
+        words, theme, box = self.style.words, self.style.theme, self.grid.formula
+        end, cut = (self.tables.positions[column] for column in (visit.column, visit.cut))
+        equals, plus = (" = ", theme.muted), (" + ", theme.muted)
+        cell = (words("ckmeans.cost_of", q=visit.row, i=end), theme.accent)
+        spread = (words("ckmeans.spread_of", j=cut + 1, i=end), self.last)
+        total = (words.number(visit.cost, 4), theme.ink)
+        if visit.row == 1:
+            rule = [(words("ckmeans.cost_of", q=1, i="i"), theme.accent), equals]
+            rule.append((words("ckmeans.spread_of", j=1, i="i"), self.last))
+            forms = [[cell, equals, spread, equals, total], [cell, equals, total]]
+        else:
+            rule = [(words("ckmeans.cost_of", q="q", i="i"), theme.accent), equals]
+            rule.append((words("ckmeans.least") + "  ", theme.muted))
+            rule += [(words("ckmeans.cost_of", q="q − 1", i="j − 1"), self.solved), plus]
+            rule.append((words("ckmeans.spread_of", j="j", i="i"), self.last))
+            terms = [(words("ckmeans.cost_of", q=visit.row - 1, i=cut), self.solved), plus, spread]
+            numbers = [(words.number(visit.before, 4), self.solved), plus]
+            numbers += [(words.number(max(visit.cost - visit.before, 0), 4), self.last)]
+            start = (words("ckmeans.trying", j=cut + 1) + "  ", theme.muted)
+            sums = [*terms, equals, *numbers, equals, total]
+            forms = [[start, *sums], sums, [start, *numbers, equals, total], [start, total]]
+        real = formula(forms, self.grid, box.bottom - 17, BODY + 1, self.style)
+        if self.grid.is_low:
+            return [Group(real, alpha)]
+        return [*formula([rule], self.grid, box.bottom - 56, SMALL, self.style), Group(real, alpha)]
+
+
+def formula(forms: list[Phrases], grid: Grid, y: float, size: int, style: Style) -> list[Mark]:
+    """The first form that fits. It keeps to the left, so that changing numbers do not shake it."""
+    x = grid.gutter.right if grid.is_wide else grid.rect.x
+    room = grid.rect.right - x - 2
+    for parts in forms:
+        if sum(style.typeface.width(text, SMALLEST) for text, _ in parts) <= room:
+            return list(phrases(parts, x, y, size, style, "start", room))
+    return []

@@ -1,0 +1,38 @@
+"""Everything that one picture of the Ckmeans film depends on."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A float is an opacity or a progress from 0 to 1, unless its comment says otherwise."""
+
+    arrived: float = 0.0
+    ordered: float = 0.0
+    input: float = 1.0  # the plot of the values in their order
+    tables: float = 0.0
+
+    clock: float = 0.0  # visits made
+    glow: float = 0.0  # of the cells just written
+    cursor: float = 0.0
+    split: float = 0.0  # the cursor's two parts, on the line and in the recurrence
+    lapse: float = 0.0
+    trial: int | None = None  # the cell whose search is being shown
+    candidate: float = 0.0  # the start being tried, as an index into the trial's
+    tried: float = 0.0  # how many starts have been
+    search: float = 0.0  # the bars of the trial
+    skipped: float = 0.0
+    windows: float = 0.0
+
+    charts: float = 0.0
+    scored: float = 0.0
+
+    hops: float = 0.0  # made so far
+    pointers: float = 0.0
+
+    leaving: float = 0.0  # the tables and the heads of their columns
+    finale: float = 0.0  # the number line takes the stage
+    cards: float = 0.0
+    breaks: float = 0.0
+    contest: float = 0.0  # the result leaves in the first half, and the comparison comes
+    rivals: float = 0.0  # shown so far

@@ -1,0 +1,149 @@
+"""The picture for any shot of the Ckmeans film."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from clusterreel.render.draw.color import fade
+from clusterreel.render.draw.marks import BOLD, Group, Mark, Rects, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.ckmeans.board import Board
+from clusterreel.render.lessons.ckmeans.finale import Finale
+from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
+from clusterreel.render.lessons.ckmeans.header import Header
+from clusterreel.render.lessons.ckmeans.search import Search, written
+from clusterreel.render.lessons.ckmeans.shot import Shot
+from clusterreel.render.lessons.ckmeans.sorting import Sorting
+from clusterreel.render.lessons.ckmeans.tables import Tables
+from clusterreel.render.lessons.ckmeans.trail import Trail, opened
+from clusterreel.render.memo import remembered
+from clusterreel.render.motion import during, lerp
+from clusterreel.render.parts.chart import Chart
+from clusterreel.render.parts.labels import time_lapse
+from clusterreel.render.parts.plot import CORNER
+from clusterreel.render.parts.text import fitted
+from clusterreel.render.style import BODY, SMALLEST, Style
+
+
+class Parts(NamedTuple):
+    """The pieces of the picture, laid out for one rectangle and style."""
+
+    grid: Grid
+    header: Header
+    board: Board
+    search: Search
+    trail: Trail
+
+
+@dataclass(frozen=True, eq=False)
+class CkmeansStage:
+    tables: Tables
+    sorting: Sorting
+    finale: Finale
+    charts: list[Chart]  # cost and BIC by k, if the run chose k
+
+    def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        if style.compact:
+            return self._tile(shot, rect, style)
+        if shot.contest > 0.5:
+            return [Group(self.finale.comparison(rect, style, shot.rivals), 2 * shot.contest - 1)]
+        if shot.finale:
+            return [Group(self._result(shot, rect, style), 1 - 2 * shot.contest)]
+        return self._work(shot, self._parts(rect, style))
+
+    def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        """The tables and the recurrence take the place of the panels."""
+        return []
+
+    @remembered
+    def _parts(self, rect: Rect, style: Style) -> Parts:
+        grid = Grid(self.tables, rect, style)
+        header = Header(grid, self.finale.crowd)
+        trail = Trail(grid, self.finale.answer)
+        return Parts(grid, header, Board(grid), Search(grid, header), trail)
+
+    def _work(self, shot: Shot, parts: Parts) -> list[Mark]:
+        """What stands still comes first, so that it is not painted again."""
+        grid, header, board, search, trail = parts
+        style, crowd, gaps = grid.style, self.finale.crowd, opened(shot)
+        stretches = search.stretches(shot) + trail.stretches(shot)
+        heads = during(shot.ordered, 0.75, 1) * (1 - shot.leaving)
+        marks: list[Mark] = [
+            crowd.axis(grid.line, style),
+            crowd.numbers(grid.line, grid.ticks.cy, style),
+        ]
+        marks.append(Group([self._line_name(grid), header.fixed(gaps)], heads))
+        if shot.tables:
+            done = written(shot)
+            tables = [*board.marks(done, gaps), *search.counter(shot), *self._windows(shot, grid)]
+            tables += [board.flashes(done, shot.clock, shot.glow), *search.marks(shot)]
+            marks.append(Group([*tables, *trail.marks(shot)], shot.tables * (1 - shot.leaving)))
+        if shot.input:
+            marks.append(Group(self.sorting.marks(shot, grid), shot.input))
+        if shot.charts:
+            marks.append(Group(self._choice(shot, grid), shot.charts))
+        marks.append(Group(header.marks(stretches, gaps), heads))
+        marks += crowd.marks(grid.line, style, [s.band for s in stretches], shot.arrived)
+        if shot.lapse and not grid.is_low:
+            corner = grid.formula._replace(y=grid.rect.bottom - 60, width=grid.rect.width + 16)
+            marks.append(time_lapse(corner._replace(y=corner.y + 2), style, shot.lapse))
+        return marks
+
+    def _line_name(self, grid: Grid) -> Mark:
+        crowd, style = self.finale.crowd, grid.style
+        name = Text(crowd.label, grid.gutter.x, grid.line.bottom - 14, SMALLEST, style.theme.muted)
+        return fitted(name, grid.gutter.width - 4, style)
+
+    def _windows(self, shot: Shot, grid: Grid) -> list[Mark]:
+        """Dim the cells that the bounds ruled out, and frame the rest."""
+        if not shot.windows:
+            return []
+        theme, dimmed, kept = grid.style.theme, [], []
+        for row, first, last in self.tables.windows:
+            for table in (COST, START):
+                whole = grid.cell(table, row, 1)
+                dimmed += [
+                    grid.over(whole, 1, first - 1),
+                    grid.over(whole, last + 1, self.tables.columns),
+                ]
+                window = grid.over(whole, first, last)
+                kept.append(window.inset(min(window.width - 4, 0) / 2, 0))
+        marks: list[Mark] = [Rects(dimmed, fade(theme.background, 0.75))]
+        marks.append(Rects(kept, theme.accent, radius=2, ring=min(grid.row_pitch / 4, 2.5)))
+        return [Group(marks, shot.windows)]
+
+    def _choice(self, shot: Shot, grid: Grid) -> list[Mark]:
+        style, rect = grid.style, grid.rect
+        area = rect.trim(top=grid.positions.bottom - rect.y + 24)
+        marks: list[Mark] = []
+        for chart, box in zip(self.charts, area.grid(2, 1, 0.04 * rect.width), strict=True):
+            title = Text(chart.title, box.x, box.y + 16, BODY, style.theme.ink, weight=BOLD)
+            marks.append(fitted(title, box.width, style))
+            marks += chart.marks(box.trim(top=44), style, shot.scored * (len(chart.x) - 1))
+        return marks
+
+    def _result(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        grid, crowd = self._parts(rect, style).grid, self.finale.crowd
+        target = self.finale.layout(rect, style)[0]
+        line = Rect(*(lerp(a, b, shot.finale) for a, b in zip(grid.line, target, strict=True)))
+        room = line.trim(top=50 * shot.finale)  # the badges stand above the values
+        # The numbers fade out above the line, and come back under it.
+        tick_y = line.y - 14 if shot.finale < 0.5 else line.bottom + 22
+        marks: list[Mark] = [crowd.axis(line, style)]
+        marks.append(Group([crowd.numbers(line, tick_y, style)], abs(2 * shot.finale - 1)))
+        marks += crowd.marks(room, style, self.finale.bands(style))
+        return [*marks, *self.finale.result(rect, style, shot.cards, shot.breaks)]
+
+    def _tile(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        """Beside other algorithms: only the line, with the split being tried or the clusters."""
+        parts, crowd = self._parts(rect, style), self.finale.crowd
+        line = rect.inset(12, max(rect.height - crowd.height_needed(0.7 * rect.height), 0) / 2)
+        bands = [s.band for s in parts.search.stretches(shot) + parts.trail.stretches(shot)]
+        marks: list[Mark] = [
+            Rects([rect], style.theme.panel, radius=CORNER),
+            crowd.axis(line, style),
+        ]
+        marks += crowd.marks(line, style, bands, shot.arrived)
+        return [
+            *marks,
+            Group(self.finale.names(line.trim(top=-50).overlap(rect), style), shot.cards),
+        ]
