@@ -1,11 +1,15 @@
-"""One segment of H.264, in which a held frame costs neither time nor space.
+"""One segment of H.264, with a floor on quality, in which a held frame costs next to nothing.
 
 x264 takes nearly as long over a repeated frame as over a new one, so it is shown only the frames
 that differ. A held frame is a ready-made slice that skips every macroblock, which decodes to a copy
 of the frame before. The stream has one reference frame and no B-frames, so all that must then be
 put right is the four-bit frame number in each slice's header.
+
+The quantiser suits a frame that is mostly flat. When a busy frame comes out with too much error, it
+is coded again as a key frame with a finer one, which then stays for the rest of the segment.
 """
 
+import struct
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -22,15 +26,25 @@ from clusterreel.render.encode.yuv import update_planes
 
 CODEC = "libx264"
 
+_QUANTISER = 23
+_MOST_ERROR = 1.35  # mean squared, in luma: 46.8 dB, which is still 45 dB once back in RGB
+_ERROR_PER_STEP = 1.15  # about what one step of the quantiser multiplies that error by
 _X264 = {
-    "qp": 23,
-    "ipratio": 1,
-    "cabac": 1,
-    "8x8dct": 1,
+    # Little is left of the preset but its small intra blocks, which suit text.
+    "partitions": "none",
+    "8x8dct": 0,
+    "subme": 0,
+    "no-deblock": 1,
+    "bframes": 0,
+    "weightp": 0,
     "psy": 0,
     "chroma-me": 0,
+    "chroma-qp-offset": 3,
+    "ipratio": 1.3,
+    "scenecut": 0,
     "keyint": "infinite",
     "force-cfr": 1,  # a packet comes out for each frame that goes in, with no delay
+    "stitchable": 1,  # the stream's header does not depend on the quantiser
     "cpu-independent": 1,
     "chromaloc": 1,  # chroma is the mean of four pixels, so it lies between them
 }
@@ -40,7 +54,9 @@ _BT709, _LIMITED_RANGE = 1, 1
 _P_SLICE = b"\0\0\0\1\x41\x9a"
 
 
-def configure(codec: VideoCodecContext, size: tuple[int, int], fps: int) -> None:
+def configure(
+    codec: VideoCodecContext, size: tuple[int, int], fps: int, quantiser: int = _QUANTISER
+) -> None:
     """Give an encoder the settings that all segments, and the file's header, must share."""
     codec.width, codec.height = size
     codec.pix_fmt = "yuv420p"
@@ -48,9 +64,13 @@ def configure(codec: VideoCodecContext, size: tuple[int, int], fps: int) -> None
     codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
     codec.color_range = _LIMITED_RANGE
     codec.thread_count = 1
-    codec.flags |= Flags.global_header
+    codec.flags |= Flags.global_header | Flags.psnr
     parameters = ":".join(f"{name}={value}" for name, value in _X264.items())
-    codec.options = {"preset": "ultrafast", "x264-params": parameters}
+    codec.options = {"preset": "superfast", "x264-params": f"qp={quantiser}:{parameters}"}
+
+
+def is_key_frame(packet: bytes) -> bool:
+    return not packet.startswith(_P_SLICE[:-1])
 
 
 class H264Segment:
@@ -58,48 +78,66 @@ class H264Segment:
 
     def __init__(self, size: tuple[int, int], fps: int) -> None:
         self.packets: list[bytes] = []
-        self._repeat = _repeating_slice(size, fps)
-        self._codec, self._frame, self._planes = _encoder(size, fps)
+        self._size, self._fps = size, fps
+        self._frame, self._planes = _blank_frame(size)
+        self._restart(_QUANTISER)
 
     def add(self, pixels: Bytes, boxes: list[Box]) -> None:
-        words = pixels.view(np.uint32)[..., 0]
-        y, u, v = self._planes
+        words, (y, u, v) = pixels.view(np.uint32)[..., 0], self._planes
         changes = [update_planes(words, y, u, v, *box) for box in boxes]
-        number = len(self.packets)
-        if number == 0:
-            self.packets.append(_encoded(self._codec, self._frame, number))
+        if self.packets and not any(changes):
+            packet = _repeating_slice(self._size, self._fps)
         else:
-            packet = _encoded(self._codec, self._frame, number) if any(changes) else self._repeat
-            self.packets.append(_numbered(packet, number))
+            packet, error = _encoded(self._codec, self._frame, len(self.packets))
+            while error > _MOST_ERROR and self._quantiser > 1:
+                self._restart(_finer(self._quantiser, error))
+                packet, error = _encoded(self._codec, self._frame, len(self.packets))
+        self.packets.append(_numbered(packet, self._number) if self._number else packet)
+        self._number += 1
+
+    def _restart(self, quantiser: int) -> None:
+        self._codec = _encoder(self._size, self._fps, quantiser)
+        self._quantiser, self._number = quantiser, 0
 
 
-def _encoder(
-    size: tuple[int, int], fps: int
-) -> tuple[VideoCodecContext, av.VideoFrame, list[Bytes]]:
-    """An encoder, a frame to feed it, and that frame's planes. x264 copies what it is given."""
+def _finer(quantiser: int, error: float) -> int:
+    """A quantiser that should bring the error under the limit, with a step to spare."""
+    while error > _MOST_ERROR:
+        quantiser, error = quantiser - 1, error / _ERROR_PER_STEP
+    return max(quantiser - 1, 1)
+
+
+def _encoder(size: tuple[int, int], fps: int, quantiser: int) -> VideoCodecContext:
     if CODEC not in av.codecs_available:
         raise MachineError("This PyAV has no x264 encoder. Install the wheel: pip install -U av.")
     codec = av.CodecContext.create("libx264", "w")
-    configure(codec, size, fps)
+    configure(codec, size, fps, quantiser)
+    return codec
+
+
+def _blank_frame(size: tuple[int, int]) -> tuple[av.VideoFrame, list[Bytes]]:
+    """A frame and its planes. x264 copies what it is given, so one frame serves again and again."""
     frame = av.VideoFrame(*size, "yuv420p")
     buffers: Any = frame.planes
-    return codec, frame, [np.frombuffer(b, np.uint8).reshape(-1, b.line_size) for b in buffers]
+    return frame, [np.frombuffer(b, np.uint8).reshape(-1, b.line_size) for b in buffers]
 
 
-def _encoded(codec: VideoCodecContext, frame: av.VideoFrame, number: int) -> bytes:
-    frame.pts = number
+def _encoded(codec: VideoCodecContext, frame: av.VideoFrame, index: int) -> tuple[bytes, float]:
+    """The packet, and the mean squared error of its luma."""
+    frame.pts = index
     (packet,) = codec.encode(frame)
-    return bytes(packet)
+    (squares,) = struct.unpack_from("<Q", bytes(packet.get_sidedata("quality_stats")), 8)
+    return bytes(packet), squares / (frame.width * frame.height)
 
 
 @cache
 def _repeating_slice(size: tuple[int, int], fps: int) -> bytes:
     """Mid-grey is coded without loss, so x264 skips every macroblock of a second grey frame."""
-    codec, frame, planes = _encoder(size, fps)
+    codec, (frame, planes) = _encoder(size, fps, _QUANTISER), _blank_frame(size)
     for plane in planes:
         plane[:] = 128
     _encoded(codec, frame, 0)
-    repeat = _encoded(codec, frame, 1)
+    repeat, _ = _encoded(codec, frame, 1)
     if not repeat.startswith(_P_SLICE) or _numbered(repeat, 1) != repeat:
         raise MachineError("This x264 writes slices of an unknown form. Install PyAV's own wheel.")
     return repeat

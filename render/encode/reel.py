@@ -7,6 +7,7 @@ from pathlib import Path
 from clusterreel.progress import Progress
 from clusterreel.render.encode.container import PacketWriter, gif_file, mp4_file
 from clusterreel.render.encode.gif import GifWork, tick_of
+from clusterreel.render.encode.h264 import is_key_frame
 from clusterreel.render.encode.palette import choose_palette
 from clusterreel.render.encode.source import Cue, Source, segments
 from clusterreel.render.encode.video import VideoWork
@@ -48,8 +49,8 @@ def write_video(
                 clip_file.close()
                 clip = [clip_file.enter_context(mp4_file(clips[part.start], source))]
             for writer in whole + clip:
-                for index, packet in zip(part, packets["h264"], strict=True):
-                    writer.append(packet, is_key=index == part.start)
+                for packet in packets["h264"]:
+                    writer.append(packet, is_key=is_key_frame(packet))
             if frames:
                 for index, packet in zip(part, packets["png"], strict=True):
                     (frames / frame_name(index)).write_bytes(packet)
