@@ -71,11 +71,14 @@ class Search:
         # A slow run can still escape, so the worst is judged only at its true end.
         settled = 0 if worst else len(backend.points) // _SETTLED
         ending = finish(lloyd(backend, start, self._max_iter, watched=False, settled=settled))
-        self.trials.append(Trial(kind, start, backend.inertia, ending.rounds))
-        standing = self.trials[self.chosen].inertia
-        lead = backend.inertia - standing if worst else standing - backend.inertia
-        if len(self.trials) > 1 and lead <= margin * standing:
-            return False
-        self.chosen, self.labels = len(self.trials) - 1, backend.labels().copy()
-        self.tally = Tally.measure(backend.points, self.labels, backend.centers)
-        return True
+        trial = Trial(kind, start, backend.inertia, ending.rounds)
+        standing = self.trials[self.chosen].inertia if self.trials else trial.inertia
+        lead = trial.inertia - standing if worst else standing - trial.inertia
+        wins = not self.trials or lead > margin * standing
+        if wins:
+            self.chosen, self.labels = len(self.trials), backend.labels().copy()
+            self.tally = Tally.measure(backend.points, self.labels, backend.centers)
+        # A relocation that gains too little is no rival start, and is forgotten.
+        if wins or kind == self._init:
+            self.trials.append(trial)
+        return wins

@@ -109,7 +109,7 @@ def _choice_notes(curve: list[dict[str, Any]], k: int) -> Iterator[str]:
     elif score is None:
         yield f"Chose k = 1: no k up to {high} has a mean silhouette above {_NO_STRUCTURE}."
     else:
-        yield f"Chose k = {k} from {low} to {high}: it has the highest mean silhouette, {score:.2f}."
+        yield f"Chose k = {k} from {low} to {high} by the highest mean silhouette, {score:.2f}."
         if score < _WEAK_STRUCTURE:
             yield "A silhouette that low is weak evidence: data with no clusters can score as much."
         if k == high:

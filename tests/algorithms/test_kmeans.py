@@ -138,6 +138,12 @@ def test_how_often_each_init_runs_by_default():
     assert runs["random"] == 1
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_no_listed_run_beats_the_one_shown(seed):
+    result = KMeans(k=6, seed=seed).fit("uniform", n=5000)
+    assert result.objective == pytest.approx(min(run["inertia"] for run in result.restarts), 1e-8)
+
+
 def test_the_order_of_steps():
     run = KMeans(k=4, restarts=1).record(clumps(0))
     assert re.fullmatch("s{4}(am)+a", "".join(step.phase[0] for step in run.steps))
