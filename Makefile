@@ -44,6 +44,7 @@ $(BIN)/python:
 
 .venv/installed: requirements/run.txt $(PACKAGING) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --requirement $< --editable .
+	@$(BIN)/python -m compileall -q src algorithms render
 	@touch $@
 
 .venv/installed-for-tests: requirements/test.txt .venv/installed

@@ -1,5 +1,7 @@
 """The command line. A command's module is imported only when it runs, so start-up stays short."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -55,7 +57,9 @@ class _Terminated(KeyboardInterrupt):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command and return its exit status."""
+    """Run a command and return its exit status. Without `argv`, the process is the command's."""
+    if argv is None:
+        _tune_process()
     previous = signal.signal(signal.SIGTERM, _terminate)
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
@@ -75,6 +79,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(str(error), 1)
     finally:
         signal.signal(signal.SIGTERM, previous)
+
+
+def _tune_process() -> None:
+    # BLAS is held to one thread wherever it is used, so starting its others only costs time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # numba's import makes a great many lasting objects. Do not search them again and again for
+    # garbage, least of all on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _dispatch(argv: list[str]) -> int:
