@@ -53,7 +53,7 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
         standardized=standardized,
         used=values.used,
         weights=checked_weights(weights, values.used) if weights else None,
-        weights_column=weights_name,
+        weights_column=weights_name and str(needs.weights),
         truth=truth_codes,
         truth_names=truth_names,
         id_column=((identifier.header or "").strip() or "id") if identifier else None,

@@ -98,7 +98,7 @@ def choose(
 def several_columns(names: Sequence[str]) -> OptionError:
     return OptionError(
         "columns",
-        f"must name one column, since this algorithm clusters one. Choose from {listed(names, 20)}.",
+        f"must name the one column that this algorithm clusters. Choose from {listed(names, 20)}.",
     )
 
 
@@ -177,8 +177,8 @@ def _label(column: Column, position: int) -> str:
     header, words, numbers = column.header.strip(), _words(column.header), column.numbers
     is_first_and_unnamed = position == 0 and not header
     if is_first_and_unnamed or _ID.fullmatch(words):
+        is_name = is_first_and_unnamed or words.startswith(("row", "unnamed"))
         if numbers is None or column.kind or not (numbers > np.floor(numbers)).any():
-            is_name = is_first_and_unnamed or words.startswith(("row", "unnamed"))
             return "row names" if is_name else "an id"
     may_count = header in ("", "#", "№") or _COUNTER.fullmatch(words)
     return "row numbers" if may_count and counts_rows(column) else ""

@@ -31,7 +31,7 @@ class Dataset:
     standardized: bool = False
     used: Bools | None = None  # one for each input row; None when no row was skipped
     weights: Floats | None = None
-    weights_column: str | None = None  # None when the weights came as an array
+    weights_column: str | None = None  # as it was asked for; None when they came as an array
     truth: Ints | None = None  # class codes from 0, and -1 where a row has no class
     truth_names: tuple[str, ...] = ()
     id_column: str | None = None

@@ -13,18 +13,18 @@ from typing import IO
 
 from clusterreel import limits
 from clusterreel.data.builtin import SETS
+from clusterreel.data.decoding import as_utf8
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Table
-from clusterreel.errors import InputError, OptionError, suggestion
+from clusterreel.errors import InputError, suggestion
 
 _CHUNK = 1 << 24
 _TRUSTED = 1 << 28  # more bytes than this are measured before they are kept
-_PACKERS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
+_PACKERS = {b"\x1f\x8b": "gzip", b"BZh9": "bz2", b"\xfd7zXZ": "lzma"}
 _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 _JSON = re.compile(rb'\s*(\{\s*["}]|\[\s*([\[\]{"]|null|NaN|[-+.\deE]+\s*[,\]]))')
-_ARFF = re.compile(rb"(\s*%.*\n)*\s*@relation\s", re.IGNORECASE)
-# Left to choose among every code page, the library takes one accent in UTF-8 for Korean.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.\w+)?$", re.IGNORECASE)
+_ARFF = re.compile(rb"(\s*+%.*+)*+\s*+@relation\s", re.IGNORECASE)
 
 
 def read_file(source: str | os.PathLike[str], settings: DataSettings) -> tuple[Table, str, str]:
@@ -36,7 +36,7 @@ def read_file(source: str | os.PathLike[str], settings: DataSettings) -> tuple[T
         name = os.fsencode(Path(source).name).decode(errors="replace")
     with ThreadPoolExecutor(1) as aside:
         digest = aside.submit(hashlib.sha256, raw)
-        return _table(_unpacked(raw), settings), name, digest.result().hexdigest()
+        return _table(_unpacked(raw), name, settings), name, digest.result().hexdigest()
 
 
 def _standard_input() -> bytes:
@@ -108,7 +108,7 @@ def _unpacked(raw: bytes) -> bytes:
         raise InputError("The compressed file is damaged or cut short. Fetch it again.") from None
 
 
-def _table(raw: bytes, settings: DataSettings) -> Table:
+def _table(raw: bytes, name: str, settings: DataSettings) -> Table:
     from clusterreel.data.formats import arff, binary, delimited, json, workbook
 
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -122,47 +122,14 @@ def _table(raw: bytes, settings: DataSettings) -> Table:
         return binary.read_npy(raw, settings)
     if _PICKLE.match(raw):
         raise InputError("This is a pickle, and reading one runs code. Save it as CSV or Parquet.")
-    text, notes = _utf8(raw, settings.encoding)
+    text, notes = as_utf8(raw, settings.encoding)
     if _ARFF.match(text):
         settings.allow("an ARFF file", "encoding")
         table = arff.read(text, settings)
-    elif _JSON.match(text) and settings.delimiter is None:
+    elif (_JSON.match(text) or _JSON_NAME.search(name)) and settings.delimiter is None:
         settings.allow("a JSON file", "encoding", "decimal")
         table = json.read(text, settings)
     else:
         settings.allow("a text file", "delimiter", "decimal", "encoding", "header_row")
         table = delimited.read(text, settings)
     return table.noting(*notes)
-
-
-def _utf8(raw: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
-    """The text in UTF-8 with Unix or Windows line ends, and a note if its encoding was a guess."""
-    notes = []
-    if encoding:
-        try:
-            raw = raw.decode(encoding).removeprefix("\ufeff").encode()
-        except UnicodeError:
-            raise OptionError(
-                "encoding", f"{encoding} does not fit this file. Try another."
-            ) from None
-    elif not raw.isascii():
-        from charset_normalizer import from_bytes
-
-        match = from_bytes(raw, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-        if match is None:
-            raise _not_text()
-        raw = str(match).encode()
-        if match.encoding == "cp1252":
-            notes.append("Read the text as Windows-1252. If names look wrong, give --encoding.")
-    if raw.count(b"\0", 0, 1000) * 4 > len(raw[:1000]):
-        raise _not_text()
-    if not raw or raw.isspace():
-        raise InputError("The data is empty. Give a table with at least one row of numbers.")
-    return re.sub(rb"\r(?!\n)", b"\n", raw) if b"\r" in raw else raw, notes
-
-
-def _not_text() -> InputError:
-    return InputError(
-        "Cannot read the file as text, a workbook, Parquet or .npy. If it is text, give its "
-        "--encoding, such as cp1252, cp1251, shift_jis or utf-16-le; otherwise save it as CSV."
-    )

@@ -13,6 +13,8 @@ MISSING = NO_CLASS | {
 }
 
 UNIT = "[$€£¥₹%]"
+# A typeset minus, an accountant's brackets, or the minus that some systems put last.
+NEGATIVE = r"^(?:[−–](.+)|\((.+)\)|(.+)-)$"
 SPACERS = " \u00a0\u202f\u2009'’"  # these group thousands, whatever the decimal mark
 OTHER_MARK = {".": ",", ",": "."}
 # One mark before exactly three digits: a fraction, or a thousand times as much?
@@ -22,19 +24,23 @@ TWO_WAYS = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 def number_pattern(mark: str) -> str:
     """A number with this decimal mark, and perhaps with its thousands (or lakhs) grouped."""
     gap = f"[{OTHER_MARK[mark]}{SPACERS}]"
-    grouped = f"[1-9][0-9]{{0,2}}(?:{gap}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}"
-    if mark == ",":
-        grouped = grouped.partition("|")[0]
+    grouped = f"[1-9][0-9]{{0,2}}(?:{gap}[0-9]{{3}})+"
+    if mark == ".":
+        grouped += "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
     digits = f"(?:{grouped}|[0-9]+)(?:[{mark}][0-9]*)?|[{mark}][0-9]+"
     return f"^[+-]?(?:(?:{digits})(?:[eE][+-]?[0-9]+)?|(?i:inf|infinity))$"
 
 
 _NUMBER = re.compile(f"{number_pattern('.')}|{number_pattern(',')}")
 _UNIT = re.compile(UNIT)
+_NEGATIVE = re.compile(NEGATIVE)
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.match(_UNIT.sub("", cell).strip().replace("−", "-")) is not None
+    if _NUMBER.match(cell):
+        return True
+    bare = _NEGATIVE.sub(r"-\1\2\3", _UNIT.sub("", cell).strip())
+    return _NUMBER.match(bare) is not None
 
 
 def missing_words(given: Iterable[str | float]) -> frozenset[str]:

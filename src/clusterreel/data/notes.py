@@ -4,6 +4,7 @@ name columns, but never a row, an id or a path."""
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -38,16 +39,20 @@ def about_values(values: Values, names: Sequence[str], standardized: bool) -> It
     yield from _codes(values, names)
     spans = values.high - values.low
     if len(values.matrix) > 1 and spans.any() and not spans.all():
-        constant = listed(names[i] for i in np.flatnonzero(spans == 0))
+        constant = listed(compress(names, spans == 0))
         yield f"Every row has the same value in {constant}, which therefore separates nothing."
     if not standardized and np.count_nonzero(spans) > 1:
         second, widest = np.argsort(spans, kind="stable")[-2:]
         if spans[widest] >= _SWAMPING * spans[second]:
             yield (
-                f"{quoted(names[widest])} spans {spans[widest]:,.4g} and no other column more than "
-                f"{spans[second]:,.4g}, so it swamps the distances. "
+                f"{quoted(names[widest])} spans {_rounded(spans[widest])} and no other column "
+                f"more than {_rounded(spans[second])}, so it swamps the distances. "
                 "Use --scale standard to give the columns an equal say."
             )
+
+
+def _rounded(size: float) -> str:
+    return f"{size:,.0f}" if 100 <= size < 1e15 else f"{size:.3g}"
 
 
 def _skipped(rows: int, kept: int, gaps: Sequence[int], names: Sequence[str]) -> str:

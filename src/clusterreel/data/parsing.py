@@ -7,6 +7,7 @@ import polars as pl
 
 from clusterreel.data.notation import (
     MISSING,
+    NEGATIVE,
     OTHER_MARK,
     SPACERS,
     TWO_WAYS,
@@ -26,16 +27,21 @@ class _Spelling:
     """What a column's own cells say about their decimal mark."""
 
     cells: pl.Series  # tidied, and null where missing
-    plain: pl.Series | None = None  # the numbers, if all are written the way programs write them
+    plain: dict[str, pl.Series]  # the numbers under a mark, if all are bare digits with that mark
     mark: str | None = None
     unsure: int | None = None  # a row that reads both ways, when no cell settles the mark
 
 
 def parse_columns(
-    columns: Sequence[Column], settings: DataSettings, *, comma_likely: bool = False
+    columns: Sequence[Column],
+    settings: DataSettings,
+    other_marks: Sequence[str] = (),
+    *,
+    comma_likely: bool = False,
 ) -> list[Column]:
     """Fill in the numbers of every column of text; cells that are numbers already stay as they are.
 
+    `other_marks` are the decimal marks of columns that were converted as they were read.
     `comma_likely` says that 1.234 cannot be taken for a fraction without evidence.
     """
     missing = list(MISSING | missing_words(settings.missing))
@@ -45,6 +51,7 @@ def parse_columns(
         if isinstance(column.cells, pl.Series) and column.cells.dtype == pl.String
     }
     marks = {spelling.mark for spelling in spellings.values() if spelling and spelling.mark}
+    marks.update(other_marks)
     parsed = list(columns)
     for i, spelling in spellings.items():
         if spelling is None:
@@ -55,11 +62,20 @@ def parse_columns(
     return parsed
 
 
-def has_plain_fractions(sample: pl.DataFrame, assumed: bool) -> bool:
-    """Whether these rows of text show that the table's decimal mark is the point."""
-    cells = pl.concat([column.rename("") for column in sample])
-    points = _fits(cells, ".") & ~_fits(cells, ",")
-    return (assumed or points.any()) and not (_fits(cells, ",") & cells.str.contains(",")).any()
+def shown_marks(*columns: pl.Series) -> list[str]:
+    """The decimal marks that some cell cannot be read without, the commoner first."""
+    cells = pl.concat([column.rename("") for column in columns])
+    telling = cells.filter(cells.str.contains_any([".", ","]) & ~cells.str.contains(TWO_WAYS))
+    votes = {mark: int(_fits(telling, mark).sum()) for mark in ".,"}
+    return sorted((mark for mark in votes if votes[mark]), key=lambda mark: -votes[mark])
+
+
+def as_floats(cells: pl.Series, mark: str) -> pl.Series:
+    """The cells that are bare digits with this mark; the rest are null."""
+    if mark == ",":
+        cells = _without(cells, cells.str.contains(".", literal=True))
+        cells = cells.str.replace(",", ".", literal=True)
+    return cells.cast(pl.Float64, strict=False)
 
 
 def _spelling(column: Column, missing: list[str]) -> _Spelling | None:
@@ -67,34 +83,35 @@ def _spelling(column: Column, missing: list[str]) -> _Spelling | None:
     cells: pl.Series = column.cells
     if column.numbers is not None:
         cells = _without(cells, pl.Series(column.numbers).is_not_nan())
-    else:
-        glance = _tidied(cells.gather_every(len(cells) // _GLANCE + 1), missing).drop_nulls()
-        if len(glance) and not (_fits(glance, ".") | _fits(glance, ",")).any():
-            return None
-    plain = cells.cast(pl.Float64, strict=False)
-    if plain.null_count() > cells.null_count():
+    glance = _tidied(cells.gather_every(len(cells) // _GLANCE + 1), missing).drop_nulls()
+    has_number = (_fits(glance, ".") | _fits(glance, ",")).any()
+    if len(glance) and not has_number and column.numbers is None:
+        return None
+    marks = shown_marks(glance)
+    likely = marks[0] if marks else "."
+    numbers = as_floats(cells, likely)
+    if numbers.null_count() > cells.null_count():
         cells = _tidied(cells, missing)
-        plain = cells.cast(pl.Float64, strict=False)
-    is_plain = plain.null_count() == cells.null_count()
-    marked = cells.filter(cells.str.contains_any([".", ","]))
-    telling = marked.filter(~marked.str.contains(TWO_WAYS)).head(_GLANCE)
-    votes = {mark: int(_fits(telling, mark).sum()) for mark in ".,"}
-    spelling = _Spelling(cells, plain if is_plain else None)
-    if any(votes.values()):
-        return replace(spelling, mark=max(votes, key=votes.__getitem__))
-    return replace(spelling, unsure=_first(cells.str.contains(TWO_WAYS)) if len(marked) else None)
+        numbers = as_floats(cells, likely)
+    plain = {likely: numbers} if numbers.null_count() == cells.null_count() else {}
+    if not marks and not cells.str.contains_any([".", ","]).any():
+        return _Spelling(cells, plain)
+    if marks := marks or shown_marks(cells):
+        return _Spelling(cells, plain, marks[0])
+    return _Spelling(cells, plain, unsure=_first(cells.str.contains(TWO_WAYS)))
 
 
 def _tidied(cells: pl.Series, missing: list[str]) -> pl.Series:
-    cells = cells.str.strip_chars().str.replace("−", "-", literal=True)
+    cells = cells.str.strip_chars()
     cells = _without(cells, cells.str.to_lowercase().is_in(missing))
-    units = cells.str.extract(f"^[+-]?({UNIT})|{UNIT}$", 0).str.strip_chars("+-")
+    if not cells.str.contains(f"{UNIT}|{NEGATIVE}").any():
+        return cells
+    units = cells.str.extract(UNIT, 0)
     # Only a unit on every number can go: 5% beside 0.05, or $5 beside €5, is left to the user.
-    if units.drop_nulls().n_unique() == 1:
-        bare = units.is_null() & cells.str.contains("[1-9]")
-        if not bare.any():
-            return cells.str.replace(rf"\s*{UNIT}\s*", "")
-    return cells
+    lacks_unit = units.is_null() & cells.str.contains("[1-9]")
+    if units.drop_nulls().n_unique() == 1 and not lacks_unit.any():
+        cells = cells.str.replace(rf"^([-+−–(]?){UNIT}\s*|\s*{UNIT}([-)]?)$", "${1}${2}")
+    return cells.str.replace(NEGATIVE, "-${1}${2}${3}")
 
 
 def _mark(spelling: _Spelling, table_marks: set[str], comma_likely: bool) -> str | None:
@@ -113,8 +130,8 @@ def _mark(spelling: _Spelling, table_marks: set[str], comma_likely: bool) -> str
 
 
 def _parsed(column: Column, spelling: _Spelling, mark: str | None) -> Column:
-    cells, values = spelling.cells, spelling.plain
-    if values is None or mark == ",":
+    cells, values = spelling.cells, spelling.plain.get(mark or ".")
+    if values is None:
         values = _numbers(cells, mark or ".")
     stray = values.is_null() & cells.is_not_null()
     if column.numbers is not None:
@@ -135,9 +152,7 @@ def _parsed(column: Column, spelling: _Spelling, mark: str | None) -> Column:
 
 def _numbers(cells: pl.Series, mark: str) -> pl.Series:
     gaps = [OTHER_MARK[mark], *SPACERS]
-    if cells.str.contains_any(gaps).any():
-        cells = _without(cells, ~_fits(cells, mark)).str.replace_many(gaps, [""])
-    return cells.str.replace(mark, ".", literal=True).cast(pl.Float64, strict=False)
+    return as_floats(_without(cells, ~_fits(cells, mark)).str.replace_many(gaps, [""]), mark)
 
 
 def _stray_doubt(cell: str, row: int, count: int) -> str:
@@ -162,7 +177,7 @@ def _fits(cells: pl.Series, mark: str) -> pl.Series:
 
 
 def _without(cells: pl.Series, unwanted: pl.Series) -> pl.Series:
-    return cells.set(unwanted.fill_null(False), None)
+    return cells.set(unwanted.fill_null(False), None) if unwanted.any() else cells
 
 
 def _first(flags: pl.Series) -> int | None:

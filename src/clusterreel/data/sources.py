@@ -57,7 +57,7 @@ def _reused(data: Dataset, needs: Needs, settings: DataSettings) -> Dataset:
     if needs.one_column and len(data.columns) > 1:
         raise several_columns(data.columns)
     if names_a_column(needs.weights):
-        if data.weights_column is None:
+        if (data.weights_column or "").casefold() != str(needs.weights).casefold():
             raise OptionError(
                 "weights", "names a column, but the data is already loaded. Give the source itself."
             )

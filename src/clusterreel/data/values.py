@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -63,15 +64,15 @@ def check_magnitudes(values: Values, names: Sequence[str], standardized: bool) -
     sizes = np.maximum(-values.low, values.high)
     if sizes.max() > limits.MAX_MAGNITUDE:
         raise InputError(
-            f"Column {quoted(names[sizes.argmax()])} has a value of size {sizes.max():.3g}, too "
-            f"large to square and sum safely; the limit is {limits.MAX_MAGNITUDE:g}. "
+            f"Column {quoted(names[int(sizes.argmax())])} has a value of size {sizes.max():.3g}, "
+            f"too large to square and sum safely; the limit is {limits.MAX_MAGNITUDE:g}. "
             "Rescale the column, or name the value with --missing."
         )
     spans = values.high - values.low
     tiny = (spans > 0) & (spans < 1 / limits.MAX_MAGNITUDE)
     if tiny.any() and (standardized or tiny[spans.argmax()]):
         raise InputError(
-            f"The values of {listed(names[i] for i in np.flatnonzero(tiny))} differ by less than "
+            f"The values of {listed(compress(names, tiny))} differ by less than "
             f"{1 / limits.MAX_MAGNITUDE:g}, too little to square safely. Rescale them."
         )
 

@@ -30,7 +30,8 @@ def read(text: bytes, settings: DataSettings) -> Table:
         quote='"' if re.search(r'(?m)(^|,)\s*"', body) else "'",
         escape="\\",
     )
-    frame = frame_of(split_rows(body.encode(), dialect, head.count("\n") + 1), len(declared))
+    rows = split_rows(body.encode(), dialect, head.count("\n") + 1)
+    frame = frame_of(rows, len(declared), dialect)
     columns = [
         Column("".join(name), cells, kind=_KINDS.get(kind.lower(), "text"))
         for (*name, kind), cells in zip(declared, frame, strict=True)

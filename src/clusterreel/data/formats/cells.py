@@ -4,11 +4,14 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import polars as pl
 
+from clusterreel.data.notation import is_number
+from clusterreel.data.wording import counted
 from clusterreel.errors import InputError
 
 COMMENT = "# "  # with its space, since #1 may be a name and #N/A is a missing value
@@ -29,46 +32,52 @@ class Dialect:
 
 def split_rows(text: bytes, dialect: Dialect, first_line: int = 1) -> Iterator[Row]:
     """The rows that have anything in them. A comment is one cell."""
-    comments: list[Row] = []
-    line = first_line
-
-    def lines() -> Iterator[str]:
-        nonlocal line
-        for number, content in enumerate(map(bytes.decode, io.BytesIO(text)), first_line):
-            if number == line and content.startswith(COMMENT):
-                comments.append(Row(number, [content.strip()]))
-                content = ""
-            yield content.replace("\t", " ").strip() + "\n" if dialect.delimiter == " " else content
-
-    reader = csv.reader(
-        lines(),
+    padded = dialect.delimiter == " " or f"{dialect.delimiter} {dialect.quote}".encode() in text
+    reader = partial(
+        csv.reader,
         delimiter=dialect.delimiter,
         quotechar=dialect.quote,
         escapechar=dialect.escape,
-        skipinitialspace=dialect.delimiter == " " or _has_padded_quotes(text, dialect),
+        skipinitialspace=padded,
     )
+    taken: list[str] = []  # the lines of the row being read
+
+    def lines() -> Iterator[str]:
+        for content in map(bytes.decode, io.BytesIO(text)):
+            if dialect.delimiter == " ":
+                content = content.replace("\t", " ").strip() + "\n"
+            taken.append(content)
+            yield "" if len(taken) == 1 and content.startswith(COMMENT) else content
+
+    line = first_line
     try:
-        for cells in reader:
-            if comments:
-                yield comments.pop()
+        for cells in reader(lines()):
+            if len(taken) > 1:
+                # Read leniently, a stray quote would swallow the rows after it.
+                next(reader(taken, strict=True))
+            if taken[0].startswith(COMMENT):
+                yield Row(line, [taken[0].strip()])
             # A lone "" is how a missing value is written in a table of one column.
-            elif cells == [""] or any(map(str.strip, cells)):
-                _check_quotes(cells, line, first_line + reader.line_num - 1, dialect)
+            elif (cells == [""] and dialect.quote in taken[0]) or any(map(str.strip, cells)):
                 yield Row(line, cells)
-            line = first_line + reader.line_num
+            line += len(taken)
+            taken.clear()
     except csv.Error:
-        raise _open_quote(line) from None
+        raise InputError(
+            f"Line {line:,} has a quote that is not closed, a stray line break or a huge cell. "
+            "Correct that line."
+        ) from None
 
 
-def frame_of(rows: Iterable[Row], width: int) -> pl.DataFrame:
+def frame_of(rows: Iterable[Row], width: int, dialect: Dialect) -> pl.DataFrame:
     """A column of text for each of `width` cells. Short rows are padded and long ones refused."""
     schema = {str(i): pl.String for i in range(width)}
-    records = (_fitted(row, width) for row in rows if not is_comment(row))
+    records = (_fitted(row, width, dialect) for row in rows if not is_comment(row))
     frames = [pl.DataFrame(schema=schema)]
     while batch := list(islice(records, _BATCH)):
-        columns = list(zip_longest(*batch))
-        columns += [(None,) * len(batch)] * (width - len(columns))
-        frames.append(pl.DataFrame(dict(zip(schema, columns, strict=True)), schema=schema))
+        frames.append(
+            pl.DataFrame(dict(zip(schema, zip(*batch, strict=True), strict=True)), schema)
+        )
     return pl.concat(frames)
 
 
@@ -76,30 +85,16 @@ def is_comment(row: Row) -> bool:
     return len(row.cells) == 1 and row.cells[0].startswith(COMMENT)
 
 
-def _fitted(row: Row, width: int) -> list[str]:
-    if len(row.cells) > width and any(map(str.strip, row.cells[width:])):
+def _fitted(row: Row, width: int, dialect: Dialect) -> list[str]:
+    cells = row.cells
+    if len(cells) == width:
+        return cells
+    # Spaces leave no trace of an empty cell, so the later cells of a short row may have slid.
+    may_have_slid = dialect.delimiter == " " and len(cells) < width and any(map(is_number, cells))
+    if may_have_slid or any(map(str.strip, cells[width:])):
         raise InputError(
-            f"Line {row.line:,} has {len(row.cells):,} cells, but the table has {width:,}. Put "
-            "quotes round a cell that holds the separator, or check --delimiter and --header-row."
+            f"Line {row.line:,} has {counted(len(cells), 'cell')}, but the table has {width:,}. "
+            "Put quotes round a cell that holds the separator, write NA in an empty one, or check "
+            "--delimiter and --header-row."
         )
-    return row.cells[:width]
-
-
-def _has_padded_quotes(text: bytes, dialect: Dialect) -> bool:
-    return f"{dialect.delimiter} {dialect.quote}".encode() in text or dialect.escape is not None
-
-
-def _check_quotes(cells: list[str], first: int, last: int, dialect: Dialect) -> None:
-    """A quote that is never closed swallows the rows after it, and they must not vanish."""
-    if last > first:
-        separators = max(len(cells) - 1, 1)
-        for cell in cells:
-            _, *later = cell.splitlines() or [""]
-            swallowed = [part.count(dialect.delimiter) >= separators for part in later]
-            looks_like_rows = swallowed and all(swallowed) and len(later) > 1
-            if (looks_like_rows and dialect.delimiter != " ") or (len(cells) == 1 and later):
-                raise _open_quote(first)
-
-
-def _open_quote(line: int) -> InputError:
-    return InputError(f"A quote opened on line {line:,} is not closed. Close or remove it.")
+    return cells[:width] + [""] * (width - len(cells))

@@ -6,25 +6,25 @@ standard library reads the rest, since it is more lenient and its errors name a 
 
 import io
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import islice
 
 import polars as pl
 
 from clusterreel import limits
-from clusterreel.data.choice import is_label_header
+from clusterreel.data.formats.bulk import Head, read_in_bulk
 from clusterreel.data.formats.cells import COMMENT, Dialect, Row, frame_of, is_comment, split_rows
 from clusterreel.data.formats.dialect import find_dialect
 from clusterreel.data.formats.footer import without_footer
 from clusterreel.data.formats.layout import Layout, find_layout, usual_width
 from clusterreel.data.memory import column_of
-from clusterreel.data.notation import MISSING, is_number
-from clusterreel.data.parsing import has_plain_fractions, parse_columns
+from clusterreel.data.notation import is_number
+from clusterreel.data.parsing import parse_columns, shown_marks
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Table, as_text, check_size
 
-SAMPLE_BYTES = 1 << 15
-_SAMPLE_LINES = 24
+_SAMPLE_BYTES = 1 << 15
+_FEWEST_LINES = 24
+SAMPLE_LINES = 300
 
 
 def read(text: bytes, settings: DataSettings) -> Table:
@@ -34,18 +34,24 @@ def read(text: bytes, settings: DataSettings) -> Table:
     if sample.startswith((b"sep=", b'"sep=', b"```")):
         del rows[0]
     layout = find_layout(_with_commented_header(rows, dialect, settings), settings)
-    headers = _headers(layout)
-    if len(text) > limits.MAX_POINTS or len(headers) > limits.MAX_COLUMNS:
-        check_size(text.count(b"\n") - layout.body[0].line + 1, len(headers))
-
+    headers = _headers(layout, may_name_rows=dialect.delimiter != "," or b'"' in sample)
     first_line = layout.body[0].line
-    frame = _quickly(text, dialect, layout, headers, settings) if len(sample) < len(text) else None
+    # There are fewer rows than bytes, so most files need no count.
+    may_be_long = len(text) > min(limits.MAX_POINTS, limits.MAX_CELLS // len(headers))
+    check_size(text.count(b"\n") - first_line + 1 if may_be_long else 0, len(headers))
+
+    first = frame_of(layout.body, len(headers), dialect)
+    frame: pl.DataFrame | None = first
+    if len(sample) < len(text):
+        frame = read_in_bulk(text, Head(sample, dialect, first_line, headers, first), settings)
     if frame is None:
         start = sum(map(len, islice(io.BytesIO(text), first_line - 1)))
-        frame = frame_of(split_rows(text[start:], dialect, first_line), len(headers))
+        frame = frame_of(split_rows(text[start:], dialect, first_line), len(headers), dialect)
     end, footer = without_footer(len(frame), lambda i: list(map(as_text, frame.row(i))))
     columns = [column_of(*named) for named in zip(headers, frame.head(end), strict=True)]
-    parsed = parse_columns(columns, settings, comma_likely=dialect.delimiter == ";")
+    converted = [first[cells.name] for cells in frame if cells.dtype == pl.Float64]
+    marks = shown_marks(*converted) if converted else []
+    parsed = parse_columns(columns, settings, marks, comma_likely=dialect.delimiter == ";")
     return Table(parsed, layout.notes + footer)
 
 
@@ -56,8 +62,9 @@ def _sample(text: bytes, header_line: int) -> bytes:
         end += len(line)
         if number > header_line and not line.startswith(b"#") and line.strip(b",;\t\r\n "):
             size, lines, quotes = size + len(line), lines + 1, quotes + line.count(b'"')
-        is_between_rows = quotes % 2 == 0 or size > 4 * SAMPLE_BYTES
-        if size >= SAMPLE_BYTES and lines >= _SAMPLE_LINES and is_between_rows:
+        is_between_rows = quotes % 2 == 0 or size > 4 * _SAMPLE_BYTES
+        is_enough = lines >= SAMPLE_LINES or (size >= _SAMPLE_BYTES and lines >= _FEWEST_LINES)
+        if is_enough and is_between_rows:
             break
     return text[:end]
 
@@ -80,13 +87,20 @@ def _with_commented_header(rows: list[Row], dialect: Dialect, settings: DataSett
     return rows
 
 
-def _headers(layout: Layout) -> Sequence[str | None]:
+def _headers(layout: Layout, may_name_rows: bool) -> Sequence[str | None]:
+    """One for each column. A cell too many after a bare comma is likelier a decimal comma than a
+    row name, so `may_name_rows` is false there."""
     width = usual_width(layout.body)
     if layout.header is None:
         return [None] * width
     names = layout.header.cells
     has_last = any(row.cells[-1].strip() for row in layout.body if len(row.cells) == width)
-    if width == len(names) + 1 and has_last and _starts_with_row_names(layout.body):
+    if (
+        width == len(names) + 1
+        and has_last
+        and may_name_rows
+        and _starts_with_row_names(layout.body)
+    ):
         return ["", *names]  # R's write.table gives the row names no header
     return names if has_last else names + [""] * (width - len(names))
 
@@ -95,68 +109,3 @@ def _starts_with_row_names(rows: Sequence[Row]) -> bool:
     firsts = [row.cells[0] for row in rows]
     are_labels = all(cell.isdigit() or not is_number(cell) for cell in firsts)
     return are_labels and len(set(firsts)) == len(firsts)
-
-
-def _quickly(
-    text: bytes,
-    dialect: Dialect,
-    layout: Layout,
-    headers: Sequence[str | None],
-    settings: DataSettings,
-) -> pl.DataFrame | None:
-    """The data as polars reads it, or None if the file is not regular enough."""
-    if not dialect.delimiter.isascii() or (dialect.delimiter == " " and _is_aligned(text)):
-        return None
-    sample = frame_of(layout.body, len(headers))
-    as_typed: dict[str, type[pl.DataType]] = dict.fromkeys(sample.columns, pl.String)
-    numeric, gaps = _plain_columns(sample, headers, dialect, settings)
-    for floats in [numeric, []] if numeric else [numeric]:
-        with suppress(pl.exceptions.PolarsError):
-            frame = pl.read_csv(
-                text,
-                has_header=False,
-                separator=dialect.delimiter,
-                comment_prefix=COMMENT,
-                skip_lines=layout.body[0].line - 1,
-                schema=as_typed | dict.fromkeys(floats, pl.Float64),
-                null_values={name: gaps[name] for name in floats if name in gaps} or None,
-            )
-            if floats and any(frame[name].null_count() for name in floats):
-                # Here a row of NA cannot be told from an empty row, and only the first has a place.
-                if frame.select(pl.all_horizontal(pl.all().is_null()).any()).item():
-                    continue
-            return frame if floats else _without_empty_rows(frame)
-    return None
-
-
-def _is_aligned(text: bytes) -> bool:
-    return text.startswith(b" ") or any(run in text for run in (b"  ", b"\t", b"\n "))
-
-
-def _plain_columns(
-    sample: pl.DataFrame, headers: Sequence[str | None], dialect: Dialect, settings: DataSettings
-) -> tuple[list[str], dict[str, str]]:
-    """The columns that polars can convert as it reads, and the word for a gap in each."""
-    if (
-        settings.decimal == ","
-        or settings.missing
-        or not has_plain_fractions(sample, dialect.delimiter != ";")
-    ):
-        return [], {}
-    numeric, gaps = [], {}
-    for cells, header in zip(sample, headers, strict=True):
-        others = cells.filter(cells.cast(pl.Float64, strict=False).is_null() & (cells != ""))
-        words = others.unique().to_list()
-        if len(others) < len(cells) / 2 and len(words) < 2 and not is_label_header(header):
-            if not words or words[0].lower() in MISSING:
-                numeric.append(cells.name)
-                gaps[cells.name] = words[0] if words else "NA"
-    return numeric, gaps
-
-
-def _without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:
-    if frame.width == 1:
-        return frame.filter(pl.all().is_not_null() & ~pl.all().str.contains(r"^\s+$"))
-    if frame.to_series().str.contains(r"\S").fill_null(False).all():
-        return frame
-    return frame.filter(pl.any_horizontal(pl.all().str.contains(r"\S")))

@@ -31,7 +31,7 @@ def find_dialect(sample: bytes, settings: DataSettings) -> Dialect:
     ranks = {delimiter: _rank(rows) for delimiter, rows in tables.items() if rows}
     best = max(ranks, key=ranks.__getitem__, default=ONE_COLUMN)
     if best == ONE_COLUMN or not ranks[best][0]:
-        return Dialect("," if b'",' in sample or b',"' in sample else ONE_COLUMN)
+        return Dialect(ONE_COLUMN)
     quoted_cells = f'"{best}'.encode() in sample or f'{best}"'.encode() in sample
     if best in ", " and not quoted_cells and _is_one_column(tables[best], best, settings):
         return Dialect(ONE_COLUMN)

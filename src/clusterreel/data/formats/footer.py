@@ -17,14 +17,13 @@ def without_footer(rows: int, row_at: Callable[[int], list[str]]) -> tuple[int, 
     lead = next((i for i, cell in enumerate(top[0]) if cell.strip()), 0)
     # Under a column of names, a lone name is a row with its values missing, and keeps its place.
     leads_with_numbers = is_number(top[0][lead]) and sum(map(bool, top[0])) > 1
-    totals_are_data = any(cell.strip().lower() in _SUMMARIES for cell in top[0])
     end = rows
     while end > max(1, rows - _MOST):
         cells = [cell.strip().lower() for cell in row_at(end - 1)]
         first, *others = [cell for cell in cells if cell] or [""]
         is_word = first not in MISSING and not is_number(first)
         is_remark = first.startswith(("source", "note", "```")) or leads_with_numbers
-        is_total = first.rstrip(":") in _SUMMARIES and not totals_are_data
+        is_total = first.rstrip(":") in _SUMMARIES
         is_total &= not any(first in (c.strip().lower() for c in row) for row in top[: end - 1])
         if not ((is_word and is_remark and not others and cells[lead]) or (is_total and others)):
             break

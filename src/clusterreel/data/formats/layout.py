@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from clusterreel.data.formats.cells import Row, is_comment
 from clusterreel.data.notation import MISSING, is_number, missing_words
@@ -15,6 +15,7 @@ from clusterreel.errors import InputError, OptionError
 
 _YEAR = re.compile(r"(1[89]|2[01])\d\d")
 _FRACTION = re.compile(r".*\d?[.,]\d.*")
+_DETAILS = 20  # lines above a header that may have numbers in them
 _ENOUGH = 40  # rows from which to tell what each column holds
 
 
@@ -166,11 +167,10 @@ def _find_header(rows: Sequence[Row], shape: _Shape) -> tuple[Row | None, int]:
 
 def _first_data(rows: Sequence[Row], shape: _Shape) -> int | None:
     """The first row of data, passing over details such as "Rows, 344" above the header."""
-    found = [i for i, row in enumerate(rows[: len(rows) // 2 + 3]) if shape.is_data(row)]
-    found = found or [i for i, row in enumerate(rows) if shape.is_data(row)]
+    found = list(islice((i for i, row in enumerate(rows) if shape.is_data(row)), _DETAILS))
     if not found:
         return None
-    for i in range(found[0] + 1, min(found[0] + 20, found[-1])):
+    for i in range(found[0] + 1, found[-1]):
         after_a_gap = rows[i - 1].line + 1 < rows[i].line
         all_narrow = not any(shape.is_wide(rows[j]) for j in found if j < i)
         is_header = all(shape.is_word(_cell(rows[i], j)) for j in shape.numeric)

@@ -33,7 +33,7 @@ def read(raw: bytes, settings: DataSettings) -> Table:
             name = _only_table(book, shown, settings)
         else:
             name = _named(str(settings.sheet), [sheet.name for sheet in sheets])
-        table = _table(book.get_sheet_by_name(name), settings)
+        table = _table(book, name, settings)
     except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError):
         raise InputError(
             "Cannot read the file as a workbook: it is damaged, locked with a password, or another "
@@ -76,7 +76,7 @@ def _only_table(book: Any, names: list[str], settings: DataSettings) -> str:
     tables = []
     for name in names if len(names) > 1 else ():
         with suppress(InputError):
-            table = _table(book.get_sheet_by_name(name), settings)
+            table = _table(book, name, settings)
             if table.rows > 1 and any(not (c.kind or c.empty) for c in table.columns):
                 tables.append(name)
     if len(tables) > 1:
@@ -84,8 +84,8 @@ def _only_table(book: Any, names: list[str], settings: DataSettings) -> str:
     return (tables or names)[0]
 
 
-def _table(sheet: Any, settings: DataSettings) -> Table:
-    grid = sheet.to_python(skip_empty_area=False)
+def _table(book: Any, name: str, settings: DataSettings) -> Table:
+    grid = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
     rows = [Row(line, cells) for line, cells in enumerate(grid, 1) if any(map(_is_filled, cells))]
     sample = rows[: _SAMPLE_ROWS + (settings.header_row or 0)]
     layout = find_layout([Row(line, list(map(as_text, cells))) for line, cells in sample], settings)

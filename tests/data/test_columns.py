@@ -1,0 +1,142 @@
+"""Which columns are used, and what the notes say about the columns and the rows."""
+
+import json
+
+import numpy as np
+import pytest
+
+from clusterreel.data import Needs
+from clusterreel.errors import InputError, OptionError
+
+
+def under(header, first):
+    return f"{header},v\n" + "".join(f"{a},{b}\n" for a, b in zip(first, (5.5, 7, 6), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "reason"),
+    [
+        ("", (1, 2, 3), "row names"),
+        ("", (7, 3, 12), "row names"),
+        ("", "abc", "row names"),
+        ("rownames", (1, 2, 3), "row names"),
+        ("Unnamed: 0", (0, 1, 2), "row names"),
+        ("id", (1001, 1003, 17), "an id"),
+        ("CustomerID", (4, 9, 2), "an id"),
+        ("patient_id", (1, 2, "2b"), "an id"),
+        ("No.", (1, 2, 3), "row numbers"),
+        ("#", (1, 2, 3), "row numbers"),
+        ("index", (0, 1, 2), "row numbers"),
+        ("town", "abc", "text"),
+    ],
+)
+def test_labels_are_left_out_and_name_the_rows(read, header, cells, reason):
+    data = read(under(header, cells))
+    assert data.columns == ("v",) and list(data.ids) == list(map(str, cells))
+    assert f"Left out {header or 'column 1'!r}: {reason}." in data.notes
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("x", (1, 2, 3)),
+        ("day", (1, 2, 3)),
+        ("%", (1, 2, 3)),
+        ("index", (104, 99, 120)),
+        ("ID", (1.5, 2.25, 3)),
+        ("acid", (1, 2, 3)),
+    ],
+)
+def test_measurements_are_kept_even_if_they_count(read, header, cells):
+    assert read(under(header, cells)).columns == (header, "v")
+
+
+def test_the_only_numeric_column_is_never_dropped(read):
+    assert read("id,name\n1,a\n2,b\n3,c\n").columns == ("id",)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "columns"),
+    [
+        (" BODY mass ,4", ("Body_Mass", "x (2)")),
+        ("1", ("1",)),
+        ([2], ("1",)),
+        ("x (2),x", ("x (2)", "x")),
+        ("size, cm,x", ("size, cm", "x")),
+    ],
+)
+def test_columns_are_found_by_name_before_position(read, wanted, columns):
+    assert read('Body_Mass,1,x,x,"size, cm"\n1,2,3,4,5\n', columns=wanted).columns == columns
+
+
+@pytest.mark.parametrize(
+    ("wanted", "message"),
+    [
+        ("lenght", "Did you mean 'length'"),
+        ("9", "not a column"),
+        ("0", "not a column"),
+        ("length,1", "twice"),
+        ("kind", "holds text"),
+        ("gap", "is empty"),
+    ],
+)
+def test_a_bad_choice_of_columns_is_explained(read, wanted, message):
+    with pytest.raises(InputError, match=message):
+        read("length,kind,gap\n1,a,\n2,b,\n", columns=wanted)
+
+
+def test_a_stray_word_matters_only_in_a_used_column(read):
+    assert read("x,y\n1,2\n3,oops\n5,6\n", columns="x").n == 3
+
+
+def test_a_one_column_algorithm_lists_the_candidates(read):
+    text = "id,a,b\n1,2,3\n2,4,NA\n3,5,7\n"
+    with pytest.raises(OptionError, match="Choose from 'a' and 'b'"):
+        read(text, Needs(one_column=True))
+    data = read(text, Needs(one_column=True, weights="B"))
+    assert (data.columns, data.weights.tolist(), data.skipped) == (("a",), [3, 7], 1)
+
+
+def test_the_truth_is_not_a_feature_and_never_skips_a_row(read):
+    data = read("x,c,k\n1,2,b\n2,10, a\nNA,7,z\n4,?,\n5,2,b \n", truth="c")
+    assert (data.columns, data.truth_names) == (("x",), ("2", "10"))
+    assert data.truth.tolist() == [0, 1, -1, 0]
+    data = read("x,k\n1,b\n2, a\nNA,z\n4,\n5,b \n6,none\n", truth="k")
+    assert (data.truth.tolist(), data.truth_names) == ([1, 0, -1, 1, 2], ("a", "b", "none"))
+
+
+def test_a_swamping_column_is_pointed_out_until_it_is_scaled(read):
+    text = "mass,length\n3000,1\n5000,2\n4000,4\n"
+    assert (
+        "'mass' spans 2,000" in read(text).notes[-1] and "--scale standard" in read(text).notes[-1]
+    )
+    scaled = read(text, scale="standard")
+    assert len(scaled.notes) == 1 and np.allclose(scaled.points.std(axis=0), 1)
+
+
+@pytest.mark.parametrize("code", [-200, -9999, 9999, -999.9])
+def test_a_code_for_missing_is_pointed_out_and_can_be_named(read, code):
+    text = f"t\n12\n{code}\n15.5\n-1\n{code}\n20\n"
+    assert f"--missing={code}" in read(text).notes[-1] and read(text).n == 6
+    assert read(text, missing=str(code)).values.ravel().tolist() == [12, 15.5, -1, 20]
+
+
+@pytest.mark.parametrize("values", ["12 -200 15", "97 98 99 99 90", "-200 -200 -190 -100 0"])
+def test_ordinary_extremes_are_not_taken_for_codes(read, values):
+    assert len(read("t\n" + values.replace(" ", "\n")).notes) == 1
+
+
+def test_notes_stay_short_and_quote_no_row(read, tmp_path):
+    header = ",".join(["name", *(f"v{i}" for i in range(60))])
+    data = read(f"Private title\n\n{header}\nSecret{',1' * 60}\nHidden{',NA' * 60}\n")
+    notes = " ".join(data.notes)
+    assert "(60 in all)" in notes and len(notes) < 300
+    assert not any(word in notes for word in ("Private", "Secret", "Hidden", str(tmp_path)))
+
+
+def test_settings_are_recorded_so_that_they_load_the_same_data(read):
+    text = "a;b\n1;2\n-9;3\n4;5\n"
+    data = read(text, columns="b,a", missing=-9, delimiter=";", truth=np.arange(3))
+    recorded = json.loads(json.dumps(data.settings))
+    assert recorded == {"columns": ["b", "a"], "missing": [-9], "delimiter": ";"}
+    assert np.array_equal(read(text, **recorded).values, data.values)
