@@ -1,6 +1,5 @@
 """DBSCAN: clusters are regions where points lie close together, and the rest is noise."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -57,20 +56,18 @@ class DBSCAN(Algorithm):
 
         n = len(points)
         enough = self.min_samples or default_min_samples(n)
-        # A power of two changes no comparison, and keeps squares from overflowing or vanishing.
-        unit = math.ldexp(1, math.frexp(max(np.ptp(column) for column in points.T))[1])
-        points = np.ascontiguousarray(points / unit)
+        points = np.array(points, order="C")  # always writeable, so that the kernels compile once
         tree = build_tree(points)
 
         measured = tree.order[np.arange(min(n, CURVE_POINTS)) * n // min(n, CURVE_POINTS)]
         # With min_samples = 1 a point's k-distance is to itself, which suggests nothing.
         k = min(max(enough, 2), n)
-        distances = np.sqrt(kth_nearest(tree, points[measured], k, np.inf)[0]) * unit
+        distances = np.sqrt(kth_nearest(tree, points[measured], k, np.inf)[0])
         suggested = suggested_eps(distances)
         eps = suggested if self.eps is None else self.eps
         yield Step("measure", state={"k": k, "rows": measured, "distances": distances})
 
-        reach = (eps / unit) * (eps / unit)
+        reach = eps * eps
         is_core = crowded(tree, points, min(enough, n + 1), reach)
         core, others = np.flatnonzero(is_core), np.flatnonzero(~is_core)
         labels = np.full(n, -1, dtype=np.int32)

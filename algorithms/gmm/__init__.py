@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
-import numpy as np
-
 from clusterreel.algorithms.base import Algorithm, Flagship
 from clusterreel.algorithms.common import ClusterCount, k_option, k_range_option, seed_option
 from clusterreel.algorithms.kmeans import Init, KMeans
@@ -91,6 +89,5 @@ class GaussianMixture(Algorithm):
         from clusterreel.algorithms.gmm.mixture import Mixture
 
         assert result.centers is not None
-        floors = 1e-13 * np.diagonal(result.covariances, axis1=1, axis2=2).min(axis=0)
-        mixture = Mixture.of(result.weights, result.centers, result.covariances, floors)
+        mixture = Mixture.restored(result.weights, result.centers, result.covariances)
         return mixture.memberships(result.data.values)

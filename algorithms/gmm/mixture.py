@@ -32,6 +32,12 @@ class Mixture:
         kernels.factor(covariances, floors, residuals, whiteners)
         return cls(weights, np.array(means, order="C"), covariances, residuals, whiteners)
 
+    @classmethod
+    def restored(cls, weights: Floats, means: Floats, covariances: Floats) -> "Mixture":
+        """A mixture from a step or a result, which is already above its floors."""
+        floors = 1e-13 * np.diagonal(covariances, axis1=1, axis2=2).min(axis=0)
+        return cls.of(weights, means, covariances, floors)
+
     def peaks(self) -> Floats:
         """The log of each component's weighted density at its mean."""
         rows = zip(self.weights.tolist(), (2 * math.pi * self.residuals).tolist(), strict=True)

@@ -1,0 +1,30 @@
+"""The DBSCAN lesson."""
+
+from functools import partial
+
+from clusterreel.algorithms.run import Run
+from clusterreel.render.lessons.dbscan.analysis import analyse
+from clusterreel.render.lessons.dbscan.section import section
+from clusterreel.render.lessons.dbscan.stage import DbscanStage
+from clusterreel.render.lessons.dbscan.story import Narrator
+from clusterreel.render.settings import FilmSettings
+from clusterreel.render.story import Story
+from clusterreel.render.style import Style
+
+_LINES = ("radius", "core", "seed", "spread", "border", "noise")
+
+
+def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
+    words, result = style.words, run.result
+    analysis = analyse(run, settings, words)
+    return Story(
+        title=words("dbscan.title"),
+        facts=[
+            words("dbscan.eps", eps=analysis.eps_text),
+            words("dbscan.min_samples", count=result.min_samples),
+        ],
+        script=Narrator(run, analysis, style).script,
+        stage=DbscanStage(analysis),
+        section=partial(section, run, analysis, words),
+        code=[words(f"dbscan.code.{line}", count=result.min_samples) for line in _LINES],
+    )

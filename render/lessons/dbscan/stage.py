@@ -1,0 +1,219 @@
+"""The picture of the DBSCAN film."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from clusterreel.arrays import Floats, Ints
+from clusterreel.render.draw.color import Color, fade, mix
+from clusterreel.render.draw.marks import Dots, Group, Mark, Segments
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.dbscan.analysis import Analysis
+from clusterreel.render.lessons.dbscan.probe import probe_marks
+from clusterreel.render.lessons.dbscan.shapes import crosses, hollow, legend, neighbourhoods
+from clusterreel.render.memo import remembered
+from clusterreel.render.motion import during, lerp, smooth
+from clusterreel.render.parts.badges import badges
+from clusterreel.render.parts.chart import live_chart
+from clusterreel.render.parts.labels import chart_then_sizes, time_lapse
+from clusterreel.render.parts.plot import Plot
+from clusterreel.render.style import Style
+
+_MOST_LINKS = 3000
+_MOST_OUTLINES = 150
+_LEGEND_HEIGHT = 44
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A field runs from 0 (absent) to 1 (shown) unless its comment says otherwise."""
+
+    appear: float = 0.0
+    crowded: float = 0.0  # the first probe
+    crowded_reach: float = 0.0  # 1 at its k-distance, 2 at eps
+    lonely: float = 0.0
+    lonely_reach: float = 0.0
+    judged: float = 0.0
+    curve: float = 0.0
+    glow: float = 0.0  # the points that the curve has passed
+    cut: float = 0.0
+    sorted: float = 0.0  # into core points and others
+    growth_chart: float = 0.0
+    waves: float = 0.0  # how many have joined
+    frontier: float = 1.0
+    named: float = 0.0  # how many clusters have their badge
+    lapse: float = 0.0
+    waiting: float = 0.0  # rings on the border points
+    border: float = 0.0
+    noise: float = 0.0
+    links: float = 1.0
+    sizes: float = 0.0
+
+
+class DbscanStage:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+
+    def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        plot, theme = self._plot(rect, style), style.theme
+        marks = [plot.backdrop, plot.axes]
+        if shot.appear < 1:
+            return [*marks, plot.appearing(shot.appear, theme.neutral)]
+        if shot.sorted < 1:
+            marks.append(plot.dots(fade(theme.neutral, 1 - during(shot.sorted, 0.5, 1))))
+        if shot.glow:
+            marks.append(plot.clipped([self._passed(shot.curve, plot)], shot.glow))
+        if shot.waves:
+            marks.append(plot.clipped(self._under_points(shot, plot)))
+        if shot.sorted:
+            marks.append(plot.clipped(self._others(shot, plot), during(shot.sorted, 0.5, 1)))
+            marks.append(plot.clipped(self._core(shot, plot), during(shot.sorted, 0, 0.6)))
+        if shot.named:
+            marks += self._badges(shot.named, plot)
+        taken: list[Rect] = []
+        states = (shot.crowded, shot.crowded_reach), (shot.lonely, shot.lonely_reach)
+        for probe, (alpha, reach) in zip(self.analysis.probes, states, strict=False):
+            if alpha:
+                radius = float(
+                    np.interp(reach, (0, 1, 2), (0, probe.k_distance, self.analysis.eps))
+                )
+                shown = probe_marks(self.analysis, probe, radius, shot.judged, plot, taken)
+                marks.append(Group(shown, alpha))
+        if not style.compact:
+            marks += self._legend(shot, rect if style.page else plot.rect, style)
+        return [*marks, time_lapse(plot.rect, style, shot.lapse)]
+
+    def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        if shot.growth_chart < 0.5:
+            return [Group(self._curve(shot, rect, style), 1 - 2 * shot.growth_chart)]
+        growth, words = self.analysis.growth, style.words
+        value = words.number(int(growth.y[round(shot.waves)]))
+        live = live_chart(growth, shot.waves, growth.title, value, rect, style)
+        marks = chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)
+        return [Group(marks, 2 * shot.growth_chart - 1)]
+
+    def _curve(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        analysis, curve = self.analysis, self.analysis.curve
+        upto = shot.curve * (len(curve.y) - 1) if shot.curve else -1
+        value = style.words.number(curve.y[round(upto)]) if shot.curve else "–"
+        if shot.cut:
+            value = style.words("dbscan.eps", eps=analysis.eps_text)
+            if analysis.level:
+                curve = replace(
+                    curve, level=lerp(min(curve.y[0], analysis.level), analysis.level, shot.cut)
+                )
+        return live_chart(curve, upto, curve.title, value, rect, style)
+
+    @remembered
+    def _plot(self, rect: Rect, style: Style) -> Plot:
+        return Plot(self.analysis.view, rect.trim(top=_LEGEND_HEIGHT * style.page), style)
+
+    def _passed(self, share: float, plot: Plot) -> Mark:
+        rows = self.analysis.measured[: round(share * len(self.analysis.measured))]
+        return Dots(plot.xy[rows], max(plot.radius, 2), plot.style.theme.accent)
+
+    def _under_points(self, shot: Shot, plot: Plot) -> list[Mark]:
+        """The ground that the clusters have reached, their links, and the frontier."""
+        analysis, theme = self.analysis, plot.style.theme
+        wave, t = int(shot.waves), shot.waves % 1
+        joining, frontier = analysis.wave(wave), analysis.wave(wave - 1)
+        reach, opened = analysis.eps * np.abs(plot.scale), smooth(during(t, 0.35, 1))
+        marks: list[Mark] = []
+        if analysis.shaded:
+            marks += self._shades(plot)[:wave]
+            marks.append(self._shade(joining, reach * opened, plot))
+        if len(analysis.core) <= _MOST_LINKS:
+            links = self._links(analysis.core[: analysis.wave_starts[wave]], 1, plot)
+            marks.append(Group([links, self._links(joining, during(t, 0, 0.6), plot)], shot.links))
+            marks.append(Group([self._links(analysis.border, shot.border, plot)], shot.links))
+        for rows, size, alpha in ((frontier, 1, 1 - opened), (joining, opened, opened)):
+            if 0 < len(rows) <= _MOST_OUTLINES and reach.max() > 8:
+                ink = fade(theme.accent, alpha * shot.frontier * min(2 / len(rows) ** 0.5, 1))
+                marks.append(neighbourhoods(plot.xy[rows], reach * size, ink, plot, ring=2))
+        return marks
+
+    @remembered
+    def _shades(self, plot: Plot) -> list[Mark]:
+        analysis = self.analysis
+        reach = analysis.eps * np.abs(plot.scale)
+        return [self._shade(analysis.wave(wave), reach, plot) for wave in range(analysis.waves)]
+
+    def _shade(self, rows: Ints, reach: Floats, plot: Plot) -> Mark:
+        tint = mix(plot.style.theme.panel, self._color(rows, plot.style), 0.15)
+        return neighbourhoods(plot.xy[rows], reach, tint, plot)
+
+    def _links(self, rows: Ints, grown: float, plot: Plot) -> Mark:
+        """A line to each point from the core point that reached it."""
+        start, table = plot.xy[self.analysis.parents[rows]], plot.style.table * (1, 1, 1, 0.6)
+        pick = plot.style.pick(self.analysis.clusters[rows])
+        width = min(0.3 * plot.radius, 2.2)
+        return Segments(start, lerp(start, plot.xy[rows], grown), width, table, pick)
+
+    def _core(self, shot: Shot, plot: Plot) -> list[Mark]:
+        analysis, style = self.analysis, plot.style
+        wave, t = int(shot.waves), shot.waves % 1
+        xy, pick = self._core_layout(plot)
+        start, end = analysis.wave_starts[[wave, min(wave + 1, analysis.waves)]]
+        free = mix(style.theme.neutral, style.theme.ink, 0.3)
+        arrived = smooth(during(t, 0.3, 0.7))
+        dots = [
+            Dots(xy[:start], plot.radius, style.table, pick[:start]),
+            Dots(xy[end:], plot.radius, free),
+            Dots(
+                xy[start:end],
+                plot.radius,
+                mix(free, self._color(analysis.wave(wave), style), arrived),
+            ),
+        ]
+        lit = [
+            Dots(plot.xy[analysis.wave(number)], plot.radius + 1, fade(style.theme.accent, alpha))
+            for number, alpha in ((wave - 1, 1 - arrived), (wave, arrived))
+        ]
+        return [Group(dots, plot.opacity), Group(lit, shot.frontier * (not self._outlined(plot)))]
+
+    def _outlined(self, plot: Plot) -> bool:
+        """Whether the frontier has outlines. If not, its points light up."""
+        crowd = np.diff(self.analysis.wave_starts).max(initial=0)
+        visible = self.analysis.eps * np.abs(plot.scale).max() > 8
+        return bool(plot.view.faithful and visible and crowd <= _MOST_OUTLINES)
+
+    @remembered
+    def _core_layout(self, plot: Plot) -> tuple[Floats, Ints]:
+        core = self.analysis.core
+        return plot.xy[core], plot.style.pick(self.analysis.clusters[core])
+
+    def _others(self, shot: Shot, plot: Plot) -> list[Mark]:
+        analysis, style, theme = self.analysis, plot.style, plot.style.theme
+        border, noise = plot.xy[analysis.border], plot.xy[analysis.noise]
+        # Dots too small to be hollow are told from core points by being dim.
+        plain = fade(theme.neutral, 1 if plot.radius >= 2 else 0.5)
+        table = lerp(np.array(plain), style.table, during(shot.border, 0.4, 1))
+        pick = style.pick(analysis.clusters[analysis.border])
+        marks: list[Mark] = [
+            Group([hollow(noise, plot.radius, plain)], 1 - shot.noise),
+            Group([crosses(noise, plot.radius, plain)], shot.noise),
+            hollow(border, plot.radius, table, pick),
+        ]
+        if len(border) <= _MOST_OUTLINES:
+            ringed = Dots(border, plot.radius + 6 + 14 * (1 - shot.waiting), theme.accent, ring=2.5)
+        else:
+            ringed = Dots(border, max(plot.radius, 1.5), theme.accent)
+        return [*marks, Group([ringed], shot.waiting)]
+
+    @remembered
+    def _badges(self, named: float, plot: Plot) -> list[Mark]:
+        rows = self.analysis.anchors
+        shown = np.clip(named - np.arange(len(rows)), 0, 1)
+        return badges(plot.xy[rows], self.analysis.clusters[rows], plot.rect, plot.style, shown)
+
+    def _legend(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        analysis = self.analysis
+        entries = [
+            (style.words("dbscan.legend.core", count=len(analysis.core)), shot.sorted),
+            (style.words("dbscan.legend.border", count=len(analysis.border)), shot.border),
+            (style.words("dbscan.legend.noise", count=len(analysis.noise)), shot.noise),
+        ]
+        return legend(entries, rect, style)
+
+    def _color(self, wave: Ints, style: Style) -> Color:
+        return style.color(int(self.analysis.clusters[wave[0]]) if len(wave) else -1)

@@ -1,0 +1,204 @@
+"""The script of the DBSCAN film."""
+
+from typing import Any
+
+from clusterreel.algorithms.run import Run
+from clusterreel.render.lessons.common import say_agreement, say_how_data_is_shown
+from clusterreel.render.lessons.dbscan.analysis import Analysis
+from clusterreel.render.lessons.dbscan.stage import Shot
+from clusterreel.render.motion import linear
+from clusterreel.render.script import Priority, Script
+from clusterreel.render.style import Style
+
+RADIUS, CORE, SEED, SPREAD, BORDER, NOISE = range(6)
+_SLOW_WAVES = 2  # after the first seed
+_WAVE_SECONDS = 0.4
+_FASTEST_FRONTIER = 12  # waves a second; past this its outlines would flicker
+_UNEVEN = 5  # a column with this many times the range of another decides the distances
+
+
+class Narrator:
+    def __init__(self, run: Run, analysis: Analysis, style: Style) -> None:
+        self.run, self.result, self.analysis, self.style = run, run.result, analysis, style
+        self.words, self.script = style.words, Script(Shot())
+        self._step_after = {int(run.steps[i].stats["wave"]): i for i in run.find("grow")}
+        self._data()
+        self._radius()
+        self._core()
+        if self.result.k:
+            self._grow()
+            self._border()
+        self._result()
+
+    def _chapter(self, key: str) -> None:
+        self.script.chapter(key, self.words(f"dbscan.chapter.{key}"))
+
+    def _say(
+        self, key: str, priority: Priority = Priority.NORMAL, aside: bool = False, **values: Any
+    ) -> None:
+        self.script.say(self.words(f"dbscan.{key}", **values), priority, aside)
+
+    def _data(self) -> None:
+        self._chapter("data")
+        self._say("goal", Priority.KEY)
+        self.script.play(1.6, appear=1, ease=linear)
+        say_how_data_is_shown(self.script, self.analysis.view, self.words)
+
+    def _radius(self) -> None:
+        script, analysis, result = self.script, self.analysis, self.result
+        self._chapter("radius")
+        script.light(RADIUS)
+        crowded, *lonely = analysis.probes
+        shape = "circle" if analysis.view.kind == "plane" else "reach"
+        self._say(f"measure_{shape}", count=analysis.k, radius=crowded.k_distance)
+        script.play(0.4, crowded=1)
+        script.play(0.8, crowded_reach=1)
+        script.wait(2.5)
+        if lonely:
+            self._say("measure_lonely", Priority.DETAIL, radius=lonely[0].k_distance)
+            script.play(0.3, lonely=1)
+            script.play(1.0, lonely_reach=1)
+            script.wait(1.5)
+        script.still()
+        if (name := self._dominant_column()) is not None:
+            self._say("uneven", aside=True, name=name)
+        sampled = len(analysis.measured) < result.n
+        self._say("curve_sample" if sampled else "curve", count=len(analysis.measured))
+        script.play(0.3, crowded=0, lonely=0, glow=1)
+        script.play(2.6, curve=1, steps=self.run.find("measure"))
+        script.play(0.4, glow=0)
+        self._say(
+            self._cut_key(), Priority.KEY, eps=analysis.eps_text, suggested=result.suggested_eps
+        )
+        script.play(0.4, crowded=1, lonely=1)
+        script.play(1.5, cut=1, crowded_reach=2, lonely_reach=2)
+
+    def _dominant_column(self) -> str | None:
+        view = self.analysis.view
+        narrow, wide = sorted((view.x, view.y), key=lambda axis: axis.high - axis.low)
+        uneven = wide.high - wide.low > _UNEVEN * (narrow.high - narrow.low) > 0
+        is_data = view.kind == "plane" and not (wide.fixed or narrow.fixed)
+        return wide.label[:30] if uneven and is_data else None
+
+    def _cut_key(self) -> str:
+        if self.result.eps != self.result.suggested_eps:
+            return "cut_given"
+        if self.result.eps == 0:
+            return "cut_zero"
+        return "cut_above" if self.result.eps >= self.analysis.curve.y[-1] else "cut"
+
+    def _core(self) -> None:
+        script, analysis, result = self.script, self.analysis, self.result
+        self._chapter("core")
+        script.light(CORE)
+        counts = [probe.count(analysis.eps) for probe in analysis.probes]
+        contrast = len(counts) == 2 and counts[0] >= result.min_samples > counts[1]
+        values = {"crowded": counts[0], "lonely": counts[-1], "count": result.min_samples}
+        self._say("rule_contrast" if contrast else "rule", Priority.KEY, **values)
+        script.play(1.0, judged=1)
+        others = result.n - result.core
+        key = "none_core" if not result.core else "sorted_out" if others else "all_core"
+        self._say(key, count=result.core, others=others)
+        script.play(0.5, crowded=0, lonely=0)
+        script.play(1.4, sorted=1, steps=self.run.find("core"))
+
+    def _grow(self) -> None:
+        script, analysis = self.script, self.analysis
+        self._chapter("grow")
+        script.light(SEED)
+        end = int(analysis.seeds[1])
+        self._say("seed", Priority.KEY)
+        script.play(0.5, growth_chart=1)
+        self._advance(1, 1.2)
+        script.light(SPREAD)
+        if end > 1:
+            self._say("first_wave", Priority.KEY, count=len(analysis.wave(1)))
+            self._advance(2, 1.4)
+        if end > 2:
+            self._say("spread")
+            slow = min(2 + _SLOW_WAVES, end)
+            for wave in range(3, slow + 1):
+                self._advance(wave, 0.9)
+            script.still()
+            self._run_on(end, 5)
+        self._say("complete", name=self._name(0), count=self._core_size(0))
+        script.play(0.8, named=1)
+        self._later_clusters()
+        script.play(0.4, frontier=0)
+
+    def _later_clusters(self) -> None:
+        script, analysis, k = self.script, self.analysis, self.result.k
+        if k > 1:
+            self._say("second", name=self._name(1))
+            script.light(SEED)
+            self._advance(int(analysis.seeds[1]) + 1, 1.0)
+            script.light(SPREAD)
+            self._run_on(int(analysis.seeds[2]), 4)
+            script.play(0.4, named=2)
+        if k > 2:
+            self._say("more", count=k - 2)
+            script.light(SEED, SPREAD)
+            self._run_on(analysis.waves, 5)
+            script.play(0.6, named=k)
+
+    def _run_on(self, wave: int, longest: float) -> None:
+        """Go on to this wave at a steady pace, or as a time-lapse if that would take too long."""
+        script, count = self.script, wave - round(self.script.shot.waves)
+        if count * _WAVE_SECONDS <= longest:
+            if count:
+                self._advance(wave, count * _WAVE_SECONDS)
+            return
+        script.play(0.2, lapse=1, frontier=count / longest <= _FASTEST_FRONTIER)
+        self._advance(wave, longest)
+        script.play(0.2, lapse=0, frontier=1)
+
+    def _advance(self, wave: int, seconds: float) -> None:
+        passed = range(round(self.script.shot.waves) + 1, wave + 1)
+        steps = [step for number, step in self._step_after.items() if number in passed]
+        self.script.play(seconds, waves=wave, ease=linear, steps=steps)
+
+    def _name(self, turn: int) -> str:
+        return self.style.name(self._cluster(turn))
+
+    def _core_size(self, turn: int) -> int:
+        return int(self.result.core_sizes[self._cluster(turn)])
+
+    def _cluster(self, turn: int) -> int:
+        return int(self.analysis.clusters[self.analysis.wave(self.analysis.seeds[turn])[0]])
+
+    def _border(self) -> None:
+        script, result = self.script, self.result
+        self._chapter("border")
+        script.light(BORDER)
+        if result.border:
+            self._say("border", Priority.KEY, count=result.border)
+            script.play(0.8, waiting=1)
+        else:
+            self._say("no_border", Priority.DETAIL)
+        script.play(1.2, border=1, steps=self.run.find("border"))
+        script.still()
+        script.play(0.5 * bool(result.border), waiting=0)
+        script.light(NOISE)
+        if result.noise:
+            self._say("noise", Priority.KEY, count=result.noise)
+        script.play(1.2, noise=1)
+
+    def _result(self) -> None:
+        script, result = self.script, self.result
+        self._chapter("result")
+        if not result.k:
+            script.light(NOISE)
+            self._say("only_noise", Priority.ANSWER)
+            script.play(1.6, border=1, noise=1, steps=self.run.find("border"))
+            script.result()
+            return
+        script.light()
+        noise = self.words("dbscan.noise_points", count=result.noise)
+        key = "result" if result.noise else "result_clean"
+        self._say(key, Priority.ANSWER, count=result.k, noise=noise)
+        script.play(0.8, links=0)
+        script.play(1.6, sizes=1)
+        script.result()
+        # The score leaves out rows of no class, and those are the ones that should be noise.
+        if (truth := self.run.data.truth) is not None and truth.min() >= 0:
+            say_agreement(script, result, self.words)

@@ -1,0 +1,76 @@
+"""The mixture's part of the report."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clusterreel.algorithms.run import Run
+from clusterreel.render.lessons.gmm.analysis import SURE, Analysis
+from clusterreel.render.parts.chart import Chart
+from clusterreel.render.story import Section, Table
+from clusterreel.render.style import Style
+
+FORMULA = r"\log L = \sum_{i=1}^{n} \log \sum_{j=1}^{k} \pi_j \, N(x_i \mid \mu_j, \Sigma_j)"
+REFERENCE = (
+    "A. P. Dempster, N. M. Laird and D. B. Rubin, Maximum likelihood from incomplete data via the "
+    "EM algorithm, Journal of the Royal Statistical Society B 39(1), 1977."
+)
+_MOST_ROWS = 50
+_MOST_COLUMNS = 8
+
+
+def section(run: Run, analysis: Analysis, style: Style) -> Section:
+    result, words = run.result, style.words
+
+    def say(key: str, **values: object) -> str:
+        return words(f"gmm.report.{key}", **values)
+
+    def by_round(indices: list[int], name: str) -> Chart:
+        chart = Chart.of(run, indices, "round", name, say(name), words("gmm.round"))
+        return replace(chart, note=say(f"{name}_note"))
+
+    charts = [
+        replace(analysis.chart, note=say("likelihood_note")),
+        replace(by_round(run.find("maximize"), "gain"), log_y=True),
+        replace(by_round(run.find("expect")[1:], "switches"), kind="bars"),
+    ]
+    if ends := result.restarts:
+        numbers, note = (
+            np.arange(1.0, len(ends) + 1),
+            say("restarts_note", rows=result.restart_rows),
+        )
+        chart = Chart(say("restarts"), numbers, np.array(ends), say("start"), "dots")
+        charts.append(replace(chart, from_zero=False, marked=result.shown, note=note))
+    findings = [say("doubtful", count=len(analysis.doubtful), sure=words.percent(SURE))]
+    if analysis.better is not None:
+        findings.append(words("gmm.poor", better=words.number(analysis.better, 4)))
+    return Section(
+        method=[say("method"), say("limits")],
+        formula=FORMULA,
+        reference=REFERENCE,
+        findings=findings,
+        facts=[
+            (analysis.chart.title, words.number(result.log_likelihood, 6)),
+            (words("gmm.bic"), words.number(result.bic, 6)),
+            (say("runs"), words.number(len(ends) or 1)),
+        ],
+        charts=[chart for chart in charts if len(chart.x)],
+        tables=[_components(run, style)],
+        k_charts=[replace(analysis.bic, note=say("bic_note"))] if analysis.bic else [],
+    )
+
+
+def _components(run: Run, style: Style) -> Table:
+    result, words = run.result, style.words
+    columns = result.columns[:_MOST_COLUMNS]
+    deviations = np.sqrt(np.diagonal(result.covariances, axis1=1, axis2=2))[:, : len(columns)]
+    headers = [words("gmm.report.cluster"), words("gmm.report.weight")]
+    headers += [words("gmm.report.deviation", name=name) for name in columns]
+    rows = [
+        [style.name(j), words.percent(result.weights[j]), *map(words.number, deviations[j])]
+        for j in range(min(result.k, _MOST_ROWS))
+    ]
+    is_whole = len(rows) == result.k and len(columns) == len(result.columns)
+    return Table(
+        words(f"gmm.report.{'components' if is_whole else 'some_components'}"), headers, rows
+    )

@@ -1,0 +1,96 @@
+"""How components, and one point's shares in them, are drawn."""
+
+import math
+
+import numpy as np
+
+from clusterreel.arrays import Floats, Ints
+from clusterreel.render.draw.color import Color, fade
+from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Rects, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.motion import during, lerp
+from clusterreel.render.parts.ellipse import CIRCLE, contour
+from clusterreel.render.parts.plot import Plot
+from clusterreel.render.parts.text import shortened
+from clusterreel.render.style import SMALL
+
+_THINNEST = 1.5  # on the screen, so that a collapsed component can still be seen
+_FARTHEST = 1e5  # cairo's coordinates are fixed-point
+_DEVIATIONS = np.linspace(-4, 4, 81)
+_BELL = np.array([math.exp(-z * z / 2) for z in _DEVIATIONS.tolist()]).round(12)
+_NAMED_SHARES = 3
+_ROW = 34
+
+
+def ellipses(
+    xy: Floats, covariance: Floats, grown: float, color: Color, plot: Plot, lean: bool
+) -> tuple[Mark, Mark]:
+    """A component's ground and its outlines, at two deviations and (unless `lean`) at one."""
+    spread = covariance * plot.scale * plot.scale[:, None] + np.eye(2) * _THINNEST**2 / 4
+    inner = np.clip(contour(spread) * grown, -_FARTHEST, _FARTHEST)
+    outer, rim = xy + 2 * inner, fade(plot.style.theme.panel, 0.75)
+    lines: list[Mark] = [Path(outer, rim, 6, closed=True), Path(outer, color, 3, closed=True)]
+    if not lean:
+        lines.append(Path(xy + inner, fade(color, 0.75), 2, closed=True))
+    return Path(outer, fill=fade(color, 0.1)), Group(lines)
+
+
+def bell(x: float, deviation: float, height: float, color: Color, plot: Plot) -> tuple[Mark, Mark]:
+    """A component on a number line: its weighted density, standing on the foot of the plot."""
+    across = x + _DEVIATIONS * min(max(deviation * plot.scale[0], _THINNEST), _FARTHEST)
+    curve = np.column_stack([across, plot.rect.bottom - 2 - height * _BELL])
+    rim = Path(curve, fade(plot.style.theme.panel, 0.75), 6)
+    return Path(curve, fill=fade(color, 0.12)), Group([rim, Path(curve, color, 3)])
+
+
+def shares_of_point(
+    at: Floats, means: Floats, shares: Floats, clusters: Ints, t: float, plot: Plot
+) -> tuple[Mark, Mark]:
+    """Lines as thick as a point's shares; then the point as a pie, with the shares in figures."""
+    style, theme = plot.style, plot.style.theme
+    order = [j for j in np.argsort(-shares, kind="stable").tolist() if shares[j] >= 0.005]
+    lines: list[Mark] = []
+    for j in order:
+        line = np.array([at, lerp(at, means[j], during(t, 0.1, 0.7))])
+        width = 2 + 10 * float(shares[j])
+        lines += [Path(line, theme.panel, width + 4), Path(line, style.color(clusters[j]), width)]
+    radius = lerp(plot.radius, 24, during(t, 0, 0.4))
+    pie: list[Mark] = [Dots(at[None], radius, theme.neutral)]
+    ends = np.cumsum([0, *shares[order]]) * during(t, 0.3, 1) * len(CIRCLE)
+    for j, first, last in zip(
+        order, ends.round().astype(int), ends.round().astype(int)[1:], strict=False
+    ):
+        rim = CIRCLE.take(range(first, last + 1), axis=0, mode="wrap")
+        pie.append(Path(np.vstack([at, at + radius * rim]), fill=style.color(clusters[j])))
+    pie.append(Dots(at[None], radius + 1, theme.ink, ring=3))
+    named = [j for j in order if clusters[j] >= 0][:_NAMED_SHARES]
+    if named and not style.compact:
+        pie.append(
+            Group(_figures(at, means, shares[named], clusters[named], plot), during(t, 0.6, 1))
+        )
+    return Group(lines, during(t, 0, 0.2)), Group(pie, during(t, 0, 0.2))
+
+
+def _figures(at: Floats, means: Floats, shares: Floats, clusters: Ints, plot: Plot) -> list[Mark]:
+    """A card beside the point, on the side that is clearest of the components' badges."""
+    style, area = plot.style, plot.rect.inset(6)
+    names = [shortened(style.name(cluster), 180, SMALL, style, BOLD) for cluster in clusters]
+    values = [style.words.percent(min(round(share, 2), 1)) for share in shares.tolist()]
+    width = 44 + sum(
+        max(style.typeface.width(text, SMALL, BOLD) for text in texts) for texts in (names, values)
+    )
+    half = np.array([width, _ROW * len(names) + 16]) / 2
+    places = at + CIRCLE[:: len(CIRCLE) // 16] * (half + 60)
+    places = np.clip(places, half + area[:2], (area.right, area.bottom) - half)
+    obstacles = np.vstack([means, (means + at) / 2, at])
+    room = (np.abs(places[:, None] - obstacles) - half).max(axis=2).min(axis=1)
+    box = Rect(*(places[room.argmax()] - half).tolist(), *(2 * half).tolist())
+    marks: list[Mark] = [
+        Rects([box], fade(style.theme.background, 0.94), radius=10),
+        Rects([box], style.theme.muted, radius=10, ring=1.5),
+    ]
+    for row, (name, value, cluster) in enumerate(zip(names, values, clusters, strict=True)):
+        y = box.y + 8 + (row + 0.5) * _ROW
+        marks.append(Text(name, box.x + 14, y, SMALL, style.ink(cluster), weight=BOLD))
+        marks.append(Text(value, box.right - 14, y, SMALL, style.theme.ink, "end", BOLD))
+    return marks

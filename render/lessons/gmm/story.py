@@ -1,0 +1,176 @@
+"""The script of the mixture film."""
+
+from typing import Any
+
+import numpy as np
+
+from clusterreel.algorithms.run import Run
+from clusterreel.render.lessons.common import say_agreement, say_how_data_is_shown
+from clusterreel.render.lessons.gmm.analysis import SURE, TOLD_ROUNDS, Analysis, change
+from clusterreel.render.lessons.gmm.stage import Shot
+from clusterreel.render.motion import linear
+from clusterreel.render.script import Priority, Script
+from clusterreel.render.style import Style
+
+START, EXPECT, MAXIMIZE, UNTIL, LABEL = range(5)
+_NAMED_SIZES = 5
+_STILL = 0.01  # a change of under this share of the picture is hard to see
+_SHARED = 0.95
+_ESCAPE = 0.05  # log-likelihood a point
+
+
+class Narrator:
+    def __init__(self, run: Run, analysis: Analysis, style: Style) -> None:
+        self.run, self.result, self.analysis, self.style = run, run.result, analysis, style
+        self.words, self.scenes = style.words, analysis.scenes
+        self.script = Script(Shot(bic=float(analysis.bic is not None)))
+        self._data()
+        self._start()
+        self._first_expectation()
+        self._first_maximisation()
+        self._iterate()
+        self._result()
+
+    def _chapter(self, key: str) -> None:
+        self.script.chapter(key, self.words(f"gmm.chapter.{key}"))
+
+    def _say(
+        self, key: str, priority: Priority = Priority.NORMAL, aside: bool = False, **values: Any
+    ) -> None:
+        self.script.say(self.words(f"gmm.{key}", **values), priority, aside)
+
+    def _likelihood(self, scene: int) -> float:
+        return float(self.analysis.chart.y[self.scenes[scene].round])
+
+    def _gain(self, first: int, last: int) -> float:
+        return max(self._likelihood(last) - self._likelihood(first), 0.0)
+
+    def _data(self) -> None:
+        self._chapter("data")
+        self._say("goal", Priority.KEY, count=self.result.components)
+        self.script.play(1.8, appear=1, ease=linear)
+        say_how_data_is_shown(self.script, self.analysis.view, self.words)
+        if bic := self.analysis.bic:
+            self._say("chose_k", low=int(bic.x[0]), high=int(bic.x[-1]), k=self.result.components)
+            self.script.play(2.0, tried=1, ease=linear)
+
+    def _start(self) -> None:
+        script, result = self.script, self.result
+        self._chapter("start")
+        script.light(START)
+        trials = len(result.restarts)
+        key = "start.best" if trials > 1 else f"start.{result.init}"
+        self._say(key, Priority.KEY, count=result.components, trials=trials)
+        script.play(1.8, placed=1, bic=0, ease=linear, steps=[self.scenes[0].step])
+        shape = "bell" if self.analysis.view.kind == "line" else "ellipse"
+        self._say(shape, Priority.DETAIL, aside=True)
+        self._say("likelihood_is", likelihood=self.words.number(self._likelihood(0), 4))
+        script.play(1.2, measured=1)
+
+    def _first_expectation(self) -> None:
+        script, analysis = self.script, self.analysis
+        self._chapter("expect")
+        script.light(EXPECT)
+        if self.result.components == 1:
+            self._say("expect_one", Priority.KEY)
+            script.play(1.6, tinted=1, steps=[self.scenes[1].step - 1])
+            return
+        self._say("expect", Priority.KEY)
+        script.play(1.8, probe=1, ease=linear)
+        script.wait(1.5)
+        self._say("blend" if analysis.probe_shares.max() < _SHARED else "no_blend")
+        script.play(1.5, tinted=1, steps=[self.scenes[1].step - 1])
+        script.still()
+        script.play(0.5, probe_fade=1)
+
+    def _first_maximisation(self) -> None:
+        script, analysis = self.script, self.analysis
+        self._chapter("maximize")
+        script.light(MAXIMIZE)
+        name = self.style.name(analysis.clusters[analysis.lead])
+        self._say("maximize", Priority.KEY, name=name)
+        script.play(0.8, focus=self.result.components > 1)
+        script.play(1.6, lead=1)
+        script.still()
+        if change(self.scenes[0], self.scenes[1], analysis.view).max() < _STILL:
+            self._say("hardly_moves", gain=self._gain(0, 1))
+        else:
+            self._say("others", count=self.result.components, gain=self._gain(0, 1))
+        script.play(0.6, focus=0)
+        script.play(1.5, model=1, steps=[self.scenes[1].step])
+
+    def _iterate(self) -> None:
+        script, result, last = self.script, self.result, len(self.scenes) - 1
+        self._chapter("iterate")
+        for scene in range(2, min(TOLD_ROUNDS, last) + 1):
+            key, priority = (
+                ("again", Priority.NORMAL) if scene == 2 else ("round_gain", Priority.DETAIL)
+            )
+            self._say(key, priority, round=scene, gain=self._gain(scene - 1, scene))
+            script.light(EXPECT)
+            script.play(1.0, shares=scene - 1, steps=[self.scenes[scene].step - 1])
+            script.light(MAXIMIZE)
+            script.play(1.3, model=scene, steps=[self.scenes[scene].step])
+            script.still()
+        if last > TOLD_ROUNDS:
+            self._time_lapse(last)
+        script.light(UNTIL)
+        if result.converged:
+            gain = abs(self.run.steps[self.scenes[last].step].stats["gain"])
+            key = "settled" if gain > 1e-9 * result.n else "settled_exactly"
+            self._say(key, Priority.KEY, round=result.iterations, gain=self.words.number(gain, 2))
+        else:
+            self._say("capped", Priority.ANSWER, count=result.iterations)
+        script.set(converged=result.converged)
+        script.play(1.0, shares=last, verdict=1)
+        if len(collapsed := self.analysis.collapsed):
+            name = self.style.name(self.analysis.clusters[collapsed[0]])
+            self._say("collapsed", Priority.KEY, aside=True, count=len(collapsed), name=name)
+
+    def _time_lapse(self, last: int) -> None:
+        script, plateau = self.script, self._plateau_end(last)
+        legs = [("lapse", TOLD_ROUNDS, last)]
+        if plateau:
+            legs = [("plateau", TOLD_ROUNDS, plateau), ("escape", plateau, last)]
+        script.light(EXPECT, MAXIMIZE)
+        for key, start, end in legs:
+            before, after = self.scenes[start].round, self.scenes[end].round
+            rounds = {"first": before + 1, "last": after, "count": after - before}
+            self._say(key, gain=self._gain(start, end), **rounds)
+            if start == TOLD_ROUNDS:
+                script.play(0.2, lapse=last > start + 1)
+            steps = [scene.step for scene in self.scenes[start + 1 : end + 1]]
+            seconds = min(0.6 * len(steps) + 0.4, 12 / len(legs))
+            script.play(seconds, model=end, shares=end - 1, ease=linear, steps=steps)
+        script.play(0.2, lapse=0)
+
+    def _plateau_end(self, last: int) -> int | None:
+        """The last scene of a slow stretch, if the run goes on to gain much more, and faster."""
+        total = self._gain(TOLD_ROUNDS, last)
+        slow = [i for i in range(TOLD_ROUNDS + 3, last) if self._gain(TOLD_ROUNDS, i) < total / 8]
+        if not slow or total < _ESCAPE * self.result.n:
+            return None
+        gains, turn = np.diff(self.analysis.chart.y), self.scenes[slow[-1]].round
+        return slow[-1] if gains[turn:].max() > 3 * gains[TOLD_ROUNDS:turn].mean() else None
+
+    def _result(self) -> None:
+        script, result, words = self.script, self.result, self.words
+        self._chapter("result")
+        script.light(LABEL)
+        if doubtful := len(self.analysis.doubtful):
+            self._say("doubtful", count=doubtful, sure=words.percent(SURE))
+            script.play(1.0, doubts=1)
+            script.wait(1.0)
+        if 1 < result.k <= _NAMED_SIZES:
+            sizes = words.join([words.number(size) for size in result.sizes])
+            self._say("result_sizes", Priority.ANSWER, sizes=sizes)
+        else:
+            self._say("result", Priority.ANSWER, count=result.k)
+        script.play(1.0, shares=len(self.scenes), doubts=0, steps=self.run.find("label"))
+        script.play(1.6, sizes=1)
+        script.result()
+        if unused := result.components - result.k:
+            self._say("unused", Priority.KEY, aside=True, count=unused)
+        if (better := self.analysis.better) is not None:
+            self._say("poor", Priority.KEY, aside=True, better=words.number(better, 4))
+        say_agreement(script, result, words)
