@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from inspect import getdoc
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -35,6 +34,8 @@ class Algorithm(Options):
     flagship: ClassVar[Flagship] = Flagship()
     # A package under `render/lessons/`, a function like its `tell`, or None for the default.
     lesson: ClassVar[Any] = None
+    title: ClassVar[str] = ""  # for the default lesson, which otherwise uses the class's name
+    pseudocode: ClassVar[Mapping[str, str]] = {}  # for the default lesson: a line for each phase
     source: ClassVar[Path | None] = None  # the file, for a class loaded as file.py:Class
     step_limit: ClassVar[int] = 10_000  # stops a user's generator that never ends
 
@@ -45,7 +46,9 @@ class Algorithm(Options):
     @classmethod
     def summary(cls) -> str:
         """The first line of the docstring."""
-        return (getdoc(cls) or "").partition("\n")[0]
+        line = (cls.__doc__ or "").strip().partition("\n")[0]
+        # A dataclass without a docstring is given its signature as one.
+        return "" if line.startswith(f"{cls.__name__}(") else line
 
     @classmethod
     def spec(cls) -> str:

@@ -98,3 +98,17 @@ class Script:
     def result(self) -> None:
         """Take the `result` figure and the poster here. A comparison plays up to this point."""
         self.passages[-1].beats[-1].stills.append(RESULT)
+
+    def silent_until_result(self) -> "Script":
+        """The action alone, without captions, asides or waits, as far as the result."""
+        silent = Script(self.opening)
+        silent.chapters = self.chapters
+        for passage in self.passages:
+            if not passage.aside:
+                silent.passages.append(replace(passage, caption="", beats=[]))
+                for beat in passage.beats:
+                    seconds = beat.seconds if beat.changes else 0
+                    silent.passages[-1].beats.append(replace(beat, seconds=seconds))
+                    if RESULT in beat.stills:
+                        return silent
+        return silent

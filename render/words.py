@@ -86,6 +86,10 @@ class Words:
     def fixed(self, value: float, decimals: int) -> str:
         return f"{value:z,.{decimals}f}".translate(self._marks)
 
+    def score(self, value: float | None) -> str:
+        """Two decimals, and 1.00 only for a perfect score."""
+        return "–" if value is None else self.fixed(value if value == 1 else min(value, 0.99), 2)
+
     def compact(self, value: float, digits: int = 3) -> str:
         """A short form, such as 1.3k or 2.4M."""
         rounded = float(f"{value:.{digits}g}")

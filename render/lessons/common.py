@@ -21,6 +21,5 @@ def say_agreement(script: Script, result: Result, words: Words) -> None:
     if result.ari == 1:
         script.say(words("film.truth_exact"), Priority.DETAIL, aside=True)
     else:
-        # Rounding must not turn a near match into a perfect one.
-        score = words.fixed(min(result.ari, 0.99), 2)
+        score = words.score(result.ari)
         script.say(words("film.truth_score", ari=score), Priority.DETAIL, aside=True)

@@ -33,7 +33,7 @@ class Scale(NamedTuple):
         values, low, high = np.clip(values, self.low, self.high), self.low, self.high
         if self.log:
             logs = np.array([math.log(value / low) for value in values.tolist()])
-            return logs / math.log(high / low)
+            return np.asarray(logs / math.log(high / low))
         return np.asarray((values - low) / (high - low))
 
 
@@ -66,6 +66,7 @@ class Chart:
             return _log_scale(self.x, rounded=False)
         low, high = (float(self.x.min()), float(self.x.max())) if len(self.x) else (0, 1)
         margin = 0.6 if self.kind != "line" or low == high else 0
+        margin *= min(np.diff(self.x), default=1) if self.kind == "bars" else 1
         return Scale(low - margin, high + margin)
 
     @cached_property

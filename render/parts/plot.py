@@ -22,12 +22,12 @@ _WAVES = 48
 class Plot:
     """Make one for each rectangle and style in a `remembered` method: it holds every point."""
 
-    def __init__(self, view: View, rect: Rect, style: Style) -> None:
+    def __init__(self, view: View, rect: Rect, style: Style, annotated: bool = True) -> None:
         self.view, self.outer, self.style = view, rect, style
-        self._labelled = view.labelled and not style.compact
+        self._labelled = annotated and view.labelled and not style.compact
         self._fit(rect)
         self._y_ticks: list[Tick] = []
-        if self._labelled or self.note:
+        if self._labelled or (annotated and self.note):
             self._fit(rect.trim(bottom=32 + 36 * self._labelled))
         if self._labelled and view.kind != "line":
             # The labels take width from the plot, which can widen its range and change the labels.
@@ -39,7 +39,7 @@ class Plot:
             self._fit(self.rect.trim(bottom=28))
             self._y_ticks = self._y_ticks and self._ticks_down()
         n, room = len(view.xy), (self.rect.width * self.rect.height / 880_000) ** 0.25
-        self.radius: float = min(max(5.2 * (1000 / n) ** 0.29 * room, 0.5), 10 * room)
+        self.radius: float = min(max(5.2 * (1000 / n) ** 0.29 * room, 0.5), 9 * room)
         self.opacity: float = min(max(0.88 * (1000 / n) ** 0.08, 0.45), 0.95)
 
     @property

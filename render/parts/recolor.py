@@ -3,6 +3,7 @@
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
+from clusterreel.render.draw.color import Color
 from clusterreel.render.motion import lerp
 from clusterreel.render.style import Style
 
@@ -13,12 +14,12 @@ class Recolor:
     def __init__(self, before: Ints, after: Ints, style: Style) -> None:
         count = len(style.table)
         self.pick: Ints = style.pick(before) * np.int32(count) + style.pick(after)
-        self._before = np.repeat(style.table, count, axis=0)
-        self._after = np.tile(style.table, (count, 1))
+        self._table = style.table
 
-    def at(self, t: float) -> tuple[Floats, Ints]:
+    def at(self, t: float, unclustered: Color | None = None) -> tuple[Floats, Ints]:
         """The `color` and `pick` of the dots."""
-        return lerp(self._before, self._after, t), self.pick
+        table = np.vstack([self._table[:-1], unclustered]) if unclustered else self._table
+        return lerp(table[:, None], table[None], t).reshape(-1, 4), self.pick
 
 
 def narrowed(labels: Ints) -> Ints:

@@ -42,7 +42,7 @@ def ticks_across(
 ) -> list[Tick]:
     """As many ticks as fit side by side along a horizontal axis."""
     found: list[Tick] = []
-    for most in range(max(min(int(width / 110), 10), 2), 0, -1):
+    for most in range(max(min(int(width / 76), 9), 2), 0, -1):
         found = ticks(low, high, most, style.words, whole)
         if len(found) < 2:
             return found

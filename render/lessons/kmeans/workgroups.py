@@ -121,7 +121,7 @@ class Workgroups:
         for line, row in enumerate(order.tolist()):
             count, total = int(self.total_counts[row]), float(self.total_sums[row])
             values = {"name": style.name(clusters[row]), "sum": words.compact(total, 4)}
-            mean = words.number(total / count) if count else "–"
+            mean = words.number(total / count, 4) if count else "–"
             text = words("kmeans.gpu.mean", count=count, mean=mean, **values)
             y = box.y + 40 + (line + 0.5) * _ROW
             texts.append(Text(text, box.cx, y, SMALL, style.ink(clusters[row]), "middle"))

@@ -1,0 +1,98 @@
+"""Several algorithms side by side, each drawn by its own lesson, and then a scoreboard."""
+
+from dataclasses import replace
+from functools import partial
+
+from clusterreel.algorithms.run import Run
+from clusterreel.render.lessons.common import say_how_data_is_shown
+from clusterreel.render.lessons.compare.entries import Entry, entries_of
+from clusterreel.render.lessons.compare.scoreboard import Scoreboard
+from clusterreel.render.lessons.compare.stage import CompareStage, Shot, Tile
+from clusterreel.render.lessons.compare.verdict import verdict
+from clusterreel.render.motion import linear
+from clusterreel.render.pacing import reading_time
+from clusterreel.render.script import Priority, Script
+from clusterreel.render.settings import FilmSettings
+from clusterreel.render.story import Section, Story, Table
+from clusterreel.render.style import Style
+from clusterreel.render.view import View
+from clusterreel.render.words import Words
+
+_RACE_SECONDS = 22
+
+
+def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
+    words, entries = style.words, entries_of(run, style, settings)
+    view = View.of(run.data, settings, words)
+    board = Scoreboard.of(entries, view, words)
+    findings = verdict(entries, run.result.agreement, words)
+    return Story(
+        title=words("compare.title", count=len(entries)),
+        facts=[],
+        script=_script(run, entries, view, findings, words),
+        stage=CompareStage([Tile.of(entry) for entry in entries], board),
+        section=partial(_section, run, entries, board, findings, words),
+        has_panel=False,
+    )
+
+
+def _script(
+    run: Run, entries: list[Entry], view: View, findings: list[str], words: Words
+) -> Script:
+    script = Script(Shot())
+    script.chapter("data", words("compare.chapter.data"))
+    script.say(words("compare.data", count=len(entries), n=run.data.n), Priority.KEY)
+    script.play(2.5, opening=1, ease=linear)
+    say_how_data_is_shown(script, view, words)
+
+    script.chapter("run", words("compare.chapter.run"))
+    ideas = list(dict.fromkeys(entry.idea for entry in entries if entry.idea))
+    ideas.append(words("compare.clocks"))
+    # The runs advance at an even pace, however long each caption is.
+    times = [reading_time(idea) for idea in ideas]
+    for count, idea in enumerate(ideas, 1):
+        script.say(idea, Priority.NORMAL if count < len(ideas) else Priority.DETAIL)
+        seconds = times[count - 1] * max(_RACE_SECONDS / sum(times), 1)
+        script.play(seconds, race=sum(times[:count]) / sum(times), ease=linear)
+        if count == (len(ideas) + 1) // 2:
+            script.still()
+    script.say(words("compare.matched"))
+    script.play(0.8, finished=1)
+    script.result()
+
+    script.chapter("scores", words("compare.chapter.scores"))
+    script.say(findings[0], Priority.ANSWER)
+    script.play(1.2, board=1)
+    script.play(1.8, bars=1)
+    for finding in findings[1:]:
+        script.say(finding, Priority.KEY, aside=True)
+    return script
+
+
+def _section(
+    run: Run, entries: list[Entry], board: Scoreboard, findings: list[str], words: Words
+) -> Section:
+    names = [entry.title for entry in entries]
+    agreement = [
+        [name, *(words.score(value) for value in row)]
+        for name, row in zip(names, run.result.agreement, strict=True)
+    ]
+    sections = [entry.story.section() for entry in entries]
+    charts = [
+        replace(chart, title=f"{name}: {chart.title}", steps=None)
+        for name, section in zip(names, sections, strict=True)
+        for chart in section.charts[:1]
+    ]
+    methods = (section.method[0] for section in sections if section.method)
+    return Section(
+        method=[words("compare.report.method"), *dict.fromkeys(methods)],
+        findings=findings,
+        charts=charts,
+        tables=[
+            board.table(words),
+            Table(
+                words("compare.report.agreement"), [words("compare.algorithm"), *names], agreement
+            ),
+        ],
+        describes_clusters=False,
+    )

@@ -1,0 +1,131 @@
+"""The table that ends a comparison."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from clusterreel.arrays import Ints
+from clusterreel.render.draw.marks import BOLD, Mark, Rects, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.compare.entries import Entry, in_tile
+from clusterreel.render.memo import remembered
+from clusterreel.render.parts.plot import CORNER, Plot
+from clusterreel.render.parts.recolor import narrowed
+from clusterreel.render.parts.text import fitted, wrapped
+from clusterreel.render.story import Table
+from clusterreel.render.style import BODY, SMALL, SMALLEST, Style
+from clusterreel.render.view import View
+from clusterreel.render.words import Words
+
+_ROOMY = 1200  # a narrower board leaves out the pictures and the minor columns
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    cells: list[str]
+    bars: list[float | None] | None = None
+    minor: bool = False
+    decisive: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Scoreboard:
+    titles: list[str]
+    columns: list[Column]
+    view: View
+    clusters: list[Ints]
+    counterparts: list[tuple[int, ...]]
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry], view: View, words: Words) -> "Scoreboard":
+        results = [entry.result for entry in entries]
+        columns = [Column(words("compare.clusters"), [words.number(r.k) for r in results])]
+        if any(result.noise for result in results):
+            noise = [words.number(result.noise) for result in results]
+            columns.append(Column(words("compare.noise"), noise, minor=True))
+        if not all(result.converged for result in results):
+            ended = [words("compare.yes" if r.converged else "compare.no") for r in results]
+            columns.append(Column(words("compare.converged"), ended))
+        for name in ("silhouette", "ari"):
+            values = [getattr(result, name) for result in results]
+            if any(value is not None for value in values):
+                cells = [words.score(value) for value in values]
+                heading = words(f"compare.heading.{name}")
+                columns.append(Column(heading, cells, values, decisive=name == "ari"))
+        clusters = [narrowed(result.clusters) for result in results]
+        titles, matches = [e.title for e in entries], [e.counterparts for e in entries]
+        return cls(titles, columns, view, clusters, matches)
+
+    def table(self, words: Words) -> Table:
+        headings = [words("compare.algorithm"), *(column.heading for column in self.columns)]
+        rows = list(zip(self.titles, *(column.cells for column in self.columns), strict=True))
+        return Table(words("compare.report.scores"), headings, rows)
+
+    def marks(self, rect: Rect, style: Style, grown: float) -> list[Mark]:
+        theme, (still, cells) = style.theme, self._frame(rect, style)
+        marks = list(still)
+        for column, boxes in cells:
+            assert column.bars is not None
+            color = theme.accent if column.decisive else theme.neutral
+            for value, box in zip(column.bars, boxes, strict=True):
+                filled = box._replace(width=box.width * grown * max(value or 0, 0))
+                marks.append(Rects([filled], color, radius=5))
+        return marks
+
+    @remembered
+    def _frame(
+        self, rect: Rect, style: Style
+    ) -> tuple[list[Mark], list[tuple[Column, list[Rect]]]]:
+        """All that stands still, and the tracks of the bars."""
+        theme, is_roomy = style.theme, rect.width >= _ROOMY
+        columns = [column for column in self.columns if is_roomy or not column.minor]
+        height = min(rect.height - 66, 250 * len(self.titles))
+        head, body = rect.inset(0, (rect.height - 66 - height) / 2).split_y(66)
+        rows = body.grid(1, len(self.titles), 12 if is_roomy else 6)
+        picture = min(rows[0].height * 1.7, rect.width / 5) if is_roomy else 0
+        weights = [2.0, *(1.9 if column.bars else 1.1 for column in columns)]
+        unit = (rect.width - picture - 32) / sum(weights)
+        lefts = [rect.x + picture + 20 + unit * sum(weights[:i]) for i in range(len(weights))]
+        size = BODY + 2 if is_roomy else SMALL
+        marks: list[Mark] = [Rects(rows, theme.panel, radius=CORNER)]
+        for entry, row in enumerate(rows):
+            if picture:
+                marks.append(self._picture(entry, row.inset(6)._replace(width=picture), style))
+            lines = wrapped(self.titles[entry], 2 * unit / 1.08 - 14, size, style)
+            marks += _stacked(
+                lines,
+                Text("", lefts[0], row.cy, size, theme.ink, weight=BOLD),
+                2 * unit - 14,
+                style,
+            )
+        tracks = []
+        for column, left, weight in zip(columns, lefts[1:], weights[1:], strict=True):
+            width = unit * weight - 12
+            lines = (
+                wrapped(column.heading, width, SMALLEST, style) if column.bars else [column.heading]
+            )
+            heading = Text("", left, head.bottom - 6 - 14 * len(lines[:2]), SMALLEST, theme.muted)
+            marks += _stacked(lines, heading, width + 8, style)
+            for cell, row in zip(column.cells, rows, strict=True):
+                marks.append(fitted(Text(cell, left, row.cy, size, theme.ink), width, style))
+            if column.bars:
+                start = 2.9 * size
+                boxes = [Rect(left + start, row.cy - 9, width - start - 16, 18) for row in rows]
+                marks.append(Rects(boxes, theme.grid, radius=5))
+                tracks.append((column, boxes))
+        return marks, tracks
+
+    def _picture(self, entry: int, rect: Rect, style: Style) -> Mark:
+        own = in_tile(style, self.counterparts[entry])
+        plot = Plot(self.view, rect, own, annotated=False)
+        return plot.dots(own.table, own.pick(self.clusters[entry]))
+
+
+def _stacked(lines: list[str], like: Text, width: float, style: Style) -> list[Mark]:
+    """One or two lines, centred on the height of `like`."""
+    lines = lines if len(lines) <= 2 else [lines[0], " ".join(lines[1:])]
+    top = like.y - 0.6 * like.size * (len(lines) - 1)
+    return [
+        fitted(like._replace(text=line, y=top + 1.2 * like.size * i), width, style, like.size)
+        for i, line in enumerate(lines)
+    ]

@@ -1,0 +1,50 @@
+"""What the scores of a comparison allow us to say."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from clusterreel.render.lessons.compare.entries import Entry
+from clusterreel.render.words import Words
+
+_TIE = 0.005  # scores that read the same at two decimals
+_GOOD = 0.8
+_ALIKE = 0.9
+_MISLED = 0.1  # the silhouette's favourite is this much further from the truth than the best
+
+
+def verdict(
+    entries: Sequence[Entry], agreement: Sequence[Sequence[float]], words: Words
+) -> list[str]:
+    """Only known classes can name a winner. A silhouette is never offered as one."""
+    aris = [entry.result.ari for entry in entries if entry.result.ari is not None]
+    favourites = _best([entry.result.silhouette for entry in entries])
+    lowest, a, b = min((agreement[a][b], a, b) for a, b in combinations(range(len(entries)), 2))
+
+    def named(key: str, chosen: list[int], **values: str) -> str:
+        names = words.join([entries[i].title for i in chosen])
+        return words(f"compare.{key}", names=names, count=len(chosen), **values)
+
+    findings = []
+    if aris:
+        best = max(aris)
+        winners = [i for i in _best(aris) if best < 1 or aris[i] == 1]
+        key = "exact" if best == 1 else "best" if best >= _GOOD else "none_good"
+        key = f"all_{key}" if len(winners) == len(entries) else key
+        findings.append(named(key, winners, ari=words.score(best)))
+        if favourites and max(aris[i] for i in favourites) < best - _MISLED:
+            findings.append(named("misled", favourites))
+    elif lowest >= _ALIKE:
+        findings.append(words("compare.same" if lowest == 1 else "compare.alike"))
+    else:
+        findings.append(words("compare.no_winner"))
+        if favourites and len(favourites) < len(entries):
+            findings.append(named("silhouette", favourites))
+    if lowest < _ALIKE:
+        key = "differ_most" if len(entries) > 2 else "differ"
+        findings.append(named(key, [a, b], ari=words.score(lowest)))
+    return findings
+
+
+def _best(scores: Sequence[float | None]) -> list[int]:
+    known = {i: value for i, value in enumerate(scores) if value is not None}
+    return [i for i, value in known.items() if value >= max(known.values()) - _TIE]

@@ -1,0 +1,46 @@
+"""The lesson for an algorithm that has none of its own: it shows whatever the steps hold."""
+
+import re
+from functools import partial
+from inspect import cleandoc
+
+from clusterreel.algorithms.run import Run
+from clusterreel.render.lessons.default.analysis import Analysis, analyse
+from clusterreel.render.lessons.default.stage import DefaultStage
+from clusterreel.render.lessons.default.story import write_script
+from clusterreel.render.settings import FilmSettings
+from clusterreel.render.story import Section, Story
+from clusterreel.render.style import Style
+
+_MOST_LINES = 7
+
+
+def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
+    kind, words = type(run.algorithm), style.words
+    analysis = analyse(run, settings, words)
+    phases = list(dict.fromkeys(step.phase for step in run.steps))[:_MOST_LINES]
+    lines = dict(kind.pseudocode) or {phase: phase.replace("_", " ") for phase in phases}
+    title = kind.title or re.sub(r"(?<=[a-z])([A-Z])(?=[a-z])", _lower_word, kind.__name__)
+    options = [
+        f"{name.replace('_', ' ')} = {words.number(value)}"
+        for name, value in vars(run.algorithm).items()
+        if type(value) in (int, float)
+    ]
+    return Story(
+        title=title,
+        facts=options[:2],
+        script=write_script(run, analysis, list(lines), style),
+        stage=DefaultStage(analysis),
+        section=partial(_section, run, analysis),
+        code=list(lines.values())[:_MOST_LINES],
+    )
+
+
+def _lower_word(match: re.Match[str]) -> str:
+    return f" {match[1].lower()}"
+
+
+def _section(run: Run, analysis: Analysis) -> Section:
+    kind = type(run.algorithm)
+    paragraphs = cleandoc(kind.__doc__ or "").split("\n\n") if kind.summary() else []
+    return Section(method=[" ".join(text.split()) for text in paragraphs], charts=analysis.charts)

@@ -1,0 +1,108 @@
+"""Points that change colour or move, and centres that follow."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterreel.arrays import Floats, Ints
+from clusterreel.render.draw.color import fade, mix
+from clusterreel.render.draw.marks import Group, Mark, Segments
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.default.analysis import Analysis
+from clusterreel.render.memo import remembered
+from clusterreel.render.motion import between, lerp
+from clusterreel.render.parts.badges import badges
+from clusterreel.render.parts.chart import live_chart
+from clusterreel.render.parts.labels import chart_then_sizes, time_lapse
+from clusterreel.render.parts.plot import Plot
+from clusterreel.render.parts.recolor import Recolor
+from clusterreel.render.style import Style
+
+_MOST_TRAILS = 2000
+
+
+@dataclass(frozen=True)
+class Shot:
+    appear: float = 0.0
+    scene: float = 0.0  # a place in `Analysis.scenes`
+    lapse: float = 0.0
+    sizes: float = 0.0
+
+
+class DefaultStage:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.scenes = analysis, analysis.scenes
+
+    def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        plot = self._plot(rect, style)
+        marks = [plot.backdrop, plot.axes]
+        if shot.appear < 1:
+            return [*marks, plot.appearing(shot.appear, style.theme.neutral)]
+        before, after, t = between(shot.scene, len(self.scenes))
+        old, new = self.scenes[before], self.scenes[after]
+        color, pick = self._recolor(before, after, style).at(t)
+        xy = None
+        if self.analysis.points_move:
+            xy = plot.to_screen(lerp(old.xy, new.xy, t))
+            away = min(shot.scene, len(self.scenes) - 1 - shot.scene, 1)
+            marks.append(Group(self._traces(before, xy, color, pick, plot), away))
+            # Points in no cluster light up while they are on the move.
+            lit = mix(style.theme.neutral, style.theme.accent, away)
+            color, _ = self._recolor(before, after, style).at(t, lit)
+        marks.append(plot.dots(color, pick, xy))
+        return [
+            *marks,
+            *self._centers(before, after, t, plot),
+            time_lapse(plot.rect, style, shot.lapse),
+        ]
+
+    def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        chart, words = self.analysis.charts[0], style.words
+        before, after, t = between(shot.scene, len(self.scenes))
+        places = np.searchsorted(chart.x, [self.scenes[i].step + 1.5 for i in (before, after)]) - 1
+        upto = float(lerp(places[0], places[1], t))
+        label, value = chart.title, "–"
+        if (now := int(upto + 1.5) - 1) >= 0:
+            label = words("default.reading", name=chart.title, step=int(chart.x[now]))
+            value = words.number(chart.y[now])
+        live = live_chart(chart, upto, label, value, rect, style)
+        return chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)
+
+    @remembered
+    def _plot(self, rect: Rect, style: Style) -> Plot:
+        return Plot(self.analysis.view, rect, style)
+
+    @remembered
+    def _recolor(self, before: int, after: int, style: Style) -> Recolor:
+        return Recolor(self.scenes[before].clusters, self.scenes[after].clusters, style)
+
+    def _traces(
+        self, reached: int, xy: Floats, color: Floats, pick: Ints, plot: Plot
+    ) -> list[Mark]:
+        """Where the moving points began, and the way that they have come."""
+        neutral = plot.style.theme.neutral
+        origins = Group([plot.dots(color, pick)], 0.3)
+        if len(xy) > _MOST_TRAILS:
+            return [origins]
+        stops = self._stops(reached, plot)
+        faint = fade(neutral, min(0.16 * (1000 / len(xy)) ** 0.3, 0.5))
+        trails: list[Mark] = [Segments(stops[: -len(xy)], stops[len(xy) :], 1.2, faint)]
+        if reached < len(self.scenes) - 2:  # the way back leaves no trail
+            trails.append(Segments(stops[-len(xy) :], xy, 1.2, faint))
+        return [origins, plot.clipped(trails)]
+
+    @remembered
+    def _stops(self, reached: int, plot: Plot) -> Floats:
+        return plot.to_screen(np.vstack([scene.xy for scene in self.scenes[: reached + 1]]))
+
+    def _centers(self, before: int, after: int, t: float, plot: Plot) -> list[Mark]:
+        """A centre glides if its cluster is in both scenes, and otherwise fades."""
+        old, new = (
+            dict(zip(scene.center_clusters.tolist(), scene.centers, strict=True))
+            for scene in (self.scenes[before], self.scenes[after])
+        )
+        if not (clusters := sorted(old.keys() | new.keys())):
+            return []
+        start, end = (np.array([(b | a)[c] for c in clusters]) for a, b in ((old, new), (new, old)))
+        alpha = np.array([lerp(float(c in old), float(c in new), t) for c in clusters])
+        return badges(plot.to_screen(lerp(start, end, t)), clusters, plot.rect, plot.style, alpha)

@@ -1,0 +1,107 @@
+"""Which merges the film shows, and the colour of every cluster on the way."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterreel.algorithms.run import Run
+from clusterreel.arrays import Floats, Ints
+from clusterreel.render.lessons.hierarchical.tree import Tree
+from clusterreel.render.parts.chart import Chart
+from clusterreel.render.settings import FilmSettings
+from clusterreel.render.style import Style
+from clusterreel.render.view import View
+
+FIRST_TOLD, LAST_TOLD = 2, 5
+_LAPSE_SCENES = 56
+_EXAMPLE_SIZES = range(3, 400)  # clusters large enough to see, and small enough to measure again
+_MOST_LINKS = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    view: View
+    tree: Tree
+    scenes: list[int]  # merges done in each shown picture
+    wears: Ints  # for each node, the cluster number whose colour it has
+    cut_wears: Ints  # the same once the tree is cut: -1 above the cut
+    example: int | None  # the merge, from 1, on which the linkage is explained
+    links: tuple[Floats, Floats]  # the distances that the linkage measures there, in the view
+    centers: Floats
+    sizes: Ints
+    chart: Chart
+
+
+def analyse(run: Run, settings: FilmSettings, style: Style) -> Analysis:
+    result, n, words = run.result, run.data.n, style.words
+    view = View.of(run.data, settings, words)
+    tree = Tree.of(run.states([0])[0].state["tree"], view.xy[:, 0].astype(float))
+    example = _example(tree)
+    # Evenly in the square root of the clusters left: the many small merges pass quickest.
+    left = np.linspace(n**0.5, 1, _LAPSE_SCENES) ** 2
+    scenes = {*(n - left.round().astype(int)).tolist(), *range(FIRST_TOLD + 1), n - result.k}
+    scenes |= {*range(n - 1 - LAST_TOLD, n), *((example - 1, example) if example else ())}
+    assert result.centers is not None
+    return Analysis(
+        view,
+        tree,
+        sorted(merges for merges in scenes if 0 <= merges < n),
+        *_colors(tree, result.clusters, style),
+        example,
+        _links(run, tree, example, view),
+        view.project(run.data.to_points(result.centers)),
+        result.sizes,
+        Chart.of(
+            run,
+            run.find("merge"),
+            "merge",
+            "height",
+            words("hierarchical.height"),
+            words("hierarchical.merge_axis"),
+        ),
+    )
+
+
+def _colors(tree: Tree, clusters: Ints, style: Style) -> tuple[Ints, Ints]:
+    """In a merge the larger cluster keeps its colour, so each final cluster grows in its own."""
+    n, k = tree.n, int(clusters.max()) + 1
+    wears, cut_wears = np.full((2, 2 * n - 1), -1)
+    finals = tree.clusters(n - k)
+    wears[finals] = cut_wears[finals] = clusters[tree.order[tree.first[finals]]]
+    for node in range(2 * n - k, 2 * n - 1):
+        wears[node] = wears[tree.children[node - n, 0]]
+    spare = k
+    for node in range(2 * n - k - 1, n - 1, -1):
+        larger, smaller = tree.children[node - n].tolist()
+        spare += 1 + (style.color(spare + 1) == style.color(wears[node]))
+        wears[larger], wears[smaller] = wears[node], spare
+        cut_wears[larger] = cut_wears[smaller] = cut_wears[node]
+    # A lone point has no colour until it joins others, unless it ends as a cluster.
+    wears[:n] = np.where(np.isin(np.arange(n), finals), wears[:n], -1)
+    return wears, cut_wears
+
+
+def _example(tree: Tree) -> int | None:
+    """A merge of two fair-sized clusters, as near as there is one to a dozen clusters left."""
+    sizes = tree.size[tree.children]
+    merges = 1 + np.flatnonzero(
+        (sizes[:, 1] >= _EXAMPLE_SIZES[0]) & (sizes[:, 0] < _EXAMPLE_SIZES.stop)
+    )
+    merges = merges[merges > FIRST_TOLD]
+    return int(merges[np.abs(tree.n - merges - 12).argmin()]) if len(merges) else None
+
+
+def _links(run: Run, tree: Tree, example: int | None, view: View) -> tuple[Floats, Floats]:
+    from scipy.spatial.distance import cdist
+
+    if example is None:
+        return np.empty((0, 2)), np.empty((0, 2))
+    one, other = (tree.points(node) for node in tree.children[example - 1])
+    if (linkage := run.result.linkage) == "ward":
+        return view.xy[one].mean(axis=0)[None], view.xy[other].mean(axis=0)[None]
+    distances = cdist(run.data.points[one], run.data.points[other]).ravel()
+    if linkage == "average":
+        pairs = np.linspace(0, len(distances) - 1, min(len(distances), _MOST_LINKS)).astype(int)
+    else:
+        pairs = np.array([distances.argmin() if linkage == "single" else distances.argmax()])
+    return view.xy[one[pairs // len(other)]], view.xy[other[pairs % len(other)]]

@@ -1,0 +1,86 @@
+"""The dendrogram in a rectangle. Its axis zooms out as the tree grows, so low merges show too."""
+
+import math
+
+import numpy as np
+
+from clusterreel.arrays import Floats, Ints
+from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.hierarchical.tree import Tree
+from clusterreel.render.motion import during, lerp
+from clusterreel.render.parts.text import fitted
+from clusterreel.render.style import SMALL, SMALLEST, Style
+
+_MOST_ZOOM = 100
+_HEADROOM = 1.12
+_TICK_GAPS = (26, 40)  # a tick fades in as the gap to its neighbours grows through this range
+
+
+def axis_top(tree: Tree, merges: int) -> float:
+    """The height at the top of the axis after this many merges."""
+    full = float(tree.height[-1]) or 1.0
+    early = 1.5 * tree.height[min(tree.n + tree.n // 4, len(tree.height) - 1)]
+    reached = max(tree.height[tree.n - 1 + merges], min(early, full), full / _MOST_ZOOM)
+    return _HEADROOM * float(reached)
+
+
+class Dendrogram:
+    def __init__(self, tree: Tree, rect: Rect, top: float, style: Style) -> None:
+        self.tree, self.rect, self.top, self.style = tree, rect, top, style
+        # Fixed by the extremes, so that the tree does not shift sideways as the labels change.
+        extremes = (2 * axis_top(tree, 0) / 15, axis_top(tree, tree.n - 1))
+        room = max(style.typeface.width(style.words.compact(v, 2), SMALLEST) for v in extremes)
+        self.area = rect.trim(left=room + 18, top=44, bottom=12)
+        self.width = min(max(0.45 * self.area.width / tree.n, 1.3), 3)
+
+    def axes(self) -> list[Mark]:
+        style, area, muted = self.style, self.area, self.style.theme.muted
+        title = Text(
+            style.words("hierarchical.dendrogram"), self.rect.x, self.rect.y + 14, SMALL, muted
+        )
+        marks: list[Mark] = [fitted(title, self.rect.width, style)]
+        per_unit = area.height / self.top
+        unit = 10.0 ** math.floor(math.log10(_TICK_GAPS[1] / per_unit))
+        for multiple in range(int(self.top / unit) + 1):
+            step = unit * next(m for m in (100, 50, 10, 5, 1) if multiple % m == 0)
+            y = area.bottom - multiple * unit * per_unit
+            if alpha := during(step * per_unit, *_TICK_GAPS) * during(y, area.y, area.y + 8):
+                label = Text(
+                    style.words.compact(multiple * unit), area.x - 12, y, SMALLEST, muted, "end"
+                )
+                line = Path([(area.x, y), (area.right, y)], style.theme.grid, 1.2)
+                marks.append(Group([line, label], alpha))
+        return marks
+
+    def leaves(self, color: Floats, pick: Ints) -> Mark:
+        leaves = np.arange(self.tree.n)
+        return Dots(self._place(leaves), 1.3 * self.width, color, pick[leaves])
+
+    def branches(self, first: int, last: int, t: float) -> tuple[Floats, Floats, Ints]:
+        """The ends of the lines for these merges, and the node whose colour each has.
+
+        With `t` the two legs rise, and then reach across to each other.
+        """
+        children = self.tree.children[first:last].ravel()
+        foot = self._place(children)
+        joint = self._place(np.repeat(self.tree.n + np.arange(first, last), 2))
+        knee = np.column_stack([foot[:, 0], joint[:, 1]])
+        rise, reach = during(t, 0, 0.7), during(t, 0.7, 1)
+        ends = np.vstack([lerp(foot, knee, rise), lerp(knee, joint, reach)])
+        return np.vstack([foot, knee]), ends, np.tile(children, 2)
+
+    def highlight(self, merge: int, t: float) -> Mark:
+        start, end, _ = self.branches(merge - 1, merge, t)
+        accent, feet = self.style.theme.accent, start[:2]
+        return Group([Segments(start, end, self.width + 2, accent), Dots(feet, 6, accent)])
+
+    def knife(self, height: float) -> Mark:
+        y = self.area.bottom - self.area.height * height / self.top
+        line = [(self.area.x, y), (self.area.right, y)]
+        return Path(line, self.style.theme.accent, 3, dash=(12, 9))
+
+    def _place(self, nodes: Ints) -> Floats:
+        area, shares = self.area, np.minimum(self.tree.height[nodes] / self.top, 1)
+        x = area.x + area.width * self.tree.across[nodes]
+        return np.column_stack([x, area.bottom - area.height * shares])

@@ -1,0 +1,155 @@
+"""The merging clusters, beside the dendrogram that records them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterreel.arrays import Floats, Ints
+from clusterreel.render.draw.color import fade
+from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Rects, Segments
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.hierarchical.analysis import Analysis
+from clusterreel.render.lessons.hierarchical.bubbles import outlines, reaches
+from clusterreel.render.lessons.hierarchical.dendrogram import Dendrogram, axis_top
+from clusterreel.render.memo import remembered
+from clusterreel.render.motion import between, during, lerp
+from clusterreel.render.parts.badges import badges
+from clusterreel.render.parts.chart import live_chart
+from clusterreel.render.parts.labels import chart_then_sizes, time_lapse
+from clusterreel.render.parts.plot import CORNER, Plot
+from clusterreel.render.parts.recolor import Recolor
+from clusterreel.render.style import Style
+
+_MOST_BUBBLES = 70
+
+
+@dataclass(frozen=True)
+class Shot:
+    appear: float = 0.0
+    scene: float = 0.0  # a place in `Analysis.scenes`; it runs back as the cut comes down
+    grown: float = 0.0  # the same for the dendrogram, which never shrinks
+    marked: int = 1  # the merge that `mark` points out
+    mark: float = 0.0
+    lapse: float = 0.0
+    knife: float = 0.0
+    cut: float = 0.0
+    sizes: float = 0.0
+
+
+class HierarchicalStage:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.tree, self.scenes = analysis, analysis.tree, analysis.scenes
+
+    def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        plot, card = self._layout(rect, style)
+        marks = [plot.backdrop, plot.axes]
+        if card:
+            marks += self._dendrogram(shot, card, style)
+        if shot.appear < 1:
+            return [*marks, plot.appearing(shot.appear, style.theme.neutral)]
+        before, after, t = between(shot.scene, len(self.scenes))
+        marks.append(plot.clipped(self._bubbles(before, after, t, plot)))
+        marks.append(plot.dots(*self._recolor(before, after, style).at(t)))
+        if shot.mark:
+            marks.append(plot.clipped(self._marked_pair(shot, plot), shot.mark))
+        centers = plot.to_screen(self.analysis.centers)
+        marks += badges(centers, range(len(centers)), plot.rect, style, shot.cut)
+        return [*marks, time_lapse(plot.rect, style, shot.lapse)]
+
+    def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        before, after, t = between(shot.grown, len(self.scenes))
+        merges, chart = lerp(float(self.scenes[before]), self.scenes[after], t), self.analysis.chart
+        label, value = chart.title, "–"
+        if now := int(merges + 0.5):
+            label = style.words("hierarchical.reading", merge=now, count=self.tree.n - now)
+            value = style.words.number(chart.y[now - 1])
+        live = live_chart(chart, merges - 1, label, value, rect, style)
+        return chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)
+
+    @remembered
+    def _layout(self, rect: Rect, style: Style) -> tuple[Plot, Rect | None]:
+        """The dendrogram goes beside the points, or below if that leaves them much larger."""
+        view = self.analysis.view
+        if style.compact:
+            return Plot(view, rect, style), None
+        left, right = rect.split_x(0.6 * rect.width, 16)
+        upper, lower = rect.split_y(0.6 * rect.height, 16)
+        beside, above = Plot(view, left, style), Plot(view, upper, style)
+        is_larger = above.equal and above.scale[0] > 1.3 * beside.scale[0]
+        return (above, lower) if is_larger and rect.height >= 560 else (beside, right)
+
+    def _dendrogram(self, shot: Shot, card: Rect, style: Style) -> list[Mark]:
+        before, after, t = between(shot.grown, len(self.scenes))
+        done, next_done = self.scenes[before], self.scenes[after]
+        top = lerp(axis_top(self.tree, done), axis_top(self.tree, next_done), t)
+        dendrogram = Dendrogram(self.tree, card.inset(2 if style.page else 20, 14), top, style)
+        color, pick = self._branch_colors(style).at(shot.cut)
+        marks = [Rects([card], style.theme.panel, radius=CORNER), *dendrogram.axes()]
+        marks.append(Group([dendrogram.leaves(color, pick)], shot.appear))
+        for first, last, grown in ((0, done, 1), (done, next_done, t)):
+            start, end, nodes = dendrogram.branches(first, last, grown)
+            marks.append(Segments(start, end, dendrogram.width, color, pick[nodes]))
+        if shot.mark:
+            grown = 1 if done >= shot.marked else t
+            marks.append(Group([dendrogram.highlight(shot.marked, grown)], shot.mark))
+        if shot.knife:
+            before, after, t = between(shot.scene, len(self.scenes))
+            low, high = (
+                self.tree.cut_height(self.tree.n - self.scenes[i]) for i in (before, after)
+            )
+            marks.append(Group([dendrogram.knife(lerp(low, high, t))], shot.knife))
+        return marks
+
+    @remembered
+    def _branch_colors(self, style: Style) -> Recolor:
+        return Recolor(self.analysis.wears, self.analysis.cut_wears, style)
+
+    @remembered
+    def _recolor(self, before: int, after: int, style: Style) -> Recolor:
+        standing = (self.tree.clusters(self.scenes[i]) for i in (before, after))
+        old, new = (self.tree.spread(nodes, self.analysis.wears[nodes]) for nodes in standing)
+        return Recolor(old, new, style)
+
+    @remembered
+    def _outlined(self, scene: int, plot: Plot) -> tuple[Ints, Floats, Floats]:
+        """A scene's clusters, their reach, and whether each has a bubble."""
+        nodes = self.tree.clusters(self.scenes[scene])
+        reach = reaches(plot.xy[self.tree.order], self.tree.first[nodes]) + plot.radius + 6
+        groups = self.tree.size[nodes] > 1
+        return nodes, reach, groups * float(groups.sum() <= _MOST_BUBBLES)
+
+    def _bubbles(self, before: int, after: int, t: float, plot: Plot) -> list[Mark]:
+        """The largest part of each merged cluster swells to hold it all, and the others fade."""
+        old, reach, shown = self._outlined(before, plot)
+        new, new_reach, new_shown = self._outlined(after, plot)
+        into = np.searchsorted(self.tree.first[new], self.tree.first[old], "right") - 1
+        by_size = np.lexsort((-self.tree.size[old], into))
+        is_heir = np.zeros(len(old), bool)
+        is_heir[by_size[np.diff(into[by_size], prepend=-1) > 0]] = True
+        alpha = lerp(shown, new_shown[into] * is_heir, t)
+        seen = np.flatnonzero(alpha)
+        corners = outlines(lerp(reach[seen], new_reach[into[seen]], t * is_heir[seen, None]))
+        style, wears = plot.style, self.analysis.wears
+        was, becomes = (style.table[style.pick(wears[c[seen]])] for c in (old, new[into]))
+        colors = lerp(was, becomes, t)
+        colors[:, 3] = 0.75 * alpha[seen]
+        marks: list[Mark] = [
+            Path(outline, fill=(red, green, blue, 0.15 * strength))
+            for outline, (red, green, blue, strength) in zip(corners, colors.tolist(), strict=True)
+        ]
+        start, end = corners.reshape(-1, 2), np.roll(corners, 1, axis=1).reshape(-1, 2)
+        return [*marks, Segments(start, end, 1.5, np.repeat(colors, corners.shape[1], axis=0))]
+
+    def _marked_pair(self, shot: Shot, plot: Plot) -> list[Mark]:
+        theme = plot.style.theme
+        members = np.concatenate([self.tree.points(c) for c in self.tree.children[shot.marked - 1]])
+        reach = reaches(plot.xy[members], np.zeros(1, int)) + plot.radius + 15
+        ring = outlines(reach + 70 * (1 - shot.mark))[0]
+        marks: list[Mark] = [Path(ring, theme.accent, 3, closed=True)]
+        if shot.marked == self.analysis.example:
+            start, end = (plot.to_screen(ends) for ends in self.analysis.links)
+            many, end = len(start) > 1, lerp(start, end, during(shot.mark, 0.3, 1))
+            marks.append(Segments(start, end, 1.3 if many else 4, fade(theme.ink, 1 - 0.5 * many)))
+            if not many:
+                marks.append(Dots(np.vstack([start, end]), 7, theme.ink, edge=theme.background))
+        return marks
