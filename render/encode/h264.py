@@ -26,20 +26,20 @@ from clusterreel.render.encode.yuv import update_planes
 
 CODEC = "libx264"
 
-_QUANTISER = 23
-_MOST_ERROR = 1.35  # mean squared, in luma: 46.8 dB, which is still 45 dB once back in RGB
+_QUANTISER = 24
+_MOST_ERROR = 1.6  # mean squared, in luma: a PSNR of 46 dB
 _ERROR_PER_STEP = 1.15  # about what one step of the quantiser multiplies that error by
 _X264 = {
-    # Little is left of the preset but its small intra blocks, which suit text.
-    "partitions": "none",
+    # Small blocks suit text, and motion finer than a pixel suits eased movement.
+    "partitions": "p8x8,i4x4",
+    "subme": 2,
     "8x8dct": 0,
-    "subme": 0,
     "no-deblock": 1,
     "bframes": 0,
     "weightp": 0,
     "psy": 0,
     "chroma-me": 0,
-    "chroma-qp-offset": 3,
+    "chroma-qp-offset": 4,
     "ipratio": 1.3,
     "scenecut": 0,
     "keyint": "infinite",

@@ -43,14 +43,45 @@ def test_a_held_frame_is_an_exact_copy_in_a_few_bytes(made):
     assert all(np.array_equal(frames[i], frames[i - 1]) and packets[i][0] < 20 for i in held)
 
 
-def test_frame_numbers_have_no_gaps(made):
-    """FFmpeg hides a gap, but a hardware decoder need not."""
-    with av.open(str(made / "video.mp4")) as container:
+@pytest.mark.parametrize("size", [(130, 128), (1920, 1080), (3840, 2160)])
+def test_a_held_frame_is_a_copy_at_any_size(size, tmp_path):
+    class Still(Slider):
+        def left(self, index):
+            return 0
+
+    write_video(Still(size, frames=2), Workers(1), QUIET, mp4=tmp_path / "a.mp4")
+    assert np.array_equal(*decoded(tmp_path / "a.mp4", "yuv420p"))
+
+
+def test_a_busy_frame_keeps_the_quality_floor(tmp_path):
+    class Busy(Slider):
+        def frame(self, index):
+            picture, left = super().frame(index), self.left(index)
+            if index > 5:
+                noise = np.random.default_rng(left).integers(0, 256, (30, 30, 1))
+                picture[30:60, left : left + 30] = noise
+            return picture
+
+    film = Busy((64, 64), frames=10)
+    write_video(film, Workers(1), QUIET, mp4=tmp_path / "a.mp4")
+    for index, frame in enumerate(decoded(tmp_path / "a.mp4", "yuv420p")):
+        assert psnr(frame[:64], luma(film.frame(index))) > 45
+    assert count_key_frames(tmp_path / "a.mp4") > 1
+
+
+def test_frame_numbers_have_no_gaps_across_held_frames(made):
+    assert count_key_frames(made / "video.mp4") == 3
+
+
+def count_key_frames(path):
+    """Checks the frame numbers too. FFmpeg hides a gap, but a hardware decoder need not."""
+    with av.open(str(path)) as container:
         packets = [(bytes(p), p.is_keyframe) for p in container.demux(video=0) if p.size]
     expected = 0
     for data, is_key in packets:
         expected = 0 if is_key else (expected + 1) % 16
         assert is_key or int.from_bytes(data[5:7]) >> 5 & 15 == expected
+    return sum(is_key for _, is_key in packets)
 
 
 def test_the_file_is_tagged_timed_and_laid_out_for_any_player(made):
