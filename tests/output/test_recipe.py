@@ -84,6 +84,6 @@ import clusterreel as cr
 from clusterreel.output.store import Recipe
 from clusterreel.render.settings import FilmSettings
 Recipe.of_options(cr.KMeans(k=2), pathlib.Path("data.csv"), {}, FilmSettings(), ["mp4"])
-print(*{"numba", "duckdb", "av"} & sys.modules.keys())
+print(*{"numba", "polars", "av"} & sys.modules.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip() == b""

@@ -9,7 +9,7 @@ import clusterreel
 
 _LIBRARIES = (
     "av",
-    "duckdb",
+    "babel",
     "fontpkg-inter",
     "imageio",
     "isal",
@@ -17,6 +17,7 @@ _LIBRARIES = (
     "llvmlite",
     "numba",
     "numpy",
+    "polars",
     "pycairo",
     "scipy",
     "uharfbuzz",
