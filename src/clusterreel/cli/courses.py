@@ -17,7 +17,7 @@ from clusterreel.progress import Progress
 from clusterreel.project.build import build
 from clusterreel.project.check import check
 from clusterreel.project.file import Planned, read_project
-from clusterreel.project.index import index_is_current
+from clusterreel.project.index import GALLERY, index_is_current
 from clusterreel.project.rebuild import ROLES
 from clusterreel.project.status import Status
 from clusterreel.project.verify import Verifier
@@ -39,7 +39,7 @@ def demo_command(argv: Sequence[str]) -> int:
     job = lessons[0].job
     root = root or OUTPUTS / ("demo-preview" if job.film.preview else "demo")
     status = _report(build(lessons, root, job.output, quiet=quiet, force=True))
-    Progress(quiet=quiet).say(f"Open {root / 'index.html'}")
+    Progress(quiet=quiet).say(f"Open {root / GALLERY}")
     return status
 
 
@@ -98,7 +98,7 @@ def build_command(argv: Sequence[str]) -> int:
     status = _report(statuses)
     built, failed = sum(s.built for s in statuses), sum(s.exit_status > 0 for s in statuses)
     unchanged = sum(not s.built and s.error is None for s in statuses)
-    progress.say(f"{built} built, {unchanged} up to date, {failed} failed: {root / 'index.html'}")
+    progress.say(f"{built} built, {unchanged} up to date, {failed} failed: {root / GALLERY}")
     return status
 
 

@@ -85,7 +85,8 @@ class JobParser(Parser):
         if name not in option_names(self._kinds):
             refuse_foreign_option(name, self._kinds)
         if name in option_names(SETTINGS) and flag(name) not in self._option_string_actions:
-            raise InputError(f"{option} is an option of 'clusterreel render', not of this command.")
+            owner = "is an option of 'clusterreel render', not of this command."
+            raise InputError(f"{option} {owner}{self.hint(option)}")
         super().refuse(option)
 
 
@@ -94,4 +95,4 @@ def _shared_help(items: dict[type[Algorithm], Field[Any]]) -> str:
     users: dict[str, list[str]] = {}
     for kind, item in items.items():
         users.setdefault(described(item), []).append(kind.spec())
-    return "; ".join(f"{', '.join(names)}: {text}" for text, names in users.items())
+    return "\n".join(f"{', '.join(names)}: {text}" for text, names in users.items())

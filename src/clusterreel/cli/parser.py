@@ -1,6 +1,7 @@
 """argparse, with options taken from dataclass fields and values that may start with a minus."""
 
 import argparse
+import textwrap
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import MISSING, Field, fields
 from pathlib import Path
@@ -25,7 +26,7 @@ class Parser(argparse.ArgumentParser):
             description="\n".join(
                 [f"{summary[0].upper()}{summary[1:]}."] + ["\nexamples:"] * bool(lines) + lines
             ),
-            formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, 2, 30),
+            formatter_class=_Formatter,
             allow_abbrev=False,
         )
 
@@ -97,11 +98,23 @@ class Parser(argparse.ArgumentParser):
         return options, positionals
 
     def refuse(self, option: str) -> NoReturn:
-        hint = suggestion(option, self._option_string_actions) or f" See '{self.prog} --help'."
-        raise InputError(f"{option} is not an option of '{self.prog}'.{hint}")
+        raise InputError(f"{option} is not an option of '{self.prog}'.{self.hint(option)}")
+
+    def hint(self, option: str) -> str:
+        # Judged without their dashes, which would make any two short names look alike.
+        word, names = option.lstrip("-"), self._option_string_actions
+        near = [n for n in names if (word[2:] and word in n) or suggestion(word, [n.lstrip("-")])]
+        return suggestion(option, near) or f" See '{self.prog} --help'."
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}.\n{self.format_usage().strip()}")
+
+
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    """Wraps an option's help, and keeps its line breaks."""
+
+    def _split_lines(self, text: str, width: int) -> list[str]:
+        return [line for part in text.splitlines() for line in textwrap.wrap(part, width)]
 
 
 class _Store(argparse.Action):

@@ -10,7 +10,7 @@ from clusterreel.output.settings import OutputSettings
 from clusterreel.output.store import publish
 from clusterreel.progress import Progress
 from clusterreel.project.file import Planned
-from clusterreel.project.index import leftovers, update_index
+from clusterreel.project.index import leftovers, refuse_collisions, update_index
 from clusterreel.project.rebuild import ROLES, unpacked
 from clusterreel.project.status import Status, stored_result
 from clusterreel.workers import Workers
@@ -34,6 +34,7 @@ def build(
     A lesson's failure is reported in its status, and the rest go on. Each is stored as it
     finishes, which is all that it takes for an interrupted build to resume.
     """
+    refuse_collisions(root)
     statuses = [Status(lesson) for lesson in lessons]
     stale: list[tuple[Status, Recipe]] = []
     for status in statuses:

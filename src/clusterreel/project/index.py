@@ -10,11 +10,19 @@ from pathlib import Path
 from clusterreel.errors import InputError
 from clusterreel.output.files import sha256_of
 from clusterreel.output.manifest import MANIFEST, Manifest
-from clusterreel.output.store import INDEX, write_index
+from clusterreel.output.store import INDEX, Store, write_index
 from clusterreel.project.status import Status
 
+GALLERY, SUMMARY = "index.html", "summary.md"
 LESSONS = "lessons.json"  # each lesson's name, and the hash of its manifest
 _COLUMNS = ("Lesson", "Status", "Algorithm", "Rows", "k", "Objective", "Silhouette", "Converged")
+
+
+def refuse_collisions(root: Path) -> None:
+    """Say before the work, and not after it, that a file of the user's is in the way."""
+    if root.exists() and not root.is_dir():
+        raise InputError(f"{root} is a file, and a folder is needed. Choose another name.")
+    Store(root, root, None).check([GALLERY, SUMMARY, LESSONS])
 
 
 def update_index(root: Path, statuses: Sequence[Status]) -> None:
@@ -23,7 +31,7 @@ def update_index(root: Path, statuses: Sequence[Status]) -> None:
     from clusterreel.render.report import gallery_html
 
     names = [status.name for status in statuses if status.error is None]
-    gallery = {"index.html": gallery_html(root, names).encode()}
+    gallery = {GALLERY: gallery_html(root, names).encode()}
     write_index(root, _listings(root, statuses) | gallery)
 
 
@@ -60,7 +68,7 @@ def _listings(root: Path, statuses: Sequence[Status]) -> dict[str, bytes]:
     digests = {s.name: sha256_of(root / s.name / MANIFEST) for s in statuses if s.error is None}
     return {
         LESSONS: (json.dumps(digests, indent=2) + "\n").encode(),
-        "summary.md": _summary(root, statuses).encode(errors="replace"),
+        SUMMARY: _summary(root, statuses).encode(errors="replace"),
     }
 
 

@@ -78,8 +78,8 @@ class Verifier:
             found = [p / sub / item.name for p in places for sub in ("", "data")]
             if not (found := [path for path in found if path.is_file()]):
                 raise InputError(
-                    f"To rebuild {folder}, give its {item.role} file, {item.name}, "
-                    f"with --{item.role} FILE."
+                    f"{folder} was made from {item.name}. To rebuild it, give that with "
+                    f"--{item.role} FILE."
                 )
         return min(found, key=lambda path: sha256_of(path) != item.sha256, default=None)
 
