@@ -1,5 +1,7 @@
 """The Ckmeans lesson: sort, fill the two tables, backtrack, and compare with other breaks."""
 
+import math
+
 from clusterreel.algorithms.ckmeans.line import Line
 from clusterreel.algorithms.run import Run
 from clusterreel.render.lessons.ckmeans.answer import Answer
@@ -15,11 +17,16 @@ from clusterreel.render.settings import FilmSettings
 from clusterreel.render.story import Story
 from clusterreel.render.style import Style
 
+# A short film leaves scenes out, and does not rush them. These are the seconds that each needs.
+TRIALS_FROM = (20, 45, 45)
+COMPARISON_FROM = 25
+
 
 def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
     data, result, words = run.data, run.result, style.words
+    seconds = settings.duration or math.inf
     line = Line.of(data.values[:, 0], data.weights)
-    tables = Tables.of(run, line)
+    tables = Tables.of(run, line, most_trials=sum(seconds >= least for least in TRIALS_FROM))
     contest = Contest.of(run, line) if result.k > 1 else None
     finale = Finale(Crowd.of(data, line, settings), Answer.of(result), contest)
     charts = k_charts(result, result.k, words)
@@ -30,7 +37,7 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
     return Story(
         title=words("ckmeans.title"),
         facts=facts,
-        script=Narrator(run, stage, style).script,
+        script=Narrator(run, stage, style, compares=seconds >= COMPARISON_FROM).script,
         stage=stage,
         section=lambda: section(run, finale, style),
         has_panel=False,

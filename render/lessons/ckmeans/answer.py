@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from clusterreel.algorithms.result import Result
 from clusterreel.render.words import Words
 
-ALL_DIGITS = 17
+FEW_DIGITS, ALL_DIGITS = 4, 17
 
 
 class Cluster(NamedTuple):
@@ -22,7 +22,7 @@ class Cluster(NamedTuple):
 class Answer:
     clusters: list[Cluster]
     breaks: list[float]  # the inner ones
-    digits: int  # enough to keep every value on its own side of every break
+    digits: int
 
     @classmethod
     def of(cls, result: Result) -> Self:
@@ -30,7 +30,10 @@ class Answer:
         fields = (result.lower, result.upper, result.centers[:, 0], result.sizes)
         clusters = [Cluster(*row) for row in zip(*(f.tolist() for f in fields), strict=True)]
         breaks = result.breaks[1:-1]
-        return cls(clusters, breaks, digits_to_tell([*result.lower, *result.upper, *breaks]))
+        # In dense data, the two sides of a gap are allowed to round to the same number.
+        across_gaps = min(digits_to_tell([*result.lower, *result.upper]), FEW_DIGITS)
+        within = [digits_to_tell(cluster[:2]) for cluster in clusters]
+        return cls(clusters, breaks, max(across_gaps, digits_to_tell(result.lower), *within))
 
     def value(self, value: float, words: Words) -> str:
         return words.number(float(value), self.digits)

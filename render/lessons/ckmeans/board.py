@@ -40,13 +40,16 @@ class Board:
         """The cells written last, lit and fading."""
         tail = min(max(len(self.tables.visits) / 40, 2.5), _MOST_GLOWING)
         boxes, colors = [], []
-        for index in range(max(int(clock - tail) - 1, 0), written if glow else 0):
+        # What was written before the film last stopped to explain has long gone out.
+        paused = max((t.visit for t in self.tables.trials if t.visit < written), default=0)
+        for index in range(max(int(clock - tail) - 1, paused), written if glow else 0):
             row, column = self.tables.visits[index][:2]
             heat = glow * min(max(1 - (clock - index - 1) / tail, 0), 1)
             for table in (COST, START):
                 cell = self.grid.cell(table, row, column)
                 boxes.append(cell.inset(min(cell.width - 3, 4) / 2, min(cell.height / 8, 2)))
-                strength = 0.3 if self._numbers[table] else 0.8
+                # Text must stay readable, most of all on the cells that are bright already.
+                strength = 0.32 - 0.26 * self._shares[table][index] if self._numbers[table] else 0.8
                 colors.append(fade(self.style.theme.accent, strength * heat))
         return Rects(boxes, np.reshape(colors, (-1, 4)), radius=4)
 
@@ -54,14 +57,10 @@ class Board:
         words, visits = self.style.words, self.tables.visits
         if self.tables.columns > _MOST_NUMBERED:
             return None
-        for digits in (3, 2):
-            if table == COST:
-                labels = [words.compact(visit.cost, digits) for visit in visits]
-            else:
-                labels = [words.number(visit.cut + 1) for visit in visits]
-            if size := self.grid.fits(labels):
-                return labels, size
-        return None
+        if table == COST:
+            return cost_labels([visit.cost for visit in visits], self.grid)
+        labels = [words.number(visit.cut + 1) for visit in visits]
+        return (labels, size) if (size := self.grid.fits(labels)) else None
 
     def _ramp(self, table: int, shares: Floats) -> Floats:
         """Colours for shares from 0 to 1. With no text on it, a scale can run further."""
@@ -76,10 +75,14 @@ class Board:
         return np.column_stack([np.interp(shares, at, channel) for channel in np.transpose(stops)])
 
     @cached_property
-    def _colors(self) -> list[Floats]:
+    def _shares(self) -> list[Floats]:
         # Python's own power, since numpy's differs between processors.
         heat = np.array([(v.cost / (self._dearest or 1)) ** POWER for v in self.tables.visits])
-        return [self._ramp(COST, heat), self._ramp(START, self._visits[:, 2] / self.tables.columns)]
+        return [heat, self._visits[:, 2] / self.tables.columns]
+
+    @cached_property
+    def _colors(self) -> list[Floats]:
+        return [self._ramp(table, shares) for table, shares in enumerate(self._shares)]
 
     @remembered
     def _cells(self, opened: float) -> tuple[list[Mark], list[Mark]]:
@@ -113,11 +116,10 @@ class Board:
     def _pixels(self) -> tuple[Floats, list[Bytes], Bytes]:
         """For each stripe of each row: its visit, its colour in each table, and its blank."""
         tables, stripes = self.tables, self.tables.stripes
-        shown = np.flatnonzero(np.isin(self._visits[:, 1], stripes))
-        at = (
-            self._visits[shown, 0].astype(int) - 1,
-            np.searchsorted(stripes, self._visits[shown, 1]),
-        )
+        rows, columns = self._visits[:, :2].astype(int).T
+        places = (rows - 1) * len(stripes) + np.searchsorted(stripes, columns)
+        places, shown = np.unique(places, return_index=True)
+        at = np.divmod(places, len(stripes))
         when = np.full((tables.rows, len(stripes)), np.inf)
         when[at] = shown
         exists = stripes > np.arange(tables.rows)[:, None]
@@ -186,6 +188,18 @@ class Board:
         low = Text(style.words.number(0), bar.x - 10, box.cy, SMALLEST, muted, "end")
         ramp = Image(_bytes(self._ramp(COST, np.linspace(0, 1, 40)))[None], bar)
         return [low, ramp, high], bar.x - 50 - box.x
+
+
+def cost_labels(costs: list[float], grid: Grid) -> tuple[list[str], int] | None:
+    """Costs short enough for a cell, and their type size."""
+    compact = grid.style.words.compact
+    full = [compact(cost, 3) for cost in costs]
+    short = [
+        text if len(text) < 5 else compact(cost, 2) for cost, text in zip(costs, full, strict=True)
+    ]
+    if (size := grid.fits(full)) and size > SMALL:
+        return full, size
+    return (short, size) if (size := grid.fits(short)) else None
 
 
 def _bytes(colors: Floats) -> Bytes:

@@ -1,7 +1,9 @@
 """The values on a number line: stacked dots while they are few, and bars after that."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -21,6 +23,7 @@ from clusterreel.render.style import SMALLEST, Style
 MOST_DOTS = 150
 MOST_BARS = 240
 MARGIN = 20  # between the ends of the line and the values, for the dots and bands there
+_MOST_MEANS = 12
 _DOT = 0.0135  # a dot's width as a share of the line
 
 
@@ -31,6 +34,7 @@ class Band(NamedTuple):
     high: float
     color: Color
     alpha: float = 1
+    mean: float = math.nan  # marked, if there is one
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,9 +80,9 @@ class Crowd:
         return rect.x + MARGIN + (rect.width - 2 * MARGIN) * share
 
     def height_needed(self, most: float) -> float:
-        return (
-            most if self.levels is None else min(26 * (self.levels.max(initial=0) + 1) + 60, most)
-        )
+        if self.levels is None:
+            return most
+        return min(30 * float(self.levels.max(initial=0)) + 130, most)
 
     @remembered
     def axis(self, rect: Rect, style: Style) -> Mark:
@@ -100,32 +104,39 @@ class Crowd:
     def marks(
         self, rect: Rect, style: Style, bands: Sequence[Band] = (), arrived: float = 1
     ) -> list[Mark]:
-        """The values standing on the bottom of `rect`, in the colour of the band that they are in."""
+        """The values standing on the bottom of `rect`, each in the colour of its band."""
         colors = np.tile(style.theme.neutral, (len(self.values), 1))
-        boxes, washes = [], []
-        for low, high, color, alpha in bands:
-            own = slice(
-                np.searchsorted(self.values, low), np.searchsorted(self.values, high, "right")
-            )
-            colors[own] += (np.array(color) - colors[own]) * alpha
-            if low <= self.high and high >= self.low:
-                pad = 1.5 if self.levels is None else self._radius(rect) + 3
-                left, right = self.x(low, rect) - pad, self.x(high, rect) + pad
-                boxes.append(Rect(left, rect.y, right - left, rect.height))
-                washes.append(fade(color, 0.16 * alpha))
+        bands = sorted(band for band in bands if band.low <= self.high and band.high >= self.low)
+        # Neighbouring bands meet halfway, so that a value changes colour once as a break passes it.
+        halves = [before.high + (after.low - before.high) / 2 for before, after in pairwise(bands)]
+        walls = [rect.x - 1, *(self.x(half, rect) for half in halves), rect.right + 1]
+        pad = 1.5 if self.levels is None else self._radius(rect) + 4
+        washes: list[Mark] = []
+        for index, (low, high, color, alpha, mean) in enumerate(bands):
+            first = np.searchsorted(self.values, min(halves[index - 1], low) if index else low)
+            end = np.searchsorted(self.values, [*halves, high][index], "right")
+            colors[first:end] += (np.array(color) - colors[first:end]) * alpha
+            left = max(self.x(low, rect) - pad, walls[index])
+            right = min(self.x(high, rect) + pad, walls[index + 1])
+            box = Rect(left, rect.y, right - left, rect.height)
+            washes.append(Rects([box], fade(color, 0.16 * alpha), radius=6))
+            if self.low <= mean <= self.high and len(bands) <= _MOST_MEANS:
+                at = self.x(mean, rect)
+                tip = [(at - 7, rect.y), (at + 7, rect.y), (at, rect.y + 10)]
+                washes.append(Path([tip[2], (at, rect.bottom)], fade(color, 0.6 * alpha), 1.5))
+                washes.append(Path(tip, fill=fade(color, alpha)))
         if arrived < 1:
             colors[:, 3] = stagger(arrived, self.along)
-        wash = Rects(boxes, np.reshape(washes, (-1, 4)), radius=6)
         x = rect.x + MARGIN + (rect.width - 2 * MARGIN) * self.along
         if self.levels is None:
             width = max(0.86 * self.bar * (rect.width - 2 * MARGIN), 1.5)
             heights = np.maximum(self.sizes * (rect.height - 6), 3)
             bars = [x - width / 2, rect.bottom - 1 - heights, np.full(len(x), width), heights]
-            return [wash, Rects(np.column_stack(bars), colors)]
+            return [*washes, Rects(np.column_stack(bars), colors)]
         radius = self._radius(rect)
         pitch = min(2 * radius + 1, (rect.height - 2 * radius - 6) / self.levels.max(initial=1))
         xy = np.column_stack([x, rect.bottom - radius - 2 - pitch * self.levels])
-        return [wash, Dots(xy, radius * self.sizes, colors, edge=style.theme.background)]
+        return [*washes, Dots(xy, radius * self.sizes, colors, edge=style.theme.background)]
 
     def _ticks(self, rect: Rect, style: Style) -> list[Tick]:
         return ticks_across(self.low, self.high, rect.width - 2 * MARGIN, style)
@@ -133,7 +144,7 @@ class Crowd:
     def _radius(self, rect: Rect) -> float:
         assert self.levels is not None
         stack = float(self.levels.max(initial=0)) + 1
-        return min(max(_DOT * rect.width / 2, 8), 13, max(0.56 * rect.height / stack, 4.5))
+        return min(max(0.58 * _DOT * rect.width, 8), 14, max(0.56 * rect.height / stack, 4.5))
 
 
 def _stacked(along: Floats) -> Floats:

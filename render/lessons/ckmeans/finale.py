@@ -18,7 +18,9 @@ from clusterreel.render.parts.text import fitted
 from clusterreel.render.style import BODY, LARGE, SMALL, SMALLEST, Style
 from clusterreel.render.words import Words
 
-_NARROWEST_CARD = 165
+BADGE_ROW = 50  # at the top of the number line
+_NARROWEST_CARD, _WIDEST_CARD, _GAP = 165, 444, 14
+_MOST_NAMED = 12  # past this many clusters, only those with room get a badge
 _AXIS = 70  # under a line, for its numbers and its name
 
 
@@ -33,26 +35,25 @@ class Finale:
         """The number line, and a card under it for each cluster if there is room."""
         count, is_low = len(self.answer.clusters), rect.height < 640
         across = min(count, int(rect.width / _NARROWEST_CARD))
-        down, height = -(-count // max(across, 1)), 132 if is_low else 176
-        has_cards = not style.compact and down * (height + 14) <= 0.5 * rect.height
-        below = down * (height + 14) + (0 if is_low else 22) if has_cards else 0
-        room = rect.height - 40 - _AXIS - below
-        line = self.crowd.height_needed(room - 50) + 50
-        line = Rect(rect.x, rect.y + 40 + (room - line) / 2, rect.width, line)
+        down, height = -(-count // max(across, 1)), 132 if is_low else 190
+        has_cards = not style.compact and down * (height + _GAP) <= 0.5 * rect.height
+        block = down * (height + _GAP) - _GAP if has_cards else 0
+        gap = (_GAP if is_low else 36) if has_cards else 0
+        room = rect.height - 40 - _AXIS - gap - block
+        tall = self.crowd.height_needed(room - BADGE_ROW) + BADGE_ROW
+        line = Rect(rect.x, rect.y + 40 + (room - tall) / 2, rect.width, tall)
         if not has_cards:
             return line, []
         across = -(-count // down)
-        area = Rect(
-            rect.x,
-            line.bottom + _AXIS + below - down * (height + 14) + 14,
-            rect.width,
-            down * (height + 14) - 14,
-        )
-        area = area.inset(max(rect.width - 444 * across, 0) / 2, 0)
-        return line, area.grid(across, down, 14)[:count]
+        area = Rect(rect.x, line.bottom + _AXIS + gap, rect.width, block)
+        area = area.inset(max(rect.width - _WIDEST_CARD * across, 0) / 2, 0)
+        return line, area.grid(across, down, _GAP)[:count]
 
     def bands(self, style: Style) -> list[Band]:
-        return [Band(c.lower, c.upper, style.color(i)) for i, c in enumerate(self.answer.clusters)]
+        return [
+            Band(c.lower, c.upper, style.color(i), 1, c.mean)
+            for i, c in enumerate(self.answer.clusters)
+        ]
 
     def result(self, rect: Rect, style: Style, cards: float, breaks: float) -> list[Mark]:
         """What stands round the number line once it has taken the stage."""
@@ -91,7 +92,11 @@ class Finale:
         ]
         ends = [[self.crowd.x(end, line) for end in clusters[i][:2]] for i in seen]
         xy = np.reshape([(sum(pair) / 2, line.y + 28) for pair in ends], (-1, 2))
-        return badges(xy, seen, line, style)
+        kept: list[int] = []
+        for i, x in enumerate(xy[:, 0]):
+            if len(seen) <= _MOST_NAMED or not kept or x - xy[kept[-1], 0] >= 54:
+                kept.append(i)
+        return badges(xy[kept], [seen[i] for i in kept], line, style)
 
     def _card(self, index: int, box: Rect, style: Style) -> list[Mark]:
         cluster, words, theme = self.answer.clusters[index], style.words, style.theme
@@ -128,7 +133,8 @@ class Finale:
             box = style.typeface.bounds(label)
             named = box.x >= clear and box.right <= line.right
             # A line through the badges would cut them, so it pauses for their row.
-            marks.append(Path([(x, line.y + 54), (x, line.bottom)], accent, 2, dash=(5, 7)))
+            ends = [(x, line.y + BADGE_ROW), (x, line.bottom)]
+            marks.append(Path(ends, fade(accent, 1 if named else 0.35), 2, dash=(5, 7)))
             if named:
                 marks += [label, Path([(x, line.y - 5), (x, line.y + 3)], accent, 2)]
                 clear = box.right + 16

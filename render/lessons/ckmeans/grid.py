@@ -11,7 +11,7 @@ from clusterreel.render.style import SMALLEST, Style
 
 COST, START = 0, 1
 TEXT_LINE = 28
-_WIDEST_CELL, _TALLEST_CELL = 170, 58
+_WIDEST_CELL, _TALLEST_CELL = 300, 58
 
 
 class Grid:
@@ -21,6 +21,9 @@ class Grid:
         self.tables, self.rect, self.style = tables, rect, style
         self.is_wide, self.is_low = rect.width >= 1500, rect.height < 640
         self.gutter, body = rect.split_x(140 if self.is_wide else 84)
+        body = body.trim(
+            right=0 if self.is_wide else 14
+        )  # the last label may be wider than its cell
         gaps = len(tables.hops) - 1
         self.gap = min(20, 0.036 * body.width / max(gaps, 1))
         self.pitch = min((body.width - gaps * self.gap) / tables.columns, _WIDEST_CELL)
@@ -28,11 +31,13 @@ class Grid:
 
         # Each part has a height that it needs, and a share of whatever the rows leave over.
         low = self.is_low
-        heading, formula = (28, 34) if low else (36, 84)
-        crowd, fan, search = (36, 12, 34) if low else (52, 26, 50)
-        fixed = 3 * TEXT_LINE + crowd + fan + search + 2 * heading + formula
+        heading, formula = (27, 40) if low else (38, 50 if self.is_wide else 84)
+        crowd, fan, search = (36, 12, 34) if low else (58, 26, 80 if tables.rows < 6 else 56)
+        # Narrow columns can still all be named, by turns on two lines.
+        self.value_lines = 2 if 30 <= self.pitch < 58 and rect.height >= 470 else 1
+        fixed = (2 + self.value_lines) * TEXT_LINE + crowd + fan + search + 2 * heading + formula
         room = max(rect.height - fixed, 40)
-        self.row_pitch = min(room / (2 * tables.rows), 40)
+        self.row_pitch = min(room / (2 * tables.rows), 42)
         spare = room - 2 * tables.rows * self.row_pitch
         self.row_pitch = min(self.row_pitch + 0.4 * spare / (2 * tables.rows), _TALLEST_CELL)
         spare = room - 2 * tables.rows * self.row_pitch
@@ -42,7 +47,7 @@ class Grid:
         line, rest = rest.split_y(crowd + 0.5 * spare)
         self.line = line._replace(x=body.x, width=body.width)
         self.fan, rest = rest.split_y(fan + 0.15 * spare)
-        self.values, rest = rest.split_y(TEXT_LINE)
+        self.values, rest = rest.split_y(self.value_lines * TEXT_LINE)
         self.positions, rest = rest.split_y(TEXT_LINE)
         self.search, rest = rest.split_y(search + 0.35 * spare)
         self.headings, self.areas = [], []
@@ -51,7 +56,13 @@ class Grid:
             area, rest = rest.split_y(tables.rows * self.row_pitch)
             self.headings.append(title._replace(x=rect.x, width=rect.width))
             self.areas.append(area)
-        self.formula = rest._replace(x=rect.x, width=rect.width)
+        # The rule stands beside its numbers in a wide frame, over them in others, or not at all.
+        rest = rest._replace(x=rect.x, width=rect.width).trim(top=12)
+        self.formula_line, self.rule, self.sums = rest, rest._replace(width=0), rest
+        if self.is_wide:
+            self.rule, self.sums = rest.split_x(0.47 * rest.width, 30)
+        elif not low:
+            self.rule, self.sums = rest.grid(1, 2)
 
     def span(self, first: float, last: float, opened: float = 0) -> tuple[float, float]:
         """The left of column `first` and the right of column `last`."""
@@ -80,7 +91,14 @@ class Grid:
     def fits(self, labels: list[str]) -> int | None:
         """The largest type in which each of these fits in a cell."""
         em = max(self.style.typeface.width(label, 1) for label in labels)
-        size = int(min((self.pitch - 7) / em, self.row_pitch - 3, 0.62 * self.row_pitch + 6, 30))
+        size = int(
+            min(
+                (self.pitch - 9) / em,
+                self.row_pitch - 3,
+                0.4 * self.row_pitch + 12,
+                max(0.3 * self.pitch, SMALLEST),
+            )
+        )
         return size if size >= SMALLEST else None
 
     @cached_property

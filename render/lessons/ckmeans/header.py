@@ -10,11 +10,11 @@ from clusterreel.render.draw.color import Color, fade, legible, mix
 from clusterreel.render.draw.marks import BOLD, Group, Mark, Path, Segments, Text
 from clusterreel.render.lessons.ckmeans.answer import digits_to_tell
 from clusterreel.render.lessons.ckmeans.crowd import Band, Crowd
-from clusterreel.render.lessons.ckmeans.grid import Grid
+from clusterreel.render.lessons.ckmeans.grid import TEXT_LINE, Grid
 from clusterreel.render.memo import remembered
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import round_step
-from clusterreel.render.style import SMALLEST
+from clusterreel.render.style import SMALL, SMALLEST
 
 _MOST_LEADERS = 100
 
@@ -27,6 +27,12 @@ class Stretch(NamedTuple):
     band: Band
 
 
+class Labels(NamedTuple):
+    texts: dict[int, str]  # by column
+    size: int
+    lines: int = 1
+
+
 class Header:
     def __init__(self, grid: Grid, crowd: Crowd) -> None:
         self.grid, self.crowd, self.tables, self.style = grid, crowd, grid.tables, grid.style
@@ -37,7 +43,11 @@ class Header:
             np.interp(first, columns, self.tables.lows),
             np.interp(last, columns, self.tables.highs),
         )
-        return Stretch(first, last, Band(float(low), float(high), color, alpha))
+        return Stretch(
+            first,
+            last,
+            Band(float(low), float(high), color, alpha, self.tables.mean(first - 1, last)),
+        )
 
     @remembered
     def fixed(self, opened: float) -> Mark:
@@ -48,10 +58,12 @@ class Header:
         for key, row in names:
             name = Text(words(f"ckmeans.{key}"), grid.gutter.x, row.cy, SMALLEST, theme.muted)
             marks.append(fitted(name, grid.gutter.width - 4, self.style))
-        for column, label in self._positions[0].items():
+        for column, label in self._positions.texts.items():
             x = grid.middle(column, opened)
             marks.append(Text(label, x, grid.positions.cy, SMALLEST, theme.muted, "middle"))
-        tied = range(1, tables.columns + 1) if tables.columns <= _MOST_LEADERS else self._values[0]
+        tied = (
+            range(1, tables.columns + 1) if tables.columns <= _MOST_LEADERS else self._values.texts
+        )
         tops = [(self.crowd.x(tables.highs[c - 1], grid.line), grid.fan.y + 1) for c in tied]
         feet = [(grid.middle(column, opened), grid.fan.bottom - 2) for column in tied]
         ends = np.reshape(tops, (-1, 2)), np.reshape(feet, (-1, 2))
@@ -60,10 +72,10 @@ class Header:
     def marks(self, stretches: Sequence[Stretch], opened: float) -> list[Mark]:
         """The values, and a wash from each stretch of the line down to its columns."""
         grid, theme = self.grid, self.style.theme
-        labels, size = self._values
+        labels, size, lines = self._values
         marks: list[Mark] = []
         inks = dict.fromkeys(labels, theme.ink)
-        for first, last, (low, high, color, alpha) in stretches:
+        for first, last, (low, high, color, alpha, _) in stretches:
             left, right = grid.span(first, last, opened)
             top, middle, bottom = grid.fan.y, grid.fan.bottom, grid.values.bottom
             outline = [(self.crowd.x(value, grid.line), top) for value in (low, high)]
@@ -75,7 +87,8 @@ class Header:
                     inks[column] = mix(inks[column], ink, inside * alpha)
         for column, label in labels.items():
             x = grid.middle(column, opened)
-            marks.append(Text(label, x, grid.values.cy, size, inks[column], "middle", BOLD))
+            y = grid.values.cy + TEXT_LINE * ((column - 1) % lines - (lines - 1) / 2)
+            marks.append(Text(label, x, y, size, inks[column], "middle", BOLD))
         return marks
 
     @remembered
@@ -83,29 +96,45 @@ class Header:
         return legible(color, mix(self.style.theme.background, color, 0.16))
 
     @cached_property
-    def _values(self) -> tuple[dict[int, str], int]:
-        highs = self.tables.highs
+    def _values(self) -> Labels:
+        """Every value if it can be done, on two lines if need be, or else evenly spaced ones."""
+        grid, highs, words = self.grid, self.tables.highs, self.style.words
         digits = digits_to_tell(highs[:: max(len(highs) // 20, 1)].tolist())
-        return self._spaced(lambda column: self.style.words.number(highs[column - 1], digits))
+
+        def label(column: int) -> str:
+            return words.number(highs[column - 1], digits)
+
+        if self.tables.columns <= _MOST_LEADERS:
+            grouped = {column: label(column) for column in range(1, len(highs) + 1)}
+            mark = words("language.thousands")
+            plain = {column: text.replace(mark, "") for column, text in grouped.items()}
+            for texts, lines in ((grouped, 1), (plain, 1), (plain, grid.value_lines)):
+                if (
+                    size := self._size(texts, min(lines * grid.pitch - 5, grid.pitch + 28))
+                ) >= SMALLEST:
+                    return Labels(texts, size, lines)
+        return self._spaced(label)
 
     @cached_property
-    def _positions(self) -> tuple[dict[int, str], int]:
+    def _positions(self) -> Labels:
         return self._spaced(lambda column: self.style.words.number(self.tables.positions[column]))
 
-    def _spaced(self, label: Callable[[int], str]) -> tuple[dict[int, str], int]:
-        """Labels for every column, or for evenly spaced ones, and the size that they fit at."""
-        grid, columns, face = self.grid, self.tables.columns, self.style.typeface
+    def _size(self, texts: dict[int, str], room: float) -> int:
+        em = max((self.style.typeface.width(text, 1, BOLD) for text in texts.values()), default=1)
+        return min(int(room / em), SMALL)
+
+    def _spaced(self, label: Callable[[int], str]) -> Labels:
+        grid, columns = self.grid, self.tables.columns
         stride = max(int(round_step(columns, _MOST_LEADERS)), 1)
         while True:
-            labels = {column: label(column) for column in range(stride, columns + 1, stride)}
-            em = max((face.width(text, 1, BOLD) for text in labels.values()), default=1)
-            size = min(int((stride * grid.pitch - (4 if stride == 1 else 30)) / em), 25)
+            texts = {column: label(column) for column in range(stride, columns + 1, stride)}
+            size = self._size(texts, stride * grid.pitch - (4 if stride == 1 else 30))
             if size >= SMALLEST:
                 break
             stride = int(round_step(1.5 * stride, 1))
-        return {
-            column: text
-            for column, text in labels.items()
-            if (half := face.width(text, size, BOLD) / 2) <= grid.pitch / 2
-            or grid.body.x + half <= grid.middle(column) <= grid.body.right - half
-        }, size
+
+        def is_inside(column: int) -> bool:
+            spill = (self.style.typeface.width(texts[column], size, BOLD) - grid.pitch) / 2
+            return spill <= grid.pitch * min(column - 1, columns - column)
+
+        return Labels({column: texts[column] for column in filter(is_inside, texts)}, size)

@@ -7,9 +7,10 @@ import numpy as np
 
 from clusterreel.algorithms.run import Run
 from clusterreel.render.lessons.ckmeans.answer import in_full
-from clusterreel.render.lessons.ckmeans.rivals import LLOYD_STARTS
+from clusterreel.render.lessons.ckmeans.rivals import LLOYD_STARTS, Contest
 from clusterreel.render.lessons.ckmeans.shot import Shot
 from clusterreel.render.lessons.ckmeans.stage import CkmeansStage
+from clusterreel.render.lessons.ckmeans.tables import FIRST_CELLS
 from clusterreel.render.motion import linear
 from clusterreel.render.script import Priority, Script
 from clusterreel.render.style import Style
@@ -20,7 +21,7 @@ MOST_WAYS = 10**300  # the largest count of ways to cut that a caption can write
 
 
 class Narrator:
-    def __init__(self, run: Run, stage: CkmeansStage, style: Style) -> None:
+    def __init__(self, run: Run, stage: CkmeansStage, style: Style, compares: bool) -> None:
         self.run, self.result, self.style, self.words = run, run.result, style, style.words
         self.stage, self.tables, self.answer = stage, stage.tables, stage.finale.answer
         self.script = Script(Shot())
@@ -31,7 +32,8 @@ class Narrator:
             self._choose()
         self._backtrack()
         self._result()
-        self._compare()
+        if compares and stage.finale.contest:
+            self._compare(stage.finale.contest)
 
     def _chapter(self, key: str) -> None:
         self.script.chapter(key, self.words(f"ckmeans.chapter.{key}"))
@@ -54,7 +56,9 @@ class Narrator:
         script, result = self.script, self.result
         self._chapter("sort")
         ways = math.comb(result.distinct - 1, result.k - 1)
-        if self.stage.charts or not 2 <= ways < MOST_WAYS:
+        if (np.diff(self.run.data.values[:, 0]) >= 0).all():
+            self._say("in_order")
+        elif self.stage.charts or not 2 <= ways < MOST_WAYS:
             self._say("sort")
         else:
             self._say("sort_ways", ways=ways if ways < 10**7 else self.words.number(float(ways), 2))
@@ -73,6 +77,7 @@ class Narrator:
         script.play(0.4, tables=1)
         script.play(0.25, cursor=1, split=1, glow=1)
         self._advance(tables.row_ends[0], 3.2)
+        script.still()  # unless a search makes a better one
         for index, trial in enumerate(tables.trials):
             visit = tables.visits[trial.visit]
             if visit.row == tables.rows:
@@ -81,7 +86,8 @@ class Narrator:
                 self._first_cell()
             else:
                 self._pruned_cell(index)
-        script.play(0.4, cursor=0, split=0, glow=0, search=0)
+        self._rest(len(tables.visits))
+        script.play(0.4, cursor=0, split=0, glow=0, search=0, lapse=0)
         script.set(trial=None)
         if tables.windows:
             self._refine()
@@ -99,7 +105,7 @@ class Narrator:
                 script.play(seconds * share, ease=linear, clock=reached, steps=steps)
 
     def _open(self, index: int) -> None:
-        self.script.play(0.2, cursor=0, split=0, glow=0, lapse=0)
+        self.script.play(0.2, cursor=0, split=0, glow=0, lapse=0, search=0, skipped=0)
         self.script.set(trial=index, candidate=0, tried=0, search=1)
         self.script.play(0.3, cursor=1, split=1)
 
@@ -137,6 +143,7 @@ class Narrator:
         visit = self.tables.visits[trial.visit]
         self._say("midpoint", Priority.DETAIL)
         self._close(follow=self.tables.columns <= MOST_FOLLOWED)
+        self._advance(min(self.tables.row_ends[0] + FIRST_CELLS, trial.visit), 1.8)
         self._advance(trial.visit, 2.6)
         self._say("pruned", skipped=visit.skipped, count=visit.possible)
         self._open(index)
@@ -146,21 +153,21 @@ class Narrator:
         self._settle(index)
         self.script.still()
 
-    def _last_cell(self, index: int) -> None:
-        script, tables = self.script, self.tables
-        trial = tables.trials[index]
-        if script.shot.clock < trial.visit:
+    def _rest(self, clock: int) -> None:
+        if self.script.shot.clock < clock:
             self._say("rest", Priority.DETAIL)
             self._close(follow=False)
-            script.play(0.2, lapse=1)
-            self._advance(trial.visit, 3.5 if tables.rows < 7 else 5)
-        elif index:
-            self._close(follow=False)
+            self.script.play(0.2, lapse=1)
+            self._advance(clock, 3.5 if self.tables.rows < 7 else 5)
+
+    def _last_cell(self, index: int) -> None:
+        script, tables = self.script, self.tables
+        self._rest(tables.trials[index].visit)
         self._say("last_cell" if index else "only_cell", count=tables.rows)
         self._open(index)
         self._sweep(index, 0.15 if index else 0.5, 1.8 if index else 5)
         self._settle(index)
-        if len(tables.trials) == 1:
+        if not index:
             script.still()
         tried, naive = self.result.evaluations, self.result.naive_evaluations
         if not tables.binned and tried < naive:
@@ -192,7 +199,12 @@ class Narrator:
         script, hops = self.script, self.tables.hops
         self._chapter("backtrack")
         low = self.answer.value(self.answer.clusters[-1].lower, self.words)
-        self._say("first_hop" if len(hops) > 1 else "only_hop", start=hops[0].start, value=low)
+        self._say(
+            "first_hop" if len(hops) > 1 else "only_hop",
+            k=len(hops),
+            start=hops[0].start,
+            value=low,
+        )
         if self.stage.charts:
             script.play(0.3, charts=0)
             script.play(0.4, tables=1)
@@ -201,7 +213,9 @@ class Narrator:
         if len(hops) > 1:
             self._say("next_hops", Priority.DETAIL)
             script.play(min(1.4 * (len(hops) - 1), 6), ease=linear, hops=len(hops))
-        script.play(0.3, steps=self.run.find("backtrack"))
+        script.play(0.05, steps=self.run.find("backtrack"))
+        script.still()
+        script.wait(0.6)
 
     def _result(self) -> None:
         script, result, words = self.script, self.result, self.words
@@ -228,10 +242,8 @@ class Narrator:
         script.wait(0.6)
         script.result()
 
-    def _compare(self) -> None:
-        script, contest = self.script, self.stage.finale.contest
-        if contest is None:
-            return
+    def _compare(self, contest: Contest) -> None:
+        script = self.script
         self._chapter("compare")
         _, intervals, quantiles, _ = contest.entries
         ties = contest.ties(intervals), contest.ties(quantiles)

@@ -5,15 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterreel.render.draw.color import Color, fade, legible
+from clusterreel.render.draw.color import Color, fade, legible, mix
 from clusterreel.render.draw.marks import Group, Mark, Path, Rects, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.ckmeans.board import cost_labels
 from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
 from clusterreel.render.lessons.ckmeans.header import Header, Stretch
 from clusterreel.render.lessons.ckmeans.shot import Shot
 from clusterreel.render.lessons.ckmeans.tables import Tables, Trial, Visit
 from clusterreel.render.motion import between, during, lerp, smooth
 from clusterreel.render.parts.text import fitted, phrases
-from clusterreel.render.style import BODY, SMALL, SMALLEST, Style
+from clusterreel.render.style import BODY, SMALLEST, Style
 
 ARRIVAL = 0.6  # the share of a visit that the cursor takes to reach its cell
 
@@ -103,8 +105,10 @@ class Search:
         return [fitted(counter, 0.28 * box.width, style)]
 
     def _bars(self, trial: Trial, shot: Shot) -> list[Mark]:
-        """Each start's total, stacked from its two parts, with the cheapest so far marked."""
+        """Each start's total, stacked from its two parts, and its number or a line at the least."""
         grid, area = self.grid, self.grid.search.trim(top=4, bottom=8)
+        labels = cost_labels(trial.totals.tolist(), grid) if area.height >= 60 else None
+        area = area.trim(top=24) if labels else area
         grown = np.clip(shot.tried - np.arange(len(trial.cuts)), 0, 1)
         scale = grown * area.height / (trial.totals.max() or 1)
         apart = grid.pitch * max(np.ptp(trial.cuts) / max(len(trial.cuts) - 1, 1), 1)
@@ -121,7 +125,11 @@ class Search:
             colors = np.column_stack([np.tile(color[:3], (len(lefts), 1)), strength])
             boxes = np.column_stack([lefts, area.bottom - base - heights, widths, heights])
             marks.append(Rects(boxes, colors))
-        if seen := int(shot.tried):
+        for index, label in enumerate(labels[0] if labels else ()):
+            top, theme = area.bottom - lower[index] - upper[index], self.style.theme
+            ink = fade(mix(theme.muted, theme.ink, 2 * strength[index] - 1), grown[index])
+            marks.append(Text(label, lefts[index] + width / 2, top - 14, SMALLEST, ink, "middle"))
+        if not labels and (seen := int(shot.tried)):
             y = area.bottom - float((lower + upper)[:seen].min())
             level = [(lefts[0] - 4, y), (lefts[-1] + width + 4, y)]
             marks.append(Path(level, self.style.theme.ink, 1.5, dash=(4, 6)))
@@ -150,11 +158,13 @@ class Search:
 
     def _recurrence(self, visit: Visit, alpha: float) -> list[Mark]:
         """The rule, and under it the same with this split's numbers."""
-        words, theme, box = self.style.words, self.style.theme, self.grid.formula
-        end, cut = (self.tables.positions[column] for column in (visit.column, visit.cut))
+        words, theme = self.style.words, self.style.theme
+        # As text, since thousands separators would be lost among the formula's own commas.
+        positions = self.tables.positions[[visit.column, visit.cut, visit.cut]] + (0, 0, 1)
+        end, cut, first = map(str, positions.tolist())
         equals, plus = (" = ", theme.muted), (" + ", theme.muted)
         cell = (words("ckmeans.cost_of", q=visit.row, i=end), theme.accent)
-        spread = (words("ckmeans.spread_of", j=cut + 1, i=end), self.last)
+        spread = (words("ckmeans.spread_of", j=first, i=end), self.last)
         total = (words.number(visit.cost, 4), theme.ink)
         if visit.row == 1:
             rule = [(words("ckmeans.cost_of", q=1, i="i"), theme.accent), equals]
@@ -168,20 +178,17 @@ class Search:
             terms = [(words("ckmeans.cost_of", q=visit.row - 1, i=cut), self.solved), plus, spread]
             numbers = [(words.number(visit.before, 4), self.solved), plus]
             numbers += [(words.number(max(visit.cost - visit.before, 0), 4), self.last)]
-            start = (words("ckmeans.trying", j=cut + 1) + "  ", theme.muted)
+            start = (words("ckmeans.trying", j=first) + "  ", theme.muted)
             sums = [*terms, equals, *numbers, equals, total]
             forms = [[start, *sums], sums, [start, *numbers, equals, total], [start, total]]
-        real = formula(forms, self.grid, box.bottom - 17, BODY + 1, self.style)
-        if self.grid.is_low:
-            return [Group(real, alpha)]
-        return [*formula([rule], self.grid, box.bottom - 56, SMALL, self.style), Group(real, alpha)]
+        real = Group(formula(forms, self.grid.sums, BODY + 1, self.style), alpha)
+        return [*formula([rule], self.grid.rule, BODY - 2, self.style), real]
 
 
-def formula(forms: list[Phrases], grid: Grid, y: float, size: int, style: Style) -> list[Mark]:
+def formula(forms: list[Phrases], box: Rect, size: int, style: Style) -> list[Mark]:
     """The first form that fits. It keeps to the left, so that changing numbers do not shake it."""
-    x = grid.gutter.right if grid.is_wide else grid.rect.x
-    room = grid.rect.right - x - 2
     for parts in forms:
-        if sum(style.typeface.width(text, SMALLEST) for text, _ in parts) <= room:
-            return list(phrases(parts, x, y, size, style, "start", room))
+        if sum(style.typeface.width(text, SMALLEST) for text, _ in parts) <= box.width:
+            size = min(size, int(box.height))
+            return list(phrases(parts, box.x, box.cy, size, style, "start", box.width))
     return []

@@ -34,8 +34,8 @@ def k_charts(result: Result, chosen: int, words: Words, note: str = "") -> list[
     costs, scores = (np.array([by_k[k] for k in ks]) for by_k in (result.cost_by_k, result.bic))
     title = words("ckmeans.report.bic")
     return [
-        Chart(words("ckmeans.report.cost"), x, costs, label, marked=marked, note=note),
-        Chart(title, x, scores, label, from_zero=False, marked=marked, note=note),
+        Chart(words("ckmeans.report.cost"), x, costs, label, "bars", marked=marked, note=note),
+        Chart(title, x, scores, label, "dots", from_zero=False, marked=marked, note=note),
     ]
 
 

@@ -83,12 +83,19 @@ class Sorting:
 
     @remembered
     def _labels(self, grid: Grid) -> list[str]:
+        """Each value's number, or nothing where it would touch the one before."""
         if len(self.values) > _MOST_STEMS:
             return []
         digits, style = digits_to_tell(self.values.tolist()), grid.style
         labels = [style.words.number(value, digits) for value in self.values.tolist()]
-        widest = max(style.typeface.width(label, SMALL) for label in labels)
-        return labels if widest <= grid.body.width / len(labels) else []
+        widths = [style.typeface.width(label, SMALL) for label in labels]
+        pitch, ys = grid.body.width / len(labels), self._y(self.values, _area(grid))
+        if max(widths) > 1.5 * pitch or widths[-1] > pitch + 14:
+            return []
+        for i in range(1, len(labels)):
+            is_close = widths[i - 1] + widths[i] > 2 * pitch - 8 and abs(ys[i] - ys[i - 1]) < 28
+            labels[i] = "" if is_close and labels[i - 1] else labels[i]
+        return labels
 
     @remembered
     def _axes(self, grid: Grid) -> Mark:

@@ -7,7 +7,7 @@ from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, Group, Mark, Rects, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.ckmeans.board import Board
-from clusterreel.render.lessons.ckmeans.finale import Finale
+from clusterreel.render.lessons.ckmeans.finale import BADGE_ROW, Finale
 from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
 from clusterreel.render.lessons.ckmeans.header import Header
 from clusterreel.render.lessons.ckmeans.search import Search, written
@@ -84,12 +84,14 @@ class CkmeansStage:
         marks.append(Group(header.marks(stretches, gaps), heads))
         marks += crowd.marks(grid.line, style, [s.band for s in stretches], shot.arrived)
         if shot.lapse and not grid.is_low:
-            corner = grid.formula._replace(y=grid.rect.bottom - 60, width=grid.rect.width + 16)
-            marks.append(time_lapse(corner._replace(y=corner.y + 2), style, shot.lapse))
+            corner = Rect(grid.rect.x + 16, grid.rect.bottom - 57, grid.rect.width, 60)
+            marks.append(time_lapse(corner, style, shot.lapse))
         return marks
 
     def _line_name(self, grid: Grid) -> Mark:
         crowd, style = self.finale.crowd, grid.style
+        if crowd.label.casefold() == style.words("ckmeans.value").casefold():
+            return Group([])  # the row below says so already
         name = Text(crowd.label, grid.gutter.x, grid.line.bottom - 14, SMALLEST, style.theme.muted)
         return fitted(name, grid.gutter.width - 4, style)
 
@@ -125,7 +127,7 @@ class CkmeansStage:
         grid, crowd = self._parts(rect, style).grid, self.finale.crowd
         target = self.finale.layout(rect, style)[0]
         line = Rect(*(lerp(a, b, shot.finale) for a, b in zip(grid.line, target, strict=True)))
-        room = line.trim(top=50 * shot.finale)  # the badges stand above the values
+        room = line.trim(top=BADGE_ROW * shot.finale)  # the badges stand above the values
         # The numbers fade out above the line, and come back under it.
         tick_y = line.y - 14 if shot.finale < 0.5 else line.bottom + 22
         marks: list[Mark] = [crowd.axis(line, style)]
@@ -145,5 +147,5 @@ class CkmeansStage:
         marks += crowd.marks(line, style, bands, shot.arrived)
         return [
             *marks,
-            Group(self.finale.names(line.trim(top=-50).overlap(rect), style), shot.cards),
+            Group(self.finale.names(line.trim(top=-BADGE_ROW).overlap(rect), style), shot.cards),
         ]

@@ -4,6 +4,7 @@ A column is a distinct value, or a bin if the run used bins. Column i, from 1, s
 i of them, and a cut c starts the last cluster at column c + 1.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,9 +21,9 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import InputError
 
 MOST_CELLS = 20_000_000
-MOST_STRIPES = 480  # a wider table is drawn from evenly spaced columns
+MOST_STRIPES = 480  # in a wider table, each stripe shows the first of its cells to be filled
 MOST_CANDIDATES = 120
-WORTH_SHOWING = 0.2  # the share of its starts that a cell must skip to serve as the example
+FIRST_CELLS = 5  # of the second row, filled slowly
 
 
 class Visit(NamedTuple):
@@ -77,8 +78,9 @@ class Tables:
     positions: Ints  # (columns + 1,) the distinct values in the first i columns
     lows: Floats  # (columns,) the smallest value in each
     highs: Floats
-    stripes: Ints  # the columns that are drawn
-    visits: list[Visit]  # of those columns and of the trials, in the true order
+    masses: Floats  # (2, columns + 1) running weight, and weight times distance above lows[0]
+    stripes: Ints  # the last column of each
+    visits: list[Visit]  # of the stripes and of the trials, in the true order
     row_ends: list[int]  # the visits made when each row is done
     trials: list[Trial]  # the first search, then one that was pruned if any, then the last
     hops: list[Hop]
@@ -92,8 +94,14 @@ class Tables:
     def columns(self) -> int:
         return len(self.lows)
 
+    def mean(self, cut: float, column: float) -> float:
+        """Of the columns after `cut`, up to `column`. It is only good enough to draw."""
+        edges = np.arange(self.columns + 1)
+        weight, moment = (np.diff(np.interp([cut, column], edges, sums))[0] for sums in self.masses)
+        return float(self.lows[0] + moment / weight) if weight > 0 else math.nan
+
     @classmethod
-    def of(cls, run: Run, line: Line) -> Self:
+    def of(cls, run: Run, line: Line, most_trials: int) -> Self:
         rows = run.find("row")
         if sum(run.steps[i].stats["cells"] for i in rows) > MOST_CELLS:
             raise InputError(
@@ -109,6 +117,8 @@ class Tables:
         visits, row_ends, examples = _visits(filled, stripes)
         shown, unit = bins.line if bins else line, cost_unit(run.data)
 
+        masses = [shown.weights, shown.weights * (shown.values - line.values[0])]
+
         def column(position: int) -> int:
             return int(np.searchsorted(positions, position))
 
@@ -119,10 +129,11 @@ class Tables:
             positions=positions,
             lows=line.values[positions[:-1]],
             highs=line.values[positions[1:] - 1],
+            masses=np.pad(np.cumsum(masses, axis=1), ((0, 0), (1, 0))),
             stripes=stripes,
             visits=visits,
             row_ends=row_ends,
-            trials=[_trial(i, visits[i], filled, shown, unit) for i in examples],
+            trials=[_trial(i, visits[i], filled, shown, unit) for i in examples[:most_trials]],
             hops=[Hop(row, column(end), column(cut), cut + 1, end) for row, (cut, end) in ends],
             windows=[(q, column(s.first), column(s.last)) for q, s in enumerate(spans[1:], 2)],
         )
@@ -143,7 +154,8 @@ def _visits(rows: list[Step], stripes: Ints) -> tuple[list[Visit], list[int], li
     for row, step in enumerate(rows, 1):
         cells, low, high = _searches(step)
         wanted = _examples(row, len(rows), cells, low, high)
-        kept = np.union1d(np.flatnonzero(np.isin(cells, stripes)), list(wanted)).astype(int)
+        firsts = np.unique(np.searchsorted(stripes, cells), return_index=True)[1]
+        kept = np.union1d(firsts, list(wanted)).astype(int)
         examples += [len(visits) + int(np.searchsorted(kept, i)) for i in sorted(wanted)]
         cuts, costs = step.state["cuts"][cells], step.state["costs"][cells]
         before = rows[row - 2].state["costs"][cuts] if row > 1 else 0 * costs
@@ -156,13 +168,15 @@ def _visits(rows: list[Step], stripes: Ints) -> tuple[list[Visit], list[int], li
 
 
 def _examples(row: int, rows: int, cells: Ints, low: Ints, high: Ints) -> set[int]:
-    """The first search of all, the first in its row that clearly shows pruning, and the last."""
+    """The first search of all, one in its row that shows pruning, and the last."""
     if row != 2:
         return {0} if row == rows > 2 else set()
-    tried, possible = high - low + 1, cells - row + 1
-    clear = (tried > 1) & (possible - tried >= WORTH_SHOWING * possible)
-    pruned = np.flatnonzero(clear if clear.any() else tried < possible)
-    return {0, *pruned[:1].tolist()}
+    tried = high - low + 1
+    # A clear example has plenty to try and to skip, and comes after the order has been seen.
+    clarity = np.minimum(tried, cells - row + 1 - tried)
+    if clarity[FIRST_CELLS:].any():
+        clarity[:FIRST_CELLS] = 0
+    return {0, int((clarity >= 0.7 * clarity.max()).argmax())}
 
 
 def _trial(index: int, visit: Visit, rows: list[Step], line: Line, unit: float) -> Trial:

@@ -30,7 +30,7 @@ class Trail:
         found, stretches = opened(shot), []
         for index, hop in enumerate(self.hops[: math.ceil(found)]):
             cluster, color = self.answer.clusters[hop.row - 1], self.style.color(hop.row - 1)
-            band = Band(cluster.lower, cluster.upper, color, min(found - index, 1))
+            band = Band(cluster.lower, cluster.upper, color, min(found - index, 1), cluster.mean)
             stretches.append(Stretch(min(hop.cut + 1, hop.column), hop.column, band))
         return stretches
 
@@ -74,21 +74,21 @@ class Trail:
             Rects([across, down], fade(theme.accent, 0.13), radius=4),
             Path([(left - 15, y - 9), (left - 3, y), (left - 15, y + 9)], fill=theme.accent),
             Path(
-                [(x - 9, area.bottom + 15), (x, area.bottom + 3), (x + 9, area.bottom + 15)],
+                [(x - 9, area.bottom + 11), (x, area.bottom + 1), (x + 9, area.bottom + 11)],
                 fill=theme.accent,
             ),
             Rects([ring], theme.accent, radius=6, ring=3.5),
         ]
-        if grid.is_low:
-            del marks[2]  # the formula stands there
         shown = hop if t > 0.5 else last
-        cell = (words("ckmeans.start_of", q=shown.row, i=shown.end), theme.accent)
-        read = [cell, (" = ", theme.muted), (words.number(shown.start), theme.ink)]
+        cell = (words("ckmeans.start_of", q=shown.row, i=str(shown.end)), theme.accent)
+        read = [cell, (" = ", theme.muted), (str(shown.start), theme.ink)]
         extent = self.answer.extent(self.answer.clusters[shown.row - 1], words)
         cluster = words("ckmeans.gives", name=self.style.name(shown.row - 1), range=extent)
         forms = [[*read, ("   " + cluster, self.style.ink(shown.row - 1))], read]
-        y = grid.formula.bottom - (17 if grid.is_low else 34)
         return [
             *marks,
-            Group(formula(forms, grid, y, BODY + 1, self.style), abs(2 * t - 1) if index else 1),
+            Group(
+                formula(forms, grid.formula_line, BODY + 1, self.style),
+                abs(2 * t - 1) if index else 1,
+            ),
         ]
