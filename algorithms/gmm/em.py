@@ -43,16 +43,20 @@ def collapsed(sample: Sample, mixture: Mixture) -> Bools:
 
 
 def merit(sample: Sample, fitted: Round) -> float:
-    """The log-likelihood, less what collapsed components gain by being narrower than the data.
+    """The log-likelihood, less what components gain by a narrowness that they have not earned.
 
-    That gain is set by the floor and not by the points, and it would win every comparison.
+    A collapsed one is credited with the whole data's width. One with only m points, which can
+    line up by chance, is credited with no less than 1/m of it. Otherwise these would always win.
     """
-    mixture = fitted.mixture
-    unearned = (
-        float(mixture.weights[j]) * math.log(sample.whole.residuals[0, a] / sample.floors[a])
-        for j, a in np.argwhere(collapsed(sample, mixture))
+    mixture, whole = fitted.mixture, sample.whole.residuals
+    masses = sample.n * mixture.weights[:, None]
+    is_scant = masses < {"full": 2 * sample.d + 2, "tied": 0}.get(sample.covariance, 4)
+    least = np.where(
+        collapsed(sample, mixture), whole, is_scant * whole / np.maximum(masses, 1) ** 2
     )
-    return fitted.expectation.log_likelihood - len(sample.points) * math.fsum(unearned) / 2
+    ratios = least / mixture.residuals
+    unearned = math.fsum(masses[j, 0] * math.log(ratios[j, a]) for j, a in np.argwhere(ratios > 1))
+    return fitted.expectation.log_likelihood - unearned / 2
 
 
 def parameter_count(k: int, d: int, covariance: str) -> int:

@@ -115,6 +115,11 @@ def test_a_collapse_is_survived_and_said():
     assert json.loads(result.to_json())["log_likelihood"] is not None
 
 
+def test_three_points_that_happen_to_line_up_do_not_win():
+    points = [[0, 0], [1, 0.2], [0.4, 1], [5, 4], [6, 4.5]]
+    assert GaussianMixture(k=2).fit(points).clusters.tolist() == [0, 0, 0, 1, 1]
+
+
 def test_a_constant_or_repeated_column_is_no_collapse():
     points = load("blobs").points
     result = GaussianMixture(k=3).fit(np.column_stack([points, points[:, 0], np.full(1000, 7.0)]))

@@ -16,7 +16,6 @@ from clusterreel.render.words import Words
 LENS_REACH = 2.0  # the magnifier shows this many times eps
 _MOST_SHADED = 1500  # core points whose neighbourhoods are all painted
 _SHADE_LAYERS = 25  # and how many times over they may cover the picture
-_MOST_NAMED = 60
 _STEEP = 12  # a curve whose top is this many times its middle needs a log axis
 
 
@@ -54,11 +53,15 @@ class Analysis:
     noise: Ints
     growth: Chart  # one value before the first wave, and one after each
     shaded: bool
-    anchors: Ints  # a point in the midst of each cluster, in the order that they grew
 
     @property
     def waves(self) -> int:
         return len(self.wave_starts) - 1
+
+    def cluster(self, turn: int) -> Ints:
+        """The core points of the cluster that grew in this turn, from 0."""
+        start, end = self.wave_starts[self.seeds[turn : turn + 2]]
+        return self.core[start:end]
 
     def wave(self, number: int) -> Ints:
         """The points that joined in this wave, if there is such a wave."""
@@ -105,7 +108,6 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
         noise=np.flatnonzero(parents < 0),
         growth=Chart(clustered, np.arange(len(starts)) + 0.0, starts + 0.0, words("dbscan.wave")),
         shaded=view.faithful and len(core) <= _MOST_SHADED and affordable,
-        anchors=_anchors(view, core, result.clusters) if result.k <= _MOST_NAMED else core[:0],
     )
 
 
@@ -143,11 +145,3 @@ def _probe(points: Floats, row: int, k: int, eps: float) -> Probe:
     near = np.flatnonzero(squares <= max(kth, (LENS_REACH * eps) ** 2))
     near = near[np.argsort(squares[near], kind="stable")]
     return Probe(row, narrowed(near), squares[near], math.nextafter(math.sqrt(kth), math.inf))
-
-
-def _anchors(view: View, core: Ints, clusters: Ints) -> Ints:
-    anchors = []
-    for rows in np.split(core, np.flatnonzero(np.diff(clusters[core])) + 1) if len(core) else ():
-        offsets = view.xy[rows] - np.median(view.xy[rows], axis=0)
-        anchors.append(rows[(offsets * offsets).sum(axis=1).argmin()])
-    return np.array(anchors, dtype=np.int64)

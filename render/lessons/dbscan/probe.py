@@ -25,7 +25,7 @@ def probe_marks(
     style, theme, rect = plot.style, plot.style.theme, plot.rect
     at, around, dot = plot.xy[probe.row].astype(float), plot.xy[probe.near], plot.radius
     scale, count = np.abs(plot.scale), probe.count(radius)
-    reach, clearance = radius * scale, max(probe.k_distance, analysis.eps) * scale[1]
+    reach, clearance = radius * scale, radius * scale[1]
     label = style.words("dbscan.probe_count", count=count)
     marks: list[Mark] = []
     lens = min(0.19 * min(rect.width, rect.height), 140)

@@ -12,7 +12,8 @@ from clusterreel.render.parts.ellipse import CIRCLE
 from clusterreel.render.parts.plot import Plot
 from clusterreel.render.style import SMALLEST, Style
 
-SMALLEST_HOLLOW = 2.4  # a smaller dot has no room for a hole or a cross
+_CROWD = 1000  # points that stand for a larger set when a badge is placed
+_SMALLEST_HOLLOW = 2.4  # a smaller dot has no room for a hole or a cross
 
 
 def neighbourhoods(xy: Floats, reach: Floats, color: Color, plot: Plot, ring: float = 0) -> Mark:
@@ -37,14 +38,14 @@ def neighbourhoods(xy: Floats, reach: Floats, color: Color, plot: Plot, ring: fl
 
 def hollow(xy: Floats, radius: float, color: Color | Floats, pick: Ints | None = None) -> Mark:
     """Points that are not core."""
-    if radius < SMALLEST_HOLLOW:
+    if radius < _SMALLEST_HOLLOW:
         return Dots(xy, radius, color, pick)
     return Dots(xy, 0.85 * radius, color, pick, ring=max(0.36 * radius, 1.4))
 
 
 def crosses(xy: Floats, radius: float, color: Color) -> Mark:
     """Noise."""
-    if radius < SMALLEST_HOLLOW:
+    if radius < _SMALLEST_HOLLOW:
         return Dots(xy, radius, color)
     arms = 0.8 * radius * np.array([[[1, 1]], [[1, -1]]])
     starts, ends = ((xy + side * arms).reshape(-1, 2) for side in (-1, 1))
@@ -66,3 +67,20 @@ def legend(entries: Sequence[tuple[str, float]], rect: Rect, style: Style) -> li
         marks.append(Group([ground, signs[kind], text], alpha))
         x = box.right + 6
     return marks
+
+
+def beside(groups: Sequence[Ints], plot: Plot) -> Floats:
+    """A place for a badge at the edge of each group of points, where it hides the least."""
+    area = plot.rect.inset(24).trim(top=36)
+    ways = CIRCLE[:: len(CIRCLE) // 12]
+    crowd, places = plot.xy[:: -(-len(plot.xy) // _CROWD)], np.empty((0, 2))
+    for rows in groups:
+        xy = plot.xy[rows[:: -(-len(rows) // _CROWD)]]
+        edges = xy[(xy[:, None] * ways).sum(axis=2).argmax(axis=0)] + ways * (plot.radius + 27)
+        edges = np.clip(edges, area[:2], (area.right, area.bottom))
+        hidden = [
+            (np.abs(edges[:, None] - at).max(axis=2) < reach).sum(axis=1)
+            for at, reach in ((crowd, 24), (places, 46))
+        ]
+        places = np.vstack([places, edges[(hidden[0] + _CROWD * hidden[1]).argmin()]])
+    return places

@@ -8,9 +8,9 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import Color, fade, mix
 from clusterreel.render.draw.marks import Dots, Group, Mark, Segments
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.lessons.dbscan.analysis import Analysis
+from clusterreel.render.lessons.dbscan.analysis import Analysis, Probe
 from clusterreel.render.lessons.dbscan.probe import probe_marks
-from clusterreel.render.lessons.dbscan.shapes import crosses, hollow, legend, neighbourhoods
+from clusterreel.render.lessons.dbscan.shapes import beside, crosses, hollow, legend, neighbourhoods
 from clusterreel.render.memo import remembered
 from clusterreel.render.motion import during, lerp, smooth
 from clusterreel.render.parts.badges import badges
@@ -22,6 +22,7 @@ from clusterreel.render.style import Style
 _MOST_LINKS = 3000
 _MOST_OUTLINES = 150
 _LEGEND_HEIGHT = 44
+_BADGE_ROOM = 12_000  # of the stage, for each cluster that is named
 
 
 @dataclass(frozen=True)
@@ -68,17 +69,14 @@ class DbscanStage:
         if shot.sorted:
             marks.append(plot.clipped(self._others(shot, plot), during(shot.sorted, 0.5, 1)))
             marks.append(plot.clipped(self._core(shot, plot), during(shot.sorted, 0, 0.6)))
-        if shot.named:
+        if shot.waves % 1:
+            marks.append(plot.clipped([self._pointer(shot.waves, plot)]))
+        if shot.named and len(self.analysis.sizes) * _BADGE_ROOM < rect.width * rect.height:
             marks += self._badges(shot.named, plot)
         taken: list[Rect] = []
-        states = (shot.crowded, shot.crowded_reach), (shot.lonely, shot.lonely_reach)
-        for probe, (alpha, reach) in zip(self.analysis.probes, states, strict=False):
-            if alpha:
-                radius = float(
-                    np.interp(reach, (0, 1, 2), (0, probe.k_distance, self.analysis.eps))
-                )
-                shown = probe_marks(self.analysis, probe, radius, shot.judged, plot, taken)
-                marks.append(Group(shown, alpha))
+        for probe, alpha, radius in self._probes(shot):
+            shown = probe_marks(self.analysis, probe, radius, shot.judged, plot, taken)
+            marks.append(Group(shown, alpha))
         if not style.compact:
             marks += self._legend(shot, rect if style.page else plot.rect, style)
         return [*marks, time_lapse(plot.rect, style, shot.lapse)]
@@ -95,7 +93,8 @@ class DbscanStage:
     def _curve(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         analysis, curve = self.analysis, self.analysis.curve
         upto = shot.curve * (len(curve.y) - 1) if shot.curve else -1
-        value = style.words.number(curve.y[round(upto)]) if shot.curve else "–"
+        readings = [curve.y[round(upto)]] if shot.curve else [r for *_, r in self._probes(shot)]
+        value = style.words.number(readings[-1]) if readings else "–"
         if shot.cut:
             value = style.words("dbscan.eps", eps=analysis.eps_text)
             if analysis.level:
@@ -103,6 +102,16 @@ class DbscanStage:
                     curve, level=lerp(min(curve.y[0], analysis.level), analysis.level, shot.cut)
                 )
         return live_chart(curve, upto, curve.title, value, rect, style)
+
+    def _probes(self, shot: Shot) -> list[tuple[Probe, float, float]]:
+        """Each probe that is shown, with its opacity and its radius."""
+        analysis = self.analysis
+        states = (shot.crowded, shot.crowded_reach), (shot.lonely, shot.lonely_reach)
+        return [
+            (probe, alpha, float(np.interp(reach, (0, 1, 2), (0, probe.k_distance, analysis.eps))))
+            for probe, (alpha, reach) in zip(analysis.probes, states, strict=False)
+            if alpha
+        ]
 
     @remembered
     def _plot(self, rect: Rect, style: Style) -> Plot:
@@ -202,9 +211,22 @@ class DbscanStage:
 
     @remembered
     def _badges(self, named: float, plot: Plot) -> list[Mark]:
-        rows = self.analysis.anchors
-        shown = np.clip(named - np.arange(len(rows)), 0, 1)
-        return badges(plot.xy[rows], self.analysis.clusters[rows], plot.rect, plot.style, shown)
+        xy, clusters = self._badge_places(plot)
+        return badges(
+            xy, clusters, plot.rect, plot.style, np.clip(named - np.arange(len(xy)), 0, 1)
+        )
+
+    @remembered
+    def _badge_places(self, plot: Plot) -> tuple[Floats, Ints]:
+        groups = [self.analysis.cluster(turn) for turn in range(len(self.analysis.sizes))]
+        return beside(groups, plot), self.analysis.clusters[[rows[0] for rows in groups]]
+
+    def _pointer(self, waves: float, plot: Plot) -> Mark:
+        """A ring that closes in on each of the first seeds."""
+        wave, t = int(waves), waves % 1
+        rows = self.analysis.wave(wave if wave in self.analysis.seeds[:2] else -1)
+        ink = fade(plot.style.theme.ink, 4 * t * (1 - t))
+        return Dots(plot.xy[rows], lerp(110, plot.radius, smooth(t)), ink, ring=3)
 
     def _legend(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         analysis = self.analysis

@@ -14,13 +14,14 @@ RADIUS, CORE, SEED, SPREAD, BORDER, NOISE = range(6)
 _SLOW_WAVES = 2  # after the first seed
 _WAVE_SECONDS = 0.4
 _FASTEST_FRONTIER = 12  # waves a second; past this its outlines would flicker
-_UNEVEN = 5  # a column with this many times the range of another decides the distances
+_UNEVEN = 10  # a column with this many times the range of another decides the distances
 
 
 class Narrator:
-    def __init__(self, run: Run, analysis: Analysis, style: Style) -> None:
+    def __init__(self, run: Run, analysis: Analysis, style: Style, equal_scales: bool) -> None:
         self.run, self.result, self.analysis, self.style = run, run.result, analysis, style
         self.words, self.script = style.words, Script(Shot())
+        self._equal_scales = equal_scales
         self._step_after = {int(run.steps[i].stats["wave"]): i for i in run.find("grow")}
         self._data()
         self._radius()
@@ -40,7 +41,7 @@ class Narrator:
 
     def _data(self) -> None:
         self._chapter("data")
-        self._say("goal", Priority.KEY)
+        self._say("goal")
         self.script.play(1.6, appear=1, ease=linear)
         say_how_data_is_shown(self.script, self.analysis.view, self.words)
 
@@ -50,26 +51,26 @@ class Narrator:
         script.light(RADIUS)
         crowded, *lonely = analysis.probes
         shape = "circle" if analysis.view.kind == "plane" else "reach"
-        self._say(f"measure_{shape}", count=analysis.k, radius=crowded.k_distance)
+        # These are asides because the next passage hides the probes, wherever they have got to.
+        self._say(f"measure_{shape}", aside=True, count=analysis.k, radius=crowded.k_distance)
         script.play(0.4, crowded=1)
         script.play(0.8, crowded_reach=1)
-        script.wait(2.5)
+        script.wait(2.0)
         if lonely:
-            self._say("measure_lonely", Priority.DETAIL, radius=lonely[0].k_distance)
+            self._say("measure_lonely", Priority.DETAIL, aside=True, radius=lonely[0].k_distance)
             script.play(0.3, lonely=1)
             script.play(1.0, lonely_reach=1)
-            script.wait(1.5)
-        script.still()
+            script.wait(1.2)
+        if shape == "circle" and not self._equal_scales:
+            self._say("ellipses", aside=True)
         if (name := self._dominant_column()) is not None:
-            self._say("uneven", aside=True, name=name)
+            self._say("uneven", Priority.DETAIL, aside=True, name=name)
         sampled = len(analysis.measured) < result.n
         self._say("curve_sample" if sampled else "curve", count=len(analysis.measured))
         script.play(0.3, crowded=0, lonely=0, glow=1)
         script.play(2.6, curve=1, steps=self.run.find("measure"))
         script.play(0.4, glow=0)
-        self._say(
-            self._cut_key(), Priority.KEY, eps=analysis.eps_text, suggested=result.suggested_eps
-        )
+        self._say(self._cut_key(), eps=analysis.eps_text, suggested=result.suggested_eps)
         script.play(0.4, crowded=1, lonely=1)
         script.play(1.5, cut=1, crowded_reach=2, lonely_reach=2)
 
@@ -107,21 +108,21 @@ class Narrator:
         self._chapter("grow")
         script.light(SEED)
         end = int(analysis.seeds[1])
-        self._say("seed", Priority.KEY)
+        self._say("seed")
         script.play(0.5, growth_chart=1)
         self._advance(1, 1.2)
         script.light(SPREAD)
         if end > 1:
-            self._say("first_wave", Priority.KEY, count=len(analysis.wave(1)))
+            self._say("first_wave", count=len(analysis.wave(1)))
             self._advance(2, 1.4)
         if end > 2:
-            self._say("spread")
+            self._say("spread", Priority.KEY)
             slow = min(2 + _SLOW_WAVES, end)
             for wave in range(3, slow + 1):
                 self._advance(wave, 0.9)
             script.still()
-            self._run_on(end, 5)
-        self._say("complete", name=self._name(0), count=self._core_size(0))
+            self._run_on(end, 5, still=True)
+        self._say("complete", Priority.DETAIL, count=len(analysis.cluster(0)))
         script.play(0.8, named=1)
         self._later_clusters()
         script.play(0.4, frontier=0)
@@ -129,7 +130,7 @@ class Narrator:
     def _later_clusters(self) -> None:
         script, analysis, k = self.script, self.analysis, self.result.k
         if k > 1:
-            self._say("second", name=self._name(1))
+            self._say("second")
             script.light(SEED)
             self._advance(int(analysis.seeds[1]) + 1, 1.0)
             script.light(SPREAD)
@@ -141,30 +142,26 @@ class Narrator:
             self._run_on(analysis.waves, 5)
             script.play(0.6, named=k)
 
-    def _run_on(self, wave: int, longest: float) -> None:
+    def _run_on(self, wave: int, longest: float, still: bool = False) -> None:
         """Go on to this wave at a steady pace, or as a time-lapse if that would take too long."""
         script, count = self.script, wave - round(self.script.shot.waves)
-        if count * _WAVE_SECONDS <= longest:
-            if count:
-                self._advance(wave, count * _WAVE_SECONDS)
+        if not count:
             return
-        script.play(0.2, lapse=1, frontier=count / longest <= _FASTEST_FRONTIER)
-        self._advance(wave, longest)
-        script.play(0.2, lapse=0, frontier=1)
+        pace = min(_WAVE_SECONDS, longest / count)
+        if pace < _WAVE_SECONDS:
+            script.play(0.2, lapse=1, frontier=pace * _FASTEST_FRONTIER >= 1)
+        if half := count // 2:
+            self._advance(wave - count + half, pace * half)
+            if still:
+                script.still()
+        self._advance(wave, pace * (count - half))
+        if pace < _WAVE_SECONDS:
+            script.play(0.2, lapse=0, frontier=1)
 
     def _advance(self, wave: int, seconds: float) -> None:
         passed = range(round(self.script.shot.waves) + 1, wave + 1)
         steps = [step for number, step in self._step_after.items() if number in passed]
         self.script.play(seconds, waves=wave, ease=linear, steps=steps)
-
-    def _name(self, turn: int) -> str:
-        return self.style.name(self._cluster(turn))
-
-    def _core_size(self, turn: int) -> int:
-        return int(self.result.core_sizes[self._cluster(turn)])
-
-    def _cluster(self, turn: int) -> int:
-        return int(self.analysis.clusters[self.analysis.wave(self.analysis.seeds[turn])[0]])
 
     def _border(self) -> None:
         script, result = self.script, self.result
@@ -180,7 +177,7 @@ class Narrator:
         script.play(0.5 * bool(result.border), waiting=0)
         script.light(NOISE)
         if result.noise:
-            self._say("noise", Priority.KEY, count=result.noise)
+            self._say("noise", count=result.noise)
         script.play(1.2, noise=1)
 
     def _result(self) -> None:

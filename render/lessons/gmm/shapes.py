@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
-from clusterreel.render.draw.color import Color, fade
+from clusterreel.render.draw.color import Color, fade, mix
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Rects, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.motion import during, lerp
@@ -29,9 +29,10 @@ def ellipses(
     spread = covariance * plot.scale * plot.scale[:, None] + np.eye(2) * _THINNEST**2 / 4
     inner = np.clip(contour(spread) * grown, -_FARTHEST, _FARTHEST)
     outer, rim = xy + 2 * inner, fade(plot.style.theme.panel, 0.75)
-    lines: list[Mark] = [Path(outer, rim, 6, closed=True), Path(outer, color, 3, closed=True)]
+    ink = _line_color(color, plot)
+    lines: list[Mark] = [Path(outer, rim, 7, closed=True), Path(outer, ink, 3, closed=True)]
     if not lean:
-        lines.append(Path(xy + inner, fade(color, 0.75), 2, closed=True))
+        lines += [Path(xy + inner, rim, 4.5, closed=True), Path(xy + inner, ink, 1.6, closed=True)]
     return Path(outer, fill=fade(color, 0.1)), Group(lines)
 
 
@@ -40,13 +41,20 @@ def bell(x: float, deviation: float, height: float, color: Color, plot: Plot) ->
     across = x + _DEVIATIONS * min(max(deviation * plot.scale[0], _THINNEST), _FARTHEST)
     curve = np.column_stack([across, plot.rect.bottom - 2 - height * _BELL])
     rim = Path(curve, fade(plot.style.theme.panel, 0.75), 6)
-    return Path(curve, fill=fade(color, 0.12)), Group([rim, Path(curve, color, 3)])
+    return Path(curve, fill=fade(color, 0.12)), Group(
+        [rim, Path(curve, _line_color(color, plot), 3)]
+    )
+
+
+def _line_color(color: Color, plot: Plot) -> Color:
+    """Tiny dots merge into a sheet of the same colour, so a line over them must differ from it."""
+    return mix(color, plot.style.theme.ink, 0.65) if plot.radius < 2.5 else color
 
 
 def shares_of_point(
     at: Floats, means: Floats, shares: Floats, clusters: Ints, t: float, plot: Plot
-) -> tuple[Mark, Mark]:
-    """Lines as thick as a point's shares; then the point as a pie, with the shares in figures."""
+) -> tuple[Mark, Mark, Rect | None]:
+    """Lines as thick as a point's shares; the point as a pie, with a card of figures; its box."""
     style, theme = plot.style, plot.style.theme
     order = [j for j in np.argsort(-shares, kind="stable").tolist() if shares[j] >= 0.005]
     lines: list[Mark] = []
@@ -64,14 +72,16 @@ def shares_of_point(
         pie.append(Path(np.vstack([at, at + radius * rim]), fill=style.color(clusters[j])))
     pie.append(Dots(at[None], radius + 1, theme.ink, ring=3))
     named = [j for j in order if clusters[j] >= 0][:_NAMED_SHARES]
+    box = None
     if named and not style.compact:
-        pie.append(
-            Group(_figures(at, means, shares[named], clusters[named], plot), during(t, 0.6, 1))
-        )
-    return Group(lines, during(t, 0, 0.2)), Group(pie, during(t, 0, 0.2))
+        card, box = _figures(at, means, shares[named], clusters[named], plot)
+        pie.append(Group(card, during(t, 0.6, 1)))
+    return Group(lines, during(t, 0, 0.2)), Group(pie, during(t, 0, 0.2)), box
 
 
-def _figures(at: Floats, means: Floats, shares: Floats, clusters: Ints, plot: Plot) -> list[Mark]:
+def _figures(
+    at: Floats, means: Floats, shares: Floats, clusters: Ints, plot: Plot
+) -> tuple[list[Mark], Rect]:
     """A card beside the point, on the side that is clearest of the components' badges."""
     style, area = plot.style, plot.rect.inset(6)
     names = [shortened(style.name(cluster), 180, SMALL, style, BOLD) for cluster in clusters]
@@ -93,4 +103,4 @@ def _figures(at: Floats, means: Floats, shares: Floats, clusters: Ints, plot: Pl
         y = box.y + 8 + (row + 0.5) * _ROW
         marks.append(Text(name, box.x + 14, y, SMALL, style.ink(cluster), weight=BOLD))
         marks.append(Text(value, box.right - 14, y, SMALL, style.theme.ink, "end", BOLD))
-    return marks
+    return marks, box

@@ -12,7 +12,7 @@ from clusterreel.render.lessons.gmm.analysis import Analysis
 from clusterreel.render.lessons.gmm.blends import paired
 from clusterreel.render.lessons.gmm.shapes import bell, ellipses, shares_of_point
 from clusterreel.render.memo import remembered
-from clusterreel.render.motion import between, lerp, stagger
+from clusterreel.render.motion import between, during, lerp, stagger
 from clusterreel.render.parts.badges import badges
 from clusterreel.render.parts.chart import live_chart
 from clusterreel.render.parts.labels import chart_then_sizes, time_lapse, verdict
@@ -21,6 +21,7 @@ from clusterreel.render.style import Style
 
 _MOST_DETAILED = 8  # components drawn with two contours
 _MOST_RINGS = 250
+_CARD_MARGIN = 26
 
 
 @dataclass(frozen=True)
@@ -59,18 +60,25 @@ class MixtureStage:
         k = len(analysis.clusters)
         placed = stagger(shot.placed, np.linspace(0, 1, k), 0.6 if k > 1 else 1)
         present = placed * np.where(np.arange(k) == analysis.lead, 1, 1 - 0.85 * shot.focus)
-        xy, grounds, outlines = self._components(shot, placed, present, plot)
+        xy, tags, grounds, outlines = self._components(shot, placed, present, plot)
         marks += [plot.clipped(grounds), plot.dots(*self._colors(shot, style))]
         if shot.doubts:
             marks.append(plot.clipped([self._doubts(plot)], shot.doubts))
-        lines = pie = Group([])
+        lines: Mark = Group([])
+        pie, named = lines, present * (analysis.clusters >= 0)
         if shot.probe and shot.probe_fade < 1:
             at, shares = plot.xy[analysis.probe].astype(float), analysis.probe_shares
-            lines, pie = shares_of_point(at, xy, shares, analysis.clusters, shot.probe, plot)
+            lines, pie, card = shares_of_point(at, xy, shares, analysis.clusters, shot.probe, plot)
+            if card:
+                apart = np.abs(tags - (card.cx, card.cy)) - (card.width / 2, card.height / 2)
+                covered = apart.max(axis=1) < _CARD_MARGIN
+                named *= 1 - covered * during(shot.probe, 0.3, 0.6) * (1 - shot.probe_fade)
+        nameless = Dots(xy[analysis.clusters < 0], 9, style.theme.neutral, edge=style.theme.ink)
         return [
             *marks,
-            plot.clipped([*outlines, Group([lines], 1 - shot.probe_fade)]),
-            *badges(xy, analysis.clusters, plot.rect, style, present * (analysis.clusters >= 0)),
+            plot.clipped([*outlines, Group([nameless], shot.placed)]),
+            plot.clipped([lines], 1 - shot.probe_fade),
+            *badges(tags, analysis.clusters, plot.rect, style, named),
             plot.clipped([pie], 1 - shot.probe_fade),
             time_lapse(plot.rect, style, shot.lapse),
             verdict(shot.converged, plot.rect, style, shot.verdict),
@@ -100,8 +108,8 @@ class MixtureStage:
 
     def _components(
         self, shot: Shot, grown: Floats, alphas: Floats, plot: Plot
-    ) -> tuple[Floats, list[Mark], list[Mark]]:
-        """Where each component's badge goes, what lies under the points, and what over them."""
+    ) -> tuple[Floats, Floats, list[Mark], list[Mark]]:
+        """The components' means and badges, what lies under the points, and what over them."""
         first, second, share = between(shot.model, len(self.scenes))
         before, after, t = self.scenes[first], self.scenes[second], np.full(len(grown), share)
         if first == 0:
@@ -115,16 +123,26 @@ class MixtureStage:
             heights = np.minimum(peaks, 1) * grown * (plot.rect.height - 90)
             parts = zip(xy[:, 0], widths, heights, colors, strict=True)
             shapes = [bell(*part, plot) for part in parts]
-            xy[:, 1] = plot.rect.bottom - heights - 24
+            xy[:, 1] = plot.rect.bottom - heights
+            tags = xy - (0, 24)
         else:
             lean = len(xy) > _MOST_DETAILED or plot.style.compact
             parts = zip(xy, spreads, grown, colors, strict=True)
             shapes = [ellipses(*part, plot, lean) for part in parts]
+            tags = xy if lean else self._uncovering(xy, spreads, plot)
         grounds, outlines = (
             [Group([mark], alpha) for mark, alpha in zip(layer, alphas.tolist(), strict=True)]
             for layer in zip(*shapes, strict=True)
         )
-        return xy, [*grounds], [*outlines]
+        return xy, tags, [*grounds], [*outlines]
+
+    def _uncovering(self, xy: Floats, spreads: Floats, plot: Plot) -> Floats:
+        """Places for the badges: one slides off its mean when it would hide the whole ellipse."""
+        reach = 2 * np.sqrt(np.diagonal(spreads, axis1=1, axis2=2)) * np.abs(plot.scale)
+        aside = np.clip((46 - reach.max(axis=1)) / 14, 0, 1) * (1.4 * reach[:, 0] + 28)
+        inwards = np.where(plot.to_screen(self.scenes[-1].means)[:, 0] < plot.rect.cx, 1, -1)
+        tags: Floats = xy + (aside * inwards)[:, None] * (1, 0)
+        return tags
 
     @remembered
     def _tallest(self) -> float:

@@ -47,7 +47,7 @@ class Narrator:
 
     def _data(self) -> None:
         self._chapter("data")
-        self._say("goal", Priority.KEY, count=self.result.components)
+        self._say("goal", count=self.result.components)
         self.script.play(1.8, appear=1, ease=linear)
         say_how_data_is_shown(self.script, self.analysis.view, self.words)
         if bic := self.analysis.bic:
@@ -60,7 +60,7 @@ class Narrator:
         script.light(START)
         trials = len(result.restarts)
         key = "start.best" if trials > 1 else f"start.{result.init}"
-        self._say(key, Priority.KEY, count=result.components, trials=trials)
+        self._say(key, count=result.components, trials=trials)
         script.play(1.8, placed=1, bic=0, ease=linear, steps=[self.scenes[0].step])
         shape = "bell" if self.analysis.view.kind == "line" else "ellipse"
         self._say(shape, Priority.DETAIL, aside=True)
@@ -118,7 +118,7 @@ class Narrator:
         if result.converged:
             gain = abs(self.run.steps[self.scenes[last].step].stats["gain"])
             key = "settled" if gain > 1e-9 * result.n else "settled_exactly"
-            self._say(key, Priority.KEY, round=result.iterations, gain=self.words.number(gain, 2))
+            self._say(key, round=result.iterations, gain=gain)
         else:
             self._say("capped", Priority.ANSWER, count=result.iterations)
         script.set(converged=result.converged)
