@@ -40,6 +40,7 @@ class Section:
     charts: Sequence[Chart] = ()  # convergence; the first is the `convergence` figure
     tables: Sequence[Table] = ()
     k_charts: Sequence[Chart] = ()  # help in choosing k; without any, the report makes its own
+    describes_clusters: bool = True  # False: no one result to headline or diagnose, as in compare
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from clusterreel.jit import kernel
 from clusterreel.render.encode.source import Box
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_HEADER_END = 33  # the signature and the IHDR chunk
 
 _BAND_ROWS = 36
 _LEVEL = 1
@@ -55,15 +56,20 @@ class PngSegment:
         return _Band(_chunk(b"IDAT", blocks), isal_zlib.adler32(rows.data), rows.size)
 
 
-def png_bytes(rgb: Bytes) -> bytes:
-    """An (height, width, 3) picture as a file, the same as it would be in a sequence."""
+def png_bytes(rgb: Bytes, dpi: float | None = None) -> bytes:
+    """An (height, width, 3) picture as a file: without `dpi`, the same as in a sequence."""
     height, width, _ = rgb.shape
     pixels = np.empty((height, width, 4), np.uint8)
     for channel in range(3):
         pixels[..., channel] = rgb[..., 2 - channel]
     segment = PngSegment((width, height))
     segment.add(pixels, [(0, 0, width, height)])
-    return segment.packets[0]
+    png = segment.packets[0]
+    if dpi is None:
+        return png
+    per_metre = round(dpi / 0.0254)
+    density = _chunk(b"pHYs", struct.pack(">IIB", per_metre, per_metre, 1))
+    return png[:_HEADER_END] + density + png[_HEADER_END:]
 
 
 @kernel

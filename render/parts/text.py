@@ -33,9 +33,9 @@ def fitted(text: Text, width: float, style: Style, smallest: float = SMALLEST) -
 
 def wrapped(text: str, width: float, size: float, style: Style) -> list[str]:
     """The fewest lines that fit the width, of about equal length."""
-    lines = _filled(text, width, size, style)
+    lines = filled(text, width, size, style)
     for share in (0.55, 0.62, 0.7, 0.8, 0.9) if len(lines) > 1 else ():
-        narrower = _filled(text, width * share, size, style)
+        narrower = filled(text, width * share, size, style)
         if len(narrower) == len(lines):
             return narrower
     return lines
@@ -57,7 +57,7 @@ def phrases(
     return [Text(text, x + sum(ems[:i]) * size, y, size, c) for i, (text, c) in enumerate(parts)]
 
 
-def _filled(text: str, width: float, size: float, style: Style) -> list[str]:
+def filled(text: str, width: float, size: float, style: Style) -> list[str]:
     lines = [""]
     for word in filter(None, text.replace("\n", " ").split(" ")):
         # A word wider than the line, as in a language without spaces, breaks between characters.
