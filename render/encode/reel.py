@@ -36,7 +36,7 @@ def write_video(
     parts = segments(source.frames, source.fps, [chapter.start for chapter in chapters])
     work = VideoWork(source, h264=bool(mp4 or clips), png=bool(frames))
     with (
-        workers.map(work, parts) as results,
+        workers.map(work, parts, ahead=2 if frames else 8) as results,  # PNGs are bulky
         progress.task("video", source.frames) as advance,
         ExitStack() as files,
         ExitStack() as clip_file,

@@ -149,7 +149,7 @@ def test_colour_conversion_is_bt709():
 
 def test_bytes_do_not_depend_on_which_worker_drew_what(tmp_path, made):
     class Backwards(Workers):
-        def map(self, work, items):
+        def map(self, work, items, ahead):
             results = {item: work(item) for item in reversed(items)}
             return super().map(results.get, items)
 

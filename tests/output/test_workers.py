@@ -51,9 +51,9 @@ def test_results_come_in_order_from_both_processes_and_work_is_sent_once(workers
 
 def test_workers_do_not_run_far_ahead_of_a_slow_reader(workers, tmp_path):
     on_the_worker(workers, os.getpid, tmp_path)
-    with workers.map(lambda item: (tmp_path / f"{item}.done").touch(), range(1000)):
+    with workers.map(lambda item: (tmp_path / f"{item}.done").touch(), range(1000), ahead=3):
         time.sleep(0.3)
-    assert 0 < len(list(tmp_path.glob("*.done"))) <= 12
+    assert 0 < len(list(tmp_path.glob("*.done"))) <= 6
 
 
 def test_an_error_on_a_worker_keeps_its_type(workers, tmp_path):

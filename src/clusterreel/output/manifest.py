@@ -99,8 +99,8 @@ def files_under(folder: Path) -> list[str]:
 
 def subfolders(names: list[str]) -> list[Path]:
     """The folders that these relative paths pass through, deepest first."""
-    found = {parent for name in names for parent in Path(name).parents[:-1]}
-    return sorted(found, reverse=True)
+    nearest = map(Path, {name.rpartition("/")[0] for name in names})
+    return sorted({path for near in nearest for path in (near, *near.parents)[:-1]}, reverse=True)
 
 
 def first_link(folder: Path, names: list[str]) -> Path | None:

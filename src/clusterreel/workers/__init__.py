@@ -42,13 +42,16 @@ class Workers:
             self._executor.close()
 
     @contextmanager
-    def map(self, work: Callable[[T], R], items: Sequence[T]) -> Iterator[Iterator[R]]:
+    def map(
+        self, work: Callable[[T], R], items: Sequence[T], ahead: int = 8
+    ) -> Iterator[Iterator[R]]:
         """Start on the items, and give an iterator over their results, in order.
 
         `work` is pickled once, and each worker keeps its copy from item to item. This process
         joins in once it starts to iterate. An exception in `work` is raised by the iterator.
+        Results wait in memory for their turn, so at most `ahead` for each worker are begun early.
         """
-        batch = Batch(work, items, self._executor, helps=not self.is_remote)
+        batch = Batch(work, items, self._executor, not self.is_remote, ahead)
         try:
             yield iter(batch)
         finally:

@@ -8,9 +8,6 @@ from typing import Any, Generic, Protocol, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-# Results wait in memory for their turn, so no worker may run further ahead than this many rounds.
-_ROUNDS_AHEAD = 6
-
 _kept = threading.local()
 
 
@@ -39,9 +36,14 @@ def kept_work(key: str, pickled: bytes) -> Any:
 
 class Batch(Generic[T, R]):
     def __init__(
-        self, work: Callable[[T], R], items: Sequence[T], executor: Executor | None, helps: bool
+        self,
+        work: Callable[[T], R],
+        items: Sequence[T],
+        executor: Executor | None,
+        helps: bool,
+        ahead: int,
     ) -> None:
-        self._work, self._items, self._helps = work, items, helps
+        self._work, self._items, self._helps, self._ahead = work, items, helps, ahead
         self._hands = helps + (executor.size if executor else 0)
         self._changed = threading.Condition()
         self._results: dict[int, R] = {}
@@ -87,7 +89,7 @@ class Batch(Generic[T, R]):
         return can_help or self._given in self._results or self._failure is not None
 
     def _has_room(self) -> bool:
-        return self._taken - self._given < _ROUNDS_AHEAD * self._hands
+        return self._taken - self._given < self._ahead * self._hands
 
     def _take(self) -> int:
         self._taken += 1

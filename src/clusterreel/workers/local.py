@@ -4,6 +4,7 @@ Each has a pipe of its own, and either end learns from it that the other has die
 shared queue cannot tell: it waits for ever on a result that a dying worker left half written.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -85,6 +86,7 @@ class _Worker:
 
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    gc.set_threshold(50_000)  # numba's import makes many lasting objects, not worth searching
     requests: SimpleQueue[tuple[str, bytes, bytes]] = SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
     from clusterreel.render.encode.video import warm_up
