@@ -1,0 +1,82 @@
+"""One figure, at a physical size and font size."""
+
+import math
+import re
+from collections.abc import Iterable
+from itertools import combinations
+from pathlib import Path
+
+from clusterreel.arrays import Bytes
+from clusterreel.errors import OptionError
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.encode.png import png_bytes
+from clusterreel.render.figures.page import Page
+from clusterreel.render.figures.settings import MILLIMETRES_IN, FigureSettings
+from clusterreel.render.figures.subjects import subject, subjects
+from clusterreel.render.figures.svg import svg_bytes
+from clusterreel.render.film import Film
+from clusterreel.render.style import SMALL
+
+_COLUMN_MM = 85, 60  # one column of a journal, with text of the default size
+_SURE_FIT = 700, 490  # layout units that every stage fits
+_LEAST = 400, 280
+_MARGIN = 8
+_MOST_PIXELS = 100_000_000
+
+
+def figure_bytes(film: Film, settings: FigureSettings, suffix: str) -> bytes:
+    """The content of a .svg, .pdf or .png file."""
+    return _encoded(figure_page(film, settings), film, suffix)
+
+
+def figure_array(film: Film, settings: FigureSettings) -> Bytes:
+    """The figure as (height, width, 3) RGB."""
+    return figure_page(film, settings).pixels()
+
+
+def write_figures(film: Film, folder: Path, suffixes: Iterable[str]) -> None:
+    """Each chapter, `result` and `convergence`, at the default size."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, name in enumerate(subjects(film), 1):
+        page = figure_page(film, FigureSettings(show=name))
+        stem = name if re.fullmatch(r"\w[\w-]{0,60}", name, re.ASCII) else f"chapter-{number}"
+        for suffix in suffixes:
+            (folder / (stem + suffix)).write_bytes(_encoded(page, film, suffix))
+
+
+def figure_page(film: Film, settings: FigureSettings) -> Page:
+    draw, style = subject(film, settings.show), film.style.on_paper()
+    unit, enlargement = settings.font_size / SMALL, settings.font_size / FigureSettings.font_size
+    millimetres = settings.figure_size or [side * enlargement for side in _COLUMN_MM]
+    width, height = (side / MILLIMETRES_IN["pt"] / unit for side in millimetres)
+    if math.prod(side / MILLIMETRES_IN["in"] * settings.dpi for side in millimetres) > _MOST_PIXELS:
+        raise OptionError("dpi", f"gives over {_MOST_PIXELS:,} pixels at this size. Lower it.")
+    area = Rect(0, 0, width, height)
+    if width >= _LEAST[0] and height >= _LEAST[1]:
+        page = Page(draw(area.inset(_MARGIN), style), area, unit, style.typeface, settings.dpi)
+        if (width >= _SURE_FIT[0] and height >= _SURE_FIT[1]) or _text_fits(page):
+            return page
+    needed = "x".join(str(math.ceil(side * unit * MILLIMETRES_IN["pt"])) for side in _SURE_FIT)
+    fitting = math.floor(10 * settings.font_size * min(width / _SURE_FIT[0], height / _SURE_FIT[1]))
+    smaller = f", or a font size of {fitting / 10:g}" if fitting >= 30 else ""
+    problem = f"is too small for text of {settings.font_size:g} pt. Try {needed}mm{smaller}."
+    raise OptionError("figure_size", problem)
+
+
+def _text_fits(page: Page) -> bool:
+    boxes = [page.typeface.bounds(text).inset(1) for text in page.texts()]
+    if any(box.overlap(page.area).width < box.width - 1 for box in boxes):
+        return False
+    if any(box.overlap(page.area).height < box.height - 1 for box in boxes):
+        return False
+    return not any(all(one.overlap(other)[2:]) for one, other in combinations(boxes, 2))
+
+
+def _encoded(page: Page, film: Film, suffix: str) -> bytes:
+    if suffix == ".svg":
+        return svg_bytes(page, film.title)
+    if suffix == ".png":
+        return png_bytes(page.pixels(), page.dpi)
+    from clusterreel.render.figures.pdf import pdf_bytes  # pypdf is slow to load
+
+    return pdf_bytes([page], film.title, film.style.words.language)

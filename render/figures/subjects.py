@@ -1,0 +1,58 @@
+"""What a figure can show: a chapter's still, the result, a step or the convergence chart."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from clusterreel.errors import OptionError, suggestion
+from clusterreel.render.draw.marks import Mark, Text
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.film import Film
+from clusterreel.render.parts.chart import Chart
+from clusterreel.render.parts.text import fitted
+from clusterreel.render.style import SMALL, Style
+
+CONVERGENCE = "convergence"
+
+Drawing = Callable[[Rect, Style], Sequence[Mark]]
+
+
+def subjects(film: Film) -> dict[str, Drawing]:
+    """Each figure that has a name, in the film's order."""
+    stills = film.timeline.stills
+    named: dict[str, Drawing] = {key: partial(film.stage.draw, stills[key].shot) for key in stills}
+    if charts := film.section.charts:
+        named[CONVERGENCE] = partial(_chart, charts[0])
+    return named
+
+
+def subject(film: Film, show: str) -> Drawing:
+    if show.startswith("step:"):
+        return partial(film.stage.draw, _shot_of_step(film, show))
+    if show in film.timeline.stills and show != CONVERGENCE:  # spares making the section
+        return partial(film.stage.draw, film.timeline.stills[show].shot)
+    if show in (named := subjects(film)):
+        return named[show]
+    if show == CONVERGENCE:
+        raise OptionError("show", "is convergence, but this run has no statistic to chart.")
+    problem = f"must be {', '.join(named)} or step:N for this run, not {show!r}."
+    raise OptionError("show", problem + suggestion(show, named))
+
+
+def _shot_of_step(film: Film, show: str) -> object:
+    last = len(film.run.steps) - 1
+    if not re.fullmatch("step:[0-9]{1,12}", show) or (step := int(show[5:])) > last:
+        raise OptionError("show", f"must be from step:0 to step:{last} for this run, not {show}.")
+    shots = {stop.step: stop.shot for stop in reversed(film.timeline.stops)}
+    if step in shots:
+        return shots[step]
+    before, after = (i for i in shots if i < step), (i for i in shots if i > step)
+    nearest = [i for i in (max(before, default=None), min(after, default=None)) if i is not None]
+    advice = " or ".join(f"step:{i}" for i in nearest) or "result"
+    raise OptionError("show", f"is {show}, which the lesson passes over. Try {advice}.")
+
+
+def _chart(chart: Chart, rect: Rect, style: Style) -> list[Mark]:
+    name = Text(chart.title, rect.x + 12, rect.cy - 26, SMALL, style.theme.ink, "middle")
+    name = fitted(name._replace(upright=False), rect.height - 52, style)
+    return [*chart.marks(rect.trim(left=40), style), name]

@@ -1,0 +1,20 @@
+"""LaTeX as MathML, which browsers set with no script."""
+
+from html import unescape
+from xml.etree.ElementTree import tostring
+
+from markupsafe import Markup
+
+
+def mathml(latex: str) -> list[Markup]:
+    r"""One element for each part between \qquad spaces, so that a phone can stack them."""
+    from latex2mathml.converter import convert_to_element
+
+    parts = []
+    for part in filter(None, map(str.strip, latex.split(r"\qquad"))):
+        # The library's own string leaves a "<" or "&" in \text{} unescaped.
+        root = convert_to_element(part, display="block")
+        for element in root.iter():
+            element.text = element.text and unescape(element.text)
+        parts.append(Markup(tostring(root, encoding="unicode")))
+    return parts

@@ -1,0 +1,76 @@
+"""report.html and its poster."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from clusterreel.render.encode.source import Cue
+from clusterreel.render.encode.subtitles import vtt
+from clusterreel.render.film import Film
+from clusterreel.render.parts.chart import Chart
+from clusterreel.render.report import links, pictures, quality
+from clusterreel.render.report.answer import answer, key_figures, subtitle
+from clusterreel.render.report.clusters import Clusters
+from clusterreel.render.report.formula import mathml
+from clusterreel.render.report.playback import Playback
+from clusterreel.render.report.plots import Plot, plot_of
+from clusterreel.render.report.sweep import Advice, sweep
+from clusterreel.render.report.tables import listing_of
+from clusterreel.render.report.templating import filled
+
+_VIDEO = "video.mp4"
+_MOST_CHARTS = 8
+
+
+def write_report(film: Film, folder: Path, *, command: str, files: Collection[str]) -> None:
+    """Write report.html and poster.png. `files` are the relative paths of the lesson's others."""
+    (folder / "poster.png").write_bytes(pictures.poster(film))
+    (folder / "report.html").write_bytes(report_html(film, command, files).encode())
+
+
+def report_html(film: Film, command: str, files: Collection[str]) -> str:
+    section, result, style = film.section, film.run.result, film.style
+    playback, has_video = Playback(film), _VIDEO in files
+    alone = set(files) <= {_VIDEO}  # a single file, which will have its video inside
+    diagnosed = section.describes_clusters and result.k > 0
+
+    def plots(charts: Sequence[Chart]) -> list[Plot]:
+        time_of = playback.time_of if has_video else lambda step: None
+        return [plot_of(chart, style, time_of) for chart in charts[:_MOST_CHARTS] if len(chart.x)]
+
+    advice = Advice([], list(section.k_charts)) if section.k_charts else None
+    if diagnosed and advice is None:
+        advice = sweep(film.run, style.words)
+    return filled(
+        "report.html.j2",
+        style.words,
+        style.palette,
+        film=film,
+        section=section,
+        result=result,
+        subtitle=subtitle(film),
+        answer=answer(film),
+        figures=key_figures(film),
+        has_video=has_video,
+        seek="#" if alone else f"{_VIDEO}#t=",
+        track=_track(film),
+        chapters=playback.chapters(),
+        stops=playback.stops(),
+        stills=[] if has_video else pictures.stills(film),
+        plots=plots(section.charts),
+        listings=[listing_of(table) for table in section.tables if table.rows],
+        steps=playback.steps(),
+        clusters=Clusters(result, style) if diagnosed else None,
+        silhouette=quality.silhouette_plot(result, style) if diagnosed else None,
+        confusion=quality.confusion(result, style) if diagnosed else None,
+        advice=advice.sentences if advice else [],
+        k_plots=plots(advice.charts) if advice else [],
+        formulas=mathml(section.formula) if section.formula else [],
+        command=command,
+        files=[] if alone else links.entries(files, style.words),
+    )
+
+
+def _track(film: Film) -> str:
+    """The captions go inside the page, because a browser will not load a track from file://."""
+    cues = [Cue(span.text, span.start, span.end) for span in film.timeline.captions]
+    return pictures.data_uri(vtt(cues, film.fps).encode(), "text/vtt")

@@ -1,0 +1,107 @@
+"""Help in choosing k for any algorithm that has one: the same algorithm at other k, on a sample.
+
+The work is bounded by counts and never by the clock, so that the report's bytes repeat.
+"""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import fields, replace
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clusterreel.algorithms.base import Algorithm
+from clusterreel.algorithms.result import Result, cluster_means
+from clusterreel.algorithms.run import Run, drain
+from clusterreel.algorithms.step import Step
+from clusterreel.data.dataset import Dataset
+from clusterreel.errors import InputError
+from clusterreel.render.parts.chart import Chart
+from clusterreel.render.report.answer import score
+from clusterreel.render.report.sampling import sample
+from clusterreel.render.words import Words
+
+LARGEST_K = 100
+_MOST_ROWS, _FEWEST_ROWS = 1000, 200
+_MOST_CELLS = 10_000
+_MOST_STEPS = 3000
+_RESTARTS = 3
+# A lesson may start badly or go slowly on purpose, which would say nothing about k.
+_RESET = ("init", "max_iter", "solver", "backend")
+
+
+class Advice(NamedTuple):
+    sentences: list[str]
+    charts: list[Chart]
+
+
+class _TooLong(InputError):
+    """This k takes more steps than a report can spend."""
+
+
+def sweep(run: Run, words: Words) -> Advice | None:
+    k, data = run.result.k, run.data
+    if "k" not in {item.name for item in fields(run.algorithm)} or not 0 < k <= LARGEST_K:
+        return None
+    size = min(max(_MOST_CELLS // len(data.columns), _FEWEST_ROWS, 5 * k), _MOST_ROWS)
+    rows = sample(data.n, size)
+    weights = None if data.weights is None else data.weights[rows]
+    part = Dataset(data.points[rows], data.columns, weights=weights)
+    results = {result.k: result for result in _fits(run.algorithm, part, k)}
+    scores = {each: r.silhouette for each, r in results.items() if r.silhouette is not None}
+    if len(scores) < 2:
+        return None
+    best = max(scores, key=scores.__getitem__)
+    facts = {"low": min(scores), "high": max(scores), "best": best, "k": k}
+    verdict = words(
+        "report.k.agrees" if best == k else "report.k.differs",
+        **facts,
+        score=score(scores[best], words),
+    )
+    how = words("report.k.sampled" if len(rows) < data.n else "report.k.whole", count=len(rows))
+    spreads = {each: _sum_of_squares(result) for each, result in results.items()}
+    charts = [_chart("silhouette", scores, k, words), _chart("elbow", spreads, k, words)]
+    return Advice([verdict, how], charts)
+
+
+def _fits(algorithm: Algorithm, data: Dataset, k: int) -> Iterator[Result]:
+    """A k that the algorithm refuses, or takes too long over, is left out."""
+    quick: dict[str, Any] = {}
+    if type(algorithm).__module__.startswith("clusterreel."):
+        defaults = {item.name: item.default for item in fields(algorithm)}
+        quick = {name: defaults[name] for name in _RESET if name in defaults}
+        quick |= {"restarts": _RESTARTS} if "restarts" in defaults else {}
+    stride = max(round(k / 10), 1)
+    for each in range(1, 9) if k <= 5 else range(k - 3 * stride, k + 4 * stride, stride):
+        with suppress(InputError):
+            yield _bounded_fit(replace(algorithm, **quick | {"k": each}), data)
+
+
+def _bounded_fit(algorithm: Algorithm, data: Dataset) -> Result:
+    numbers = count()
+
+    def visit(step: Step) -> None:
+        if next(numbers) >= _MOST_STEPS:
+            raise _TooLong
+
+    return drain(algorithm, data, visit)
+
+
+def _sum_of_squares(result: Result) -> float:
+    points, labels = result.data.points, result.clusters
+    gaps = points[labels >= 0] - cluster_means(points, labels)[labels[labels >= 0]]
+    return math.fsum((gaps * gaps).sum(axis=1))
+
+
+def _chart(name: str, values: dict[int, float], k: int, words: Words) -> Chart:
+    ks = sorted(values)
+    return Chart(
+        words(f"report.k.{name}"),
+        np.array(ks, float),
+        np.array([values[each] for each in ks]),
+        "k",
+        marked=ks.index(k) if k in ks else None,
+        note=words(f"report.k.{name}_note"),
+    )

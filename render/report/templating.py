@@ -1,0 +1,78 @@
+"""Filling a page template, with its colours, styles, script and font inside."""
+
+import string
+from collections.abc import Sequence
+from dataclasses import fields
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+import uharfbuzz as hb
+
+from clusterreel import __version__
+from clusterreel.render.draw.color import Color, hex_code
+from clusterreel.render.draw.typeface import default_font
+from clusterreel.render.report.pictures import data_uri
+from clusterreel.render.theme import DARK, LIGHT
+from clusterreel.render.words import Words
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_FONT_PLACE = "<style id=font>"  # no text can hold this, since its "<" is escaped
+
+
+def filled(template: str, words: Words, palette: Sequence[Color] = (), **context: Any) -> str:
+    def say(key: str, /, **values: Any) -> str:
+        return words(f"report.{key}", **values)
+
+    shared = {"say": say, "language": words.language, "version": __version__}
+    page = _environment().get_template(template).render(context, **shared, colors=_colors(palette))
+    # A lone surrogate, as in a file name that is not UTF-8, cannot be saved.
+    page = page.encode(errors="replace").decode()
+    head, _, rest = page.partition(_FONT_PLACE)
+    return f"{head}<style>{_font_face(page)}{rest}"
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
+    from markupsafe import Markup
+
+    def read(name: str) -> str:
+        return (files("clusterreel.templates") / name).read_text("utf-8")
+
+    environment = Environment(
+        loader=FunctionLoader(read),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,  # a template is used once, so optimising it costs more than it saves
+        finalize=lambda value: f"{value:.9g}" if isinstance(value, float) else value,
+    )
+    environment.globals["inline"] = lambda name: Markup(read(name))
+    return environment
+
+
+def _colors(palette: Sequence[Color]) -> str:
+    """The film's two themes as CSS variables, and a class for each cluster colour."""
+
+    def both(light: Color, dark: Color) -> str:
+        return f"light-dark({hex_code(light)},{hex_code(dark)})"
+
+    names = [item.name for item in fields(LIGHT) if item.name != "palette"]
+    variables = (f"--{name}:{both(getattr(LIGHT, name), getattr(DARK, name))};" for name in names)
+    pairs = zip(palette or LIGHT.palette, palette or DARK.palette, strict=True)
+    classes = (f".c{slot}{{--cluster:{both(*pair)}}}" for slot, pair in enumerate(pairs))
+    return f":root{{{''.join(variables)}}}{''.join(classes)}"
+
+
+def _font_face(page: str) -> str:
+    """The film's default font, cut down to the page's characters."""
+    face, wanted = hb.Face(hb.Blob.from_file_path(str(default_font()))), hb.SubsetInput()
+    wanted.unicode_set.update(hb.Set(map(ord, set(page + string.printable))))
+    wanted.layout_feature_tag_set.clear()
+    wanted.layout_feature_tag_set.update(hb.Set(int.from_bytes(t) for t in (b"kern", b"tnum")))
+    source = data_uri(hb.subset(face, wanted).blob.data, "font/ttf")
+    return f"@font-face{{font-family:Lesson;font-weight:100 900;src:url({source})}}"
