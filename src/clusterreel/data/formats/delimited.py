@@ -108,4 +108,5 @@ def _headers(layout: Layout, may_name_rows: bool) -> Sequence[str | None]:
 def _starts_with_row_names(rows: Sequence[Row]) -> bool:
     firsts = [row.cells[0] for row in rows]
     are_labels = all(cell.isdigit() or not is_number(cell) for cell in firsts)
-    return are_labels and len(set(firsts)) == len(firsts)
+    has_second = any(cell for row in rows for cell in row.cells[1:2])  # or it is a doubled tab
+    return are_labels and has_second and len(set(firsts)) == len(firsts)

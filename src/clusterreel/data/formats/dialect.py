@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from clusterreel.data.formats.cells import Dialect, Row, is_comment, split_rows
 from clusterreel.data.formats.layout import usual_width
-from clusterreel.data.notation import MISSING, is_number
+from clusterreel.data.notation import MISSING, is_number, missing_words
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.wording import quoted
 from clusterreel.errors import InputError
 
 ONE_COLUMN = "\x1f"  # a separator that no text file holds
 _CANDIDATES = "\t;|, "  # the less likely a character is inside a cell, the earlier it comes
+_NUMERAL = re.compile(r"\W*[0-9]")
 _ENOUGH = 20
 
 
@@ -45,25 +46,28 @@ def _rank(rows: Sequence[Row]) -> tuple[bool, ...]:
     usual = [row for row in later if len(row.cells) == width]
     cells = [cell.strip() for row in usual[:_ENOUGH] for cell in row.cells]
     numbers = sum(map(is_number, cells))
-    headed = any(
-        len(row.cells) == width and not any(map(is_number, row.cells))
-        for row in rows[: len(rows) // 2]
-    )
+    above = rows[: len(rows) // 2]
     return (
         width > 1,
         numbers > 0,
         len(usual) >= 0.6 * len(later),
-        headed,
+        any(len(row.cells) == width and not any(map(_NUMERAL.match, row.cells)) for row in above),
+        not any(map(_holds_several_numbers, cells)),
         numbers + sum(cell.lower() in MISSING for cell in cells) == len(cells),
     )
+
+
+def _holds_several_numbers(cell: str) -> bool:
+    return not is_number(cell) and sum(map(is_number, re.split(r'[\t;| "]+', cell))) > 1
 
 
 def _is_one_column(rows: Sequence[Row], delimiter: str, settings: DataSettings) -> bool:
     """Whether the commas of 1,5 or the spaces of 1 500 are inside the numbers of a lone column."""
     lines = [delimiter.join(row.cells).strip() for row in rows]
     start = next((i for i, line in enumerate(lines) if is_number(line)), len(lines))
-    values = [line for line in lines[start:] if line.lower() not in MISSING]
-    if not values or start > len(lines) // 2 + 1 or sum(map(is_number, values)) < 0.9 * len(values):
+    missing = MISSING | missing_words(settings.missing)
+    values = [line for line in lines[start:] if line.lower() not in missing]
+    if not values or start > len(lines) // 2 + 1 or sum(map(is_number, values)) < 0.7 * len(values):
         return False
     widths = {value.count(delimiter) + 1 for value in values if is_number(value)}
     header = lines[start - 1] if start and rows[start - 1].line + 1 == rows[start].line else ""

@@ -10,11 +10,13 @@ from clusterreel.data.formats.cells import Row, is_comment
 from clusterreel.data.notation import MISSING, is_number, missing_words
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import no_rows
-from clusterreel.data.wording import counted, quoted
+from clusterreel.data.wording import counted
 from clusterreel.errors import InputError, OptionError
 
 _YEAR = re.compile(r"(1[89]|2[01])\d\d")
-_FRACTION = re.compile(r".*\d?[.,]\d.*")
+_FRACTION = re.compile(r"[.,]\d")
+# In the top left cell these mark a header, whatever follows them.
+_CORNERS = {"id", "name", "country", "country name", "region", "state", "city", "sample", "gene"}
 _DETAILS = 20  # lines above a header that may have numbers in them
 _ENOUGH = 40  # rows from which to tell what each column holds
 
@@ -107,35 +109,33 @@ class _Shape:
 
     def is_header_of_numbers(self, row: Row) -> bool:
         """Years, wavelengths, or the 0, 1, 2 that pandas writes, above numbers of another kind."""
-        cells = self.numeric_cells(row)
-        below = [
-            c for r in self.later if r is not row for c in self.numeric_cells(r) if is_number(c)
-        ]
-        if not below:
+        others = [other for other in self.later if other is not row]
+        below = [cell for other in others for cell in self.numeric_cells(other) if is_number(cell)]
+        cells = list(filter(is_number, self.numeric_cells(row)))
+        corner = _cell(row, 0).lower()
+        if corner in _CORNERS and all(_cell(other, 0).lower() != corner for other in others):
+            return True
+        if not below or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in cells):
             return False
-        fractional = 2 * sum(bool(_FRACTION.match(cell)) for cell in below) > len(below)
-        numbers = list(filter(is_number, cells))
-        if not all(re.fullmatch("[0-9]{1,9}", cell) for cell in numbers):
-            return False
-        steps = {int(b) - int(a) for a, b in pairwise(numbers)}
-        beside_words = any(self.is_word(cell.strip()) for cell in row.cells)
-        if all(map(_YEAR.fullmatch, numbers)):
-            unlike = 4 * sum(bool(_YEAR.fullmatch(cell)) for cell in below) < len(below)
-            if len(numbers) == 1:
-                return unlike and beside_words and fractional
-            return unlike and (min(steps) > 0 or max(steps) < 0)
-        if numbers[0] in ("0", "1") and steps <= {1}:
-            if not _cell(row, 0) and all(_cell(r, 0) for r in self.later):
+        steps = {int(b) - int(a) for a, b in pairwise(cells)}
+        fractions = sum(bool(_FRACTION.search(cell)) for cell in below) / len(below)
+        if all(map(_YEAR.fullmatch, cells)):
+            if 4 * sum(bool(_YEAR.fullmatch(cell)) for cell in below) >= len(below):
+                return False
+            if steps:
+                return min(steps) > 0 or max(steps) < 0
+            return self.is_word(corner) and fractions > 0.5
+        if cells[0] in ("0", "1") and steps <= {1}:
+            if not corner and all(_cell(other, 0) for other in others):
                 return True
-            if len(row.cells) == 1 and len(below) >= 5 and all(map(_FRACTION.match, below)):
-                if numbers[0] == "0":
+            if cells[0] == "0" and fractions == 1 and len(below) > max(2 * len(cells), 4):
+                if len(row.cells) == 1:
                     raise InputError(
-                        f"Line {row.line} has only {quoted(cells[0])}, which could be the header "
-                        f"or data. Give --header-row {row.line} or --header-row 0."
+                        f"Line {row.line} has only '0', which could be the header or data. "
+                        f"Give --header-row {row.line} or --header-row 0."
                     )
-            elif len(numbers) > 1 and numbers[0] == "0":
-                return len(below) > 2 * len(numbers) and all(map(_FRACTION.match, below))
-        return len(numbers) > 3 and len(steps) == 1 and steps != {0} and fractional
+                return len(cells) > 1
+        return len(cells) > 3 and len(steps) == 1 and steps != {0} and fractions > 0.5
 
 
 def _find_header(rows: Sequence[Row], shape: _Shape) -> tuple[Row | None, int]:
@@ -171,15 +171,13 @@ def _first_data(rows: Sequence[Row], shape: _Shape) -> int | None:
     if not found:
         return None
     for i in range(found[0] + 1, found[-1]):
-        after_a_gap = rows[i - 1].line + 1 < rows[i].line
-        all_narrow = not any(shape.is_wide(rows[j]) for j in found if j < i)
-        is_header = all(shape.is_word(_cell(rows[i], j)) for j in shape.numeric)
-        is_first_table = len(shape.live) > 1 and sum(j < i for j in found) <= 3
-        if (
-            is_header
-            and shape.is_wide(rows[i])
-            and (all_narrow or (after_a_gap and is_first_table))
-        ):
+        before = [rows[j] for j in found if j < i]
+        if not all(len(row.cells) == 1 or shape.is_word(_cell(row, 0)) for row in before):
+            break
+        stand_apart = rows[i - 1].line + 1 < rows[i].line and len(shape.live) > 1
+        are_details = (stand_apart and len(before) <= 3) or not any(map(shape.is_wide, before))
+        is_header = shape.is_wide(rows[i]) and all(map(shape.is_word, shape.numeric_cells(rows[i])))
+        if are_details and is_header:
             return next(j for j in found if j > i)
     return found[0]
 

@@ -24,8 +24,9 @@ _CORNER = re.compile(rb'<dimension ref="[A-Z]+[0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
 def read(raw: bytes, settings: DataSettings) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    try:
+    if raw.startswith(b"PK"):
         _check_extent(raw)
+    try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         if settings.sheet is None:
@@ -34,26 +35,33 @@ def read(raw: bytes, settings: DataSettings) -> Table:
         else:
             name = _named(str(settings.sheet), [sheet.name for sheet in sheets])
         table = _table(book, name, settings)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError):
-        raise InputError(
-            "Cannot read the file as a workbook: it is damaged, locked with a password, or another "
-            "kind of archive. Unpack it, or save it again as xlsx or CSV."
-        ) from None
+    except CalamineError:
+        raise _unreadable() from None
     return table.noting(f"Read the sheet {quoted(name)}.") if len(sheets) > 1 else table
 
 
 def _check_extent(raw: bytes) -> None:
     """The library holds the whole rectangle of a sheet, so its size is checked beforehand."""
-    if not raw.startswith(b"PK"):
-        return
-    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > limits.MAX_FILE_BYTES:
-            raise InputError("The workbook unpacks to more than the limit. Save one sheet as CSV.")
-        for name in archive.namelist():
-            with archive.open(name) as part:
-                if corner := _CORNER.search(part.read(4096)):
-                    letters = enumerate(reversed(corner[1]))
-                    check_size(int(corner[2]), sum((c - 64) * 26**i for i, c in letters))
+    corners = []
+    try:
+        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+            size = sum(part.file_size for part in archive.infolist())
+            for name in archive.namelist():
+                with archive.open(name) as part:
+                    corners += _CORNER.findall(part.read(4096))
+    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, OSError, RuntimeError):
+        raise _unreadable() from None
+    if size > limits.MAX_FILE_BYTES:
+        raise InputError("The workbook unpacks to more than the limit. Save one sheet as CSV.")
+    for letters, row in corners:
+        check_size(int(row), sum((code - 64) * 26**i for i, code in enumerate(reversed(letters))))
+
+
+def _unreadable() -> InputError:
+    return InputError(
+        "Cannot read the file as a workbook: it is damaged, locked with a password, or another "
+        "kind of archive. Unpack it, or save it again as xlsx or CSV."
+    )
 
 
 def _named(wanted: str, names: list[str]) -> str:
