@@ -35,12 +35,15 @@ jobs:
       - name: Build the lessons
         run: clusterreel build reel.toml -o lessons
       # These steps also follow a failed build: the report is what explains a missed expectation.
-      - name: Show the summary, and leave out the per-row files
+      - name: Show the summary, and gather the current lessons without their per-row files
         if: ${{ !cancelled() && hashFiles('lessons/summary.md') != '' }}
         run: |
           cat lessons/summary.md >> "$GITHUB_STEP_SUMMARY"
           mkdir public
-          tar -c -C lessons --exclude labels.csv --exclude result.json --exclude '.?*' . | tar -x -C public
+          current=$(python3 -c "import json; print(*json.load(open('lessons/lessons.json')))")
+          # shellcheck disable=SC2086  # lesson names hold no spaces
+          tar -c -C lessons --exclude labels.csv --exclude result.json \
+            index.html summary.md $current | tar -x -C public
       - name: Keep the reports
         if: ${{ !cancelled() && hashFiles('public/summary.md') != '' }}
         uses: actions/upload-pages-artifact@v4

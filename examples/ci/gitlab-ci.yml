@@ -15,9 +15,13 @@ lessons:
     - pip install --requirement requirements.txt
     - clusterreel build reel.toml -o lessons
   # This also follows a failed build: the report is what explains a missed expectation.
+  # It gathers the current lessons without their per-row files.
   after_script:
-    - mkdir public
-    - tar -c -C lessons --exclude labels.csv --exclude result.json --exclude '.?*' . | tar -x -C public
+    - |
+      mkdir public
+      current=$(python3 -c "import json; print(*json.load(open('lessons/lessons.json')))")
+      tar -c -C lessons --exclude labels.csv --exclude result.json \
+        index.html summary.md $current | tar -x -C public
   artifacts:
     when: always
     expose_as: Lessons

@@ -51,7 +51,7 @@ def test_only_what_changed_is_rebuilt(monkeypatch):
 def test_the_content_of_every_input_counts():
     write_project(OWN + 'font = "font.ttf"\ntext = "words.toml"')
     shutil.copy(default_font(), "font.ttf")
-    Path("words.toml").write_text("")
+    Path("words.toml").write_text("# mine")
     Path("beside_own.py").write_text("")
     edit("own.py", "import clusterreel", "import beside_own\nimport clusterreel")
     rebuilt()

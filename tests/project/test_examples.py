@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from cli_support import ROOT, contents, stamps
-from project_support import OUT, rebuilt, write_project
+from project_support import OUT, edit, rebuilt, write_project
 
 SMALL = [f"--set=defaults.{setting}" for setting in ("size=320x180", "fps=1", "duration=2")]
 
@@ -22,15 +22,16 @@ def test_the_course_builds_and_a_changed_table_rebuilds_only_its_lessons():
     assert rebuilt("course", *SMALL) == {"commutes", "soft-commutes"}
 
 
-def test_the_ci_examples_publish_all_but_the_per_row_files():
+def test_the_ci_examples_publish_neither_per_row_files_nor_dropped_lessons():
     write_project()
     rebuilt()
-    built = contents(OUT.rename("lessons"))
-    jobs = sorted((ROOT / "examples/ci").glob("*.yml"))
-    assert len(jobs) == 2
-    for job in jobs:
-        [copy] = re.findall("tar -c .*", job.read_text())
-        subprocess.run(f"rm -rf public && mkdir public && {copy}", shell=True, check=True)
-        left_out = built.keys() - contents("public").keys()
-        assert {Path(name).name for name in left_out} == {"labels.csv", "result.json"}
-        assert not list(Path("public").rglob("labels.csv"))
+    edit("reel.toml", "lessons.made", "lessons.renamed")
+    rebuilt()
+    OUT.rename("lessons")
+    kept = ("video.mp4", "captions.vtt", "captions.srt", "steps.csv", "manifest.json")
+    expected = {f"{lesson}/{name}" for lesson in ("table", "renamed") for name in kept}
+    for job in ("github-actions.yml", "gitlab-ci.yml"):
+        text = (ROOT / "examples/ci" / job).read_text()
+        [script] = re.findall("mkdir public.*?-C public", text, re.DOTALL)
+        subprocess.run(["bash", "-ec", f"rm -rf public; {script}"], check=True)
+        assert contents("public").keys() == expected | {"index.html", "summary.md"}
