@@ -174,6 +174,8 @@ def _line(passed: Floats, tip: Floats, count: int, style: Style) -> list[Mark]:
     marks: list[Mark] = [Path(np.vstack([passed, tip]), accent, 3.5)]
     if count <= _MOST_DOTTED:
         marks.append(Dots(passed, 4.5, accent))
+    if style.page:  # nothing is moving, so there is no tip to follow
+        return marks
     return [*marks, Dots(tip[None], 13, fade(accent, 0.22)), Dots(tip[None], 7.5, accent)]
 
 
