@@ -50,10 +50,8 @@ def merit(sample: Sample, fitted: Round) -> float:
     """
     mixture, whole = fitted.mixture, sample.whole.residuals
     masses = sample.n * mixture.weights[:, None]
-    is_scant = masses < {"full": 2 * sample.d + 2, "tied": 0}.get(sample.covariance, 4)
-    least = np.where(
-        collapsed(sample, mixture), whole, is_scant * whole / np.maximum(masses, 1) ** 2
-    )
+    scant = (masses < sample.enough) * whole / np.maximum(masses, 1) ** 2
+    least = np.where(collapsed(sample, mixture), whole, scant)
     ratios = least / mixture.residuals
     unearned = math.fsum(masses[j, 0] * math.log(ratios[j, a]) for j, a in np.argwhere(ratios > 1))
     return fitted.expectation.log_likelihood - unearned / 2

@@ -71,8 +71,14 @@ class Sample:
 
     def __init__(self, points: Floats, floors: Floats, covariance: str) -> None:
         self.points, self.floors, self.covariance = points, floors, covariance
-        self.n, self.d = points.shape
+        self.n: int = points.shape[0]
+        self.d: int = points.shape[1]
         self.blocks = in_blocks(points)
+
+    @property
+    def enough(self) -> int:
+        """The points that a component needs for its shape to be more than chance."""
+        return {"full": 2 * self.d + 2, "tied": 0}.get(self.covariance, 4)
 
     @cached_property
     def whole(self) -> Mixture:

@@ -41,8 +41,11 @@ def best_start(
     """Run EM from `count` starts, on a sample of big data, and give the one that ends best."""
     rng = np.random.default_rng(seed)
     trial = _trial_sample(sample, k, rng)
+    if init == "kmeans" and sample.n < k * sample.enough:
+        # Likelihood would only pick the luckiest line-up, so let k-means judge the starts.
+        return Start(next(_from_kmeans(trial, variances, k, count, rng)))
     if init == "kmeans":
-        starts = _from_kmeans(trial, variances, k, rng)
+        starts = _from_kmeans(trial, variances, k, 1, rng)
     else:
         starts = _from_points(trial, variances, k, init, rng)
     if count == 1 or k == 1:
@@ -82,7 +85,7 @@ def _from_points(
 
 
 def _from_kmeans(
-    sample: Sample, variances: Floats, k: int, rng: np.random.Generator
+    sample: Sample, variances: Floats, k: int, restarts: int, rng: np.random.Generator
 ) -> Iterator[Mixture]:
     """k-means depends on how distance is measured and a mixture does not, so vary the measure."""
     points = sample.points
@@ -90,7 +93,9 @@ def _from_kmeans(
     views = [view for view in views if count_distinct(view, k) == k]
     while True:
         for view in views:
-            kmeans = KMeans(k=k, seed=int(rng.integers(2**31)), restarts=1, max_iter=_KMEANS_ROUNDS)
+            kmeans = KMeans(
+                k=k, seed=int(rng.integers(2**31)), restarts=restarts, max_iter=_KMEANS_ROUNDS
+            )
             labels = kmeans.fit(Dataset(view, ("",) * sample.d)).clusters
             means = np.resize(cluster_means(points, labels), (k, sample.d))
             yield sample.of_groups(labels, means)

@@ -34,7 +34,7 @@ def probe_marks(
         around = (
             at + (analysis.view.xy[probe.near] - analysis.view.xy[probe.row]) * plot.scale * zoom
         )
-        dot = min(max(0.4 * lens / len(around) ** 0.5, 1.5), 5)
+        dot = min(max(0.4 * lens / len(analysis.probes[0].near) ** 0.5, 1.5), 5)
         reach, clearance = reach * zoom, lens
         label = style.words("dbscan.magnified", label=label, zoom=zoom)
         marks += _lens(at, lens, around, dot, plot)

@@ -10,7 +10,7 @@ from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Rects, Segmen
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.parts.ellipse import CIRCLE
 from clusterreel.render.parts.plot import Plot
-from clusterreel.render.style import SMALLEST, Style
+from clusterreel.render.style import SMALLEST
 
 _CROWD = 1000  # points that stand for a larger set when a badge is placed
 _SMALLEST_HOLLOW = 2.4  # a smaller dot has no room for a hole or a cross
@@ -52,19 +52,21 @@ def crosses(xy: Floats, radius: float, color: Color) -> Mark:
     return Segments(starts, ends, max(0.36 * radius, 1.4), color)
 
 
-def legend(entries: Sequence[tuple[str, float]], rect: Rect, style: Style) -> list[Mark]:
+def legend(entries: Sequence[tuple[str, float]], rect: Rect, plot: Plot) -> list[Mark]:
     """The labels and opacities of core, border and noise, in a row along the top of `rect`."""
-    theme, x, y = style.theme, rect.x + 8, rect.y + 8
+    theme, x, y = plot.style.theme, rect.x + 8, rect.y + 8
+    signed = plot.radius >= _SMALLEST_HOLLOW
+    indent = 33 if signed else 13
     marks: list[Mark] = []
     for kind, (label, alpha) in enumerate(entries):
-        box = Rect(x, y, style.typeface.width(label, SMALLEST) + 46, 32)
+        box = Rect(x, y, indent + plot.style.typeface.width(label, SMALLEST) + 13, 32)
         if box.right > rect.right:
             break
         at = np.array([[x + 17, box.cy]])
         signs = Dots(at, 7, theme.ink), hollow(at, 7, theme.ink), crosses(at, 7, theme.muted)
         ground = Rects([box], fade(theme.background, 0.9), radius=9)
-        text = Text(label, x + 33, box.cy, SMALLEST, theme.ink)
-        marks.append(Group([ground, signs[kind], text], alpha))
+        text = Text(label, x + indent, box.cy, SMALLEST, theme.ink)
+        marks.append(Group([ground, Group([signs[kind]], signed), text], alpha))
         x = box.right + 6
     return marks
 

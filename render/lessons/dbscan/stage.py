@@ -78,7 +78,7 @@ class DbscanStage:
             shown = probe_marks(self.analysis, probe, radius, shot.judged, plot, taken)
             marks.append(Group(shown, alpha))
         if not style.compact:
-            marks += self._legend(shot, rect if style.page else plot.rect, style)
+            marks += self._legend(shot, rect if style.page else plot.rect, plot)
         return [*marks, time_lapse(plot.rect, style, shot.lapse)]
 
     def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
@@ -115,7 +115,11 @@ class DbscanStage:
 
     @remembered
     def _plot(self, rect: Rect, style: Style) -> Plot:
-        return Plot(self.analysis.view, rect.trim(top=_LEGEND_HEIGHT * style.page), style)
+        return Plot(
+            self.analysis.view,
+            rect.trim(top=_LEGEND_HEIGHT * (style.page and not style.compact)),
+            style,
+        )
 
     def _passed(self, share: float, plot: Plot) -> Mark:
         rows = self.analysis.measured[: round(share * len(self.analysis.measured))]
@@ -228,14 +232,14 @@ class DbscanStage:
         ink = fade(plot.style.theme.ink, 4 * t * (1 - t))
         return Dots(plot.xy[rows], lerp(110, plot.radius, smooth(t)), ink, ring=3)
 
-    def _legend(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        analysis = self.analysis
+    def _legend(self, shot: Shot, rect: Rect, plot: Plot) -> list[Mark]:
+        analysis, style = self.analysis, plot.style
         entries = [
             (style.words("dbscan.legend.core", count=len(analysis.core)), shot.sorted),
             (style.words("dbscan.legend.border", count=len(analysis.border)), shot.border),
             (style.words("dbscan.legend.noise", count=len(analysis.noise)), shot.noise),
         ]
-        return legend(entries, rect, style)
+        return legend(entries, rect, plot)
 
     def _color(self, wave: Ints, style: Style) -> Color:
         return style.color(int(self.analysis.clusters[wave[0]]) if len(wave) else -1)

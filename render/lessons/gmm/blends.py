@@ -36,9 +36,9 @@ class Blends:
 
     def colors(self, palette: Floats) -> Floats:
         """Each row's mix of the components' colours."""
-        mixed: Floats = sum(
-            share[:, None] * color for share, color in zip(self.shares.T, palette, strict=True)
-        )
+        mixed = np.zeros((len(self.shares), 4))
+        for share, color in zip(self.shares.T, palette, strict=True):
+            mixed += share[:, None] * color
         return mixed
 
 

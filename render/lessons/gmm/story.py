@@ -64,7 +64,9 @@ class Narrator:
         script.play(1.8, placed=1, bic=0, ease=linear, steps=[self.scenes[0].step])
         shape = "bell" if self.analysis.view.kind == "line" else "ellipse"
         self._say(shape, Priority.DETAIL, aside=True)
-        self._say("likelihood_is", likelihood=self.words.number(self._likelihood(0), 4))
+        self._say(
+            "likelihood_is", Priority.DETAIL, likelihood=self.words.number(self._likelihood(0), 4)
+        )
         script.play(1.2, measured=1)
 
     def _first_expectation(self) -> None:
@@ -75,10 +77,10 @@ class Narrator:
             self._say("expect_one", Priority.KEY)
             script.play(1.6, tinted=1, steps=[self.scenes[1].step - 1])
             return
-        self._say("expect", Priority.KEY)
+        self._say("expect", aside=True)
         script.play(1.8, probe=1, ease=linear)
         script.wait(1.5)
-        self._say("blend" if analysis.probe_shares.max() < _SHARED else "no_blend")
+        self._say("blend" if analysis.probe_shares.max() < _SHARED else "no_blend", Priority.KEY)
         script.play(1.5, tinted=1, steps=[self.scenes[1].step - 1])
         script.still()
         script.play(0.5, probe_fade=1)
@@ -95,7 +97,9 @@ class Narrator:
         if change(self.scenes[0], self.scenes[1], analysis.view).max() < _STILL:
             self._say("hardly_moves", gain=self._gain(0, 1))
         else:
-            self._say("others", count=self.result.components, gain=self._gain(0, 1))
+            self._say(
+                "others", Priority.DETAIL, count=self.result.components, gain=self._gain(0, 1)
+            )
         script.play(0.6, focus=0)
         script.play(1.5, model=1, steps=[self.scenes[1].step])
 
@@ -135,8 +139,8 @@ class Narrator:
         script.light(EXPECT, MAXIMIZE)
         for key, start, end in legs:
             before, after = self.scenes[start].round, self.scenes[end].round
-            rounds = {"first": before + 1, "last": after, "count": after - before}
-            self._say(key, gain=self._gain(start, end), **rounds)
+            rounds: dict[str, Any] = {"first": before + 1, "last": after, "count": after - before}
+            self._say(key, Priority.DETAIL, gain=self._gain(start, end), **rounds)
             if start == TOLD_ROUNDS:
                 script.play(0.2, lapse=last > start + 1)
             steps = [scene.step for scene in self.scenes[start + 1 : end + 1]]
@@ -158,7 +162,7 @@ class Narrator:
         self._chapter("result")
         script.light(LABEL)
         if doubtful := len(self.analysis.doubtful):
-            self._say("doubtful", count=doubtful, sure=words.percent(SURE))
+            self._say("doubtful", aside=True, count=doubtful, sure=words.percent(SURE))
             script.play(1.0, doubts=1)
             script.wait(1.0)
         if 1 < result.k <= _NAMED_SIZES:
