@@ -12,9 +12,7 @@ from clusterreel.threads import in_threads, single_threaded_blas
 
 MAX_ROUNDS = 1_000
 LARGE = 20_000  # nodes; below this, full precision and a longer spectrum cost next to nothing
-# Residuals must fall to these shares of the first unwanted eigenvalue. The unwanted vectors serve
-# only for their eigenvalues, whose error is about the square of theirs, so they get a looser one.
-FINE, COARSE, ROUGH = 1e-8, 3e-3, 0.1
+FINE, COARSE = 1e-8, 3e-3  # residuals must fall to this share of the first unwanted eigenvalue
 ROUNDING = 1e-14  # of the largest eigenvalue: no residual can be relied on to fall lower
 
 
@@ -41,13 +39,15 @@ def refine(graph: Graph, k: int, seed: int) -> Iterator[Estimate]:
     if size == 0:
         yield Estimate(np.zeros(zeros), np.empty((0, graph.n)), 0.0, True)
         return
-    tight, loose = (COARSE, ROUGH) if large else (FINE, COARSE)
-    tolerances = np.where(np.arange(size) < wanted, tight, loose)
+    tolerance = COARSE if large else FINE
     with single_threaded_blas():
         search = _Search(graph, np.random.default_rng(seed).standard_normal((size, graph.n)))
         while True:
-            scale = np.maximum(search.values, search.values[min(wanted, size - 1)])
-            unsettled = search.errors > np.maximum(tolerances * scale, ROUNDING * graph.ceiling)
+            scale = search.values[min(wanted, size - 1)]
+            unsettled = search.errors > max(tolerance * scale, ROUNDING * graph.ceiling)
+            # The unwanted vectors serve only for their eigenvalues, which settle much sooner.
+            falling = search.drops > max(tolerance, 1e-6) * search.values
+            unsettled[wanted:] &= falling[wanted:]
             yield Estimate(
                 np.concatenate([np.zeros(zeros), np.maximum(search.values, 0)]),
                 search.basis[:wanted] / search.root,
@@ -76,6 +76,7 @@ class _Search:
         self.multigrid = Multigrid(graph)
         self.basis, self.images = np.empty((2, 3 * self.size, graph.n))
         self.held, self.projected = 0, np.empty((0, 0))
+        self.values: Floats = np.full(self.size, np.inf)
         self._extend(start)
 
     def improve(self, residuals: Floats) -> None:
@@ -106,7 +107,7 @@ class _Search:
         # Within the discarded directions, the span of the old vectors is that of the change.
         change = mixes[:, size:] @ np.linalg.qr(mixes[:size, size:].T).Q
         kept = np.hstack([mixes[:, :size], change]).T
-        self.held, self.values = len(kept), values[:size]
+        self.held, self.drops, self.values = len(kept), self.values - values[:size], values[:size]
         self.basis[: self.held] = kept @ self.basis[:end]
         self.images[: self.held] = kept @ self.images[:end]
         self.projected = self.images[: self.held] @ self.basis[: self.held].T

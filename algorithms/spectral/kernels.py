@@ -134,6 +134,17 @@ def strongest(heads: Ints, tails: Ints, weights: Floats, partners: Ints, best: F
 
 
 @kernel
+def pair_up(partners: Ints, leaders: Ints) -> None:
+    """Pair nodes with their partners while both are free; the rest join their partner's pair."""
+    for i in range(len(partners)):
+        if leaders[i] < 0 and leaders[partners[i]] < 0:
+            leaders[i] = leaders[partners[i]] = i
+    for i in range(len(partners)):
+        if leaders[i] < 0:
+            leaders[i] = leaders[partners[i]]
+
+
+@kernel
 def span(points: Floats, parts: Ints, gaps: Floats, links: Ints, joined: Bools) -> None:
     """Prim's tree, in which points of one part are at distance -1. `gaps` begins infinite."""
     newest = 0

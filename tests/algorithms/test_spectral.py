@@ -60,7 +60,7 @@ def dense_answer(weights, laplacian, k):
         if laplacian == "symmetric":
             rows = eigh(matrix / np.sqrt(np.outer(degrees, degrees)))[1][:, :k]
             rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-        return values, ReferenceKMeans(k, n_init=10, random_state=0).fit_predict(rows)
+        return values, ReferenceKMeans(k, n_init=100, tol=0, random_state=0).fit_predict(rows)
     sides = vectors[:, 1] > np.sort(vectors[:, 1])[:-1, None]
     cuts = ((sides @ weights) * ~sides).sum(axis=1)
     return values, sides[np.argmin(cuts / (sides @ mass) + cuts / (~sides @ mass))]

@@ -32,7 +32,7 @@ class Trace:
     flips: list[int]  # in all, so far
     cut_edges: list[int]
     residuals: list[float]
-    vectors: Floats  # (shown, n) float16, each over its largest entry
+    vectors: Floats  # (shown, n) float16, each over its tallest bar
     focus_values: list[float]
     bars: Ints  # the rows in the strip, by rising final value
     is_sampled: bool
@@ -48,13 +48,14 @@ class Trace:
         flips = np.cumsum([step.stats.get("flips", 0) for step in run.steps])
         order = np.argsort(vectors[-1], kind="stable")
         bars = order[np.linspace(0, len(order) - 1, min(len(order), MOST_BARS)).round().astype(int)]
+        scaled = (np.clip(v / (np.abs(v[bars]).max() or 1), -1, 1) for v in vectors)
         return cls(
             indices,
             [int(run.steps[index].stats["step"]) for index in indices] or [0],
             flips[indices].tolist() or [0],
             [int(run.steps[index].stats["cut_edges"]) for index in indices] or [0],
             [run.steps[index].stats["residual"] for index in indices],
-            np.array([(v / np.abs(v).max()).astype(np.float16)[nodes] for v in vectors]),
+            np.array([vector.astype(np.float16)[nodes] for vector in scaled]),
             [float(vector[nodes[row]]) for vector in vectors],
             rows[bars],
             len(bars) < len(order),
@@ -65,6 +66,7 @@ class Trace:
 class Thresholds:
     """Places run from 0 to 1 along the strip."""
 
+    count: int  # of the nodes
     places: Floats  # of each row
     tried: Floats  # the places of the thresholds that the chart shows
     scores: Floats
@@ -81,7 +83,14 @@ class Thresholds:
         scores = np.where(sweep.scores > 1e-13 * sweep.scores.max(), sweep.scores, 0)
         moved = int((sweep.labels != (vector > 0))[nodes].sum())
         best, at_zero = int(np.searchsorted(some, sweep.best)), float((vector <= 0).mean())
-        return cls(places[nodes], (some + 1) / count, scores[some], best, at_zero, moved)
+        return cls(count, places[nodes], (some + 1) / count, scores[some], best, at_zero, moved)
+
+    @property
+    def stands_out(self) -> bool:
+        """Whether the best threshold costs far less than most that also leave two large sides."""
+        quarter = len(self.scores) // 4
+        usual = np.median(self.scores[quarter : len(self.scores) - quarter])
+        return bool(2 * self.scores[self.best] < usual)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +101,7 @@ class Rival:
     centers: Floats  # in the view
     missed: Bools
     is_wrong: bool  # the missed rows are known to be wrong, and not only different
-    cut_edges: int
+    cut_weight: float
     ari: float | None
 
     @classmethod
@@ -106,8 +115,8 @@ class Rival:
         if is_wrong and truth is not None:
             missed &= truth >= 0
         centers = view.project(cluster_means(run.data.points, clusters))
-        cut_edges = graph.cut(clusters[rows])[0]
-        return cls(narrowed(clusters), centers, missed, is_wrong, cut_edges, result.ari)
+        cut_weight = graph.cut(clusters[rows])[1]
+        return cls(narrowed(clusters), centers, missed, is_wrong, cut_weight, result.ari)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +125,7 @@ class Analysis:
     focus: Focus
     network: Network
     weights: tuple[Floats, Ints]  # a histogram of the edges: the middles, and the counts
+    cut_share: float  # of the graph's weight
     trace: Trace | None  # None for one cluster
     thresholds: Thresholds | None
     embedding: View | None
@@ -137,7 +147,7 @@ class Analysis:
         rows = np.empty(graph.n, np.intp)
         rows[nodes] = np.arange(len(nodes))
         view = View.of(run.data, settings, words)
-        focus = Focus.of(run, graph, rows, view, states[1].state["vector"] if shown else None)
+        focus = Focus.of(run, graph, rows, view, [states[i].state["vector"] for i in shown[:2]])
         network = Network.of(run, graph, rows, view, focus)
         if len(network.heads) < network.total:
             note = words("spectral.stage.some_edges", shown=len(network.heads), count=network.total)
@@ -160,13 +170,14 @@ class Analysis:
             focus,
             network,
             ((bounds[:-1] + bounds[1:]) / 2, counts),
+            result.cut_weight / (graph.weights.sum() or 1),
             trace,
             thresholds,
             embedding,
             rival,
             narrowed(result.clusters),
             tuple(result.numbering.tolist()) if result.k == 2 else (),
-            _label_rows(view.xy, result.clusters, result.k),
+            _label_rows(view.xy, result.clusters, network),
         )
 
 
@@ -208,17 +219,17 @@ def _fanned_out(embedding: Floats, clusters: Ints, xy: Floats) -> Floats:
     return flat.round(4)
 
 
-def _label_rows(xy: Floats, clusters: Ints, k: int) -> Ints:
-    """For each cluster, the row nearest its middle among those with few strangers around."""
+def _label_rows(xy: Floats, clusters: Ints, network: Network) -> Ints:
+    """For each cluster, the row nearest its middle among those away from strangers and the cut."""
     columns, lines = ((xy - xy.min(axis=0)) / (np.ptp(xy, axis=0).max() or 1) * _GRID).astype(int).T
     cells = columns * (_GRID + 1) + lines
     crowds, rows = np.bincount(cells), []
-    for members in np.split(np.argsort(clusters, kind="stable"), np.cumsum(np.bincount(clusters)))[
-        :k
-    ]:
-        purity = (np.bincount(cells[members], minlength=len(crowds)) / np.maximum(crowds, 1))[
-            cells[members]
-        ]
+    cut = network.between(clusters)
+    on_border = np.isin(cells, cells[np.append(network.heads[cut], network.tails[cut])])
+    for cluster in range(clusters.max() + 1):
+        members = np.flatnonzero(clusters == cluster)
+        homes = cells[members]
+        calm = np.bincount(homes)[homes] / crowds[homes] - 0.2 * on_border[members]
         gaps = np.hypot(*(xy[members] - xy[members].mean(axis=0)).T)
-        rows.append(members[np.where(purity >= 0.9 * purity.max(), gaps, np.inf).argmin()])
+        rows.append(members[np.where(calm >= calm.max() - 0.1, gaps, np.inf).argmin()])
     return np.array(rows)

@@ -4,30 +4,42 @@ import math
 
 import numpy as np
 
-from clusterreel.render.draw.color import Color, fade
+from clusterreel.arrays import Floats
+from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.pose import Pose
 from clusterreel.render.lessons.spectral.shot import Shot
 from clusterreel.render.motion import between, lerp
+from clusterreel.render.parts.text import fitted
 from clusterreel.render.style import BODY, SMALL, Style
 
 _CIRCLE = np.array([(math.cos(a), math.sin(a)) for a in np.linspace(0, math.tau, 97)])
 _MOST_LABELS = 8
+_OVERRUN = 1.15  # the circle stops early, so that the last edge has time to grow
 
 
-def found(analysis: Analysis, reach: float) -> np.ndarray:
+def found(analysis: Analysis, reach: float) -> Floats:
     """How far each neighbour's edge has grown. It starts as the circle passes the neighbour."""
     distances = analysis.focus.distances
-    return np.clip((1.15 * reach - distances / distances.max(initial=1e-300)) / 0.14, 0, 1)
+    shares: Floats = distances / distances.max(initial=1e-300)
+    return np.clip((_OVERRUN * reach - shares) / (_OVERRUN - 1.01), 0, 1)
 
 
-def beneath(analysis: Analysis, shot: Shot, pose: Pose, style: Style) -> list[Mark]:
+def close_up(analysis: Analysis, shot: Shot, dots: Dots, pose: Pose, style: Style) -> list[Mark]:
+    """Laid over all the `dots`, with those of the neighbourhood drawn again on top."""
+    rows = [*analysis.focus.neighbors, analysis.focus.row]
+    near = dots._replace(xy=dots.xy[rows], pick=np.asarray(dots.pick)[rows])
+    return [*_spokes(analysis, shot, pose, style), near, *_labels(analysis, shot, pose, style)]
+
+
+def _spokes(analysis: Analysis, shot: Shot, pose: Pose, style: Style) -> list[Mark]:
     """The growing circle, where the picture is the whole space, and the edges that it has found."""
-    focus, accent, marks = analysis.focus, style.theme.accent, []
+    focus, accent = analysis.focus, style.theme.accent
+    marks: list[Mark] = []
     home, ends = pose.xy[focus.row], pose.xy[focus.neighbors]
-    radii = pose.scale * focus.distances.max(initial=0) * min(1.15 * shot.reach, 1)
+    radii = pose.scale * focus.distances.max(initial=0) * min(_OVERRUN * shot.reach, 1)
     if analysis.view.faithful:
         outline = home + _CIRCLE * radii
         if analysis.view.kind == "line":
@@ -37,13 +49,13 @@ def beneath(analysis: Analysis, shot: Shot, pose: Pose, style: Style) -> list[Ma
     tips = lerp(home, ends, found(analysis, shot.reach)[:, None])
     for tip, share in zip(tips, focus.weights / focus.weights.max(initial=1e-300), strict=True):
         width = lerp(3.0, 1.2 + 7 * float(share), shot.weights) * min(pose.radius / 12, 1)
-        marks.append(Group([Segments(home[None], tip[None], width, accent)]))
-    return list(marks)
+        marks.append(Segments(home[None], tip[None], width, accent))
+    return marks
 
 
-def above(analysis: Analysis, shot: Shot, pose: Pose, style: Style) -> list[Mark]:
+def _labels(analysis: Analysis, shot: Shot, pose: Pose, style: Style) -> list[Mark]:
     """Rings on the point and its neighbours, and the weights or its value in figures."""
-    focus, theme, words = analysis.focus, style.theme, style.words
+    focus, theme = analysis.focus, style.theme
     home, ends = pose.xy[focus.row], pose.xy[focus.neighbors]
     colors = np.tile(theme.ink, (len(ends), 1))
     colors[:, 3] = found(analysis, shot.reach)
@@ -56,18 +68,35 @@ def above(analysis: Analysis, shot: Shot, pose: Pose, style: Style) -> list[Mark
     if shot.value and (trace := analysis.trace):
         before, after, t = between(shot.at, len(trace.steps))
         value = lerp(trace.focus_values[before], trace.focus_values[after], t)
-        text = words("spectral.stage.value", value=words.number(value, 2))
-        box = _box(text, BODY, style)
-        box = box._replace(x=home[0] - box.width / 2, y=home[1] - pose.radius - 16 - box.height)
-        marks.append(Group(_label(text, box, BODY, theme.accent, style), shot.value))
+        marks.append(Group(_value(analysis, value, pose, style), shot.value * shot.zoom**4))
     elif alpha := shot.weights * shot.zoom**12:
         marks.append(Group(_weights(analysis, pose, style), alpha))
     return marks
 
 
+def _value(analysis: Analysis, value: float, pose: Pose, style: Style) -> list[Mark]:
+    """The point's value over its neighbours' average, on the side of it that has more room."""
+    focus, words, theme = analysis.focus, style.words, style.theme
+    own = words("spectral.stage.value", value=words.number(value, 2))
+    average = words("spectral.stage.average", value=words.number(focus.average, 2))
+    (x, y), xs = pose.xy[focus.row].tolist(), pose.xy[[focus.row, *focus.neighbors], 0]
+    width = max(_box(average, SMALL, style).width, 210) + 16
+    to_left = xs.min() - pose.rect.x > pose.rect.right - xs.max()
+    left = float(xs.min() - 50 - width if to_left else xs.max() + 50)
+    box = Rect(min(max(left, pose.rect.x + 8), pose.rect.right - 8 - width), y - 44, width, 88)
+    side = -1 if to_left else 1
+    return [
+        Path([(x + side * (pose.radius + 6), y), (box.cx, y)], theme.ink, 1.5, dash=(3, 6)),
+        Rects([box], theme.background, radius=10),
+        fitted(Text(own, box.cx, y - 17, BODY + 2, theme.accent, "middle", BOLD), width, style),
+        Text(average, box.cx, y + 21, SMALL, theme.ink, "middle"),
+    ]
+
+
 def _weights(analysis: Analysis, pose: Pose, style: Style) -> list[Mark]:
     """A figure beyond each neighbour where there is room, the nearest and the farthest first."""
-    focus, marks = analysis.focus, []
+    focus = analysis.focus
+    marks: list[Mark] = []
     home, ends, side = pose.xy[focus.row], pose.xy[focus.neighbors], 2 * pose.radius
     taken = [
         Rect(x - side / 2, y - side / 2, side, side) for x, y in np.vstack([home, ends]).tolist()
@@ -82,17 +111,11 @@ def _weights(analysis: Analysis, pose: Pose, style: Style) -> list[Mark]:
             clear = not any(min(box.overlap(other)[2:]) > 0 for other in taken)
             if clear and np.allclose(box.overlap(pose.rect), box) and len(marks) < 2 * _MOST_LABELS:
                 taken.append(box)
-                marks += _label(text, box, SMALL, style.theme.ink, style)
+                marks.append(Rects([box], fade(style.theme.background, 0.92), radius=8))
+                marks.append(Text(text, float(x), float(y), SMALL, style.theme.ink, "middle", BOLD))
                 break
     return marks
 
 
 def _box(text: str, size: float, style: Style) -> Rect:
     return Rect(0, 0, style.typeface.width(text, size, BOLD) + 16, size + 10)
-
-
-def _label(text: str, box: Rect, size: float, color: Color, style: Style) -> list[Mark]:
-    return [
-        Rects([box], fade(style.theme.background, 0.92), radius=8),
-        Text(text, float(box.cx), float(box.cy), size, color, "middle", BOLD),
-    ]

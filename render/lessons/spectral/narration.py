@@ -3,27 +3,33 @@
 from typing import Any
 
 from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.spectral.splitting import has_gap
+from clusterreel.render.lessons.common import say_how_data_is_shown
 from clusterreel.render.lessons.spectral.analysis import Analysis, Rival, Thresholds, Trace
+from clusterreel.render.lessons.spectral.network import MOST_EDGES
 from clusterreel.render.lessons.spectral.shot import Shot
 from clusterreel.render.motion import linear
 from clusterreel.render.script import Priority, Script
 from clusterreel.render.words import Words
 
 DETAIL, NORMAL, KEY, ANSWER = Priority
-# The lines of the pseudocode. Without a solver there are four, and -1 is still the last.
+# The lines of the pseudocode that come before the last. Without a solver there are only three.
 GRAPH, START, SMOOTH, TIDY, UNTIL = range(5)
 
-_NECK = 0.02  # a bottleneck has at most this share of the edges, and half the next eigenvalue
+_TINY = 1e-4
+_FEW_EDGES = 60  # more cut edges than this would clutter the result
 
 
 class Narration:
     def __init__(self, run: Run, analysis: Analysis, words: Words, last_line: int) -> None:
         self.run, self.result, self.analysis, self.words = run, run.result, analysis, words
-        self.script, self.last_line = Script(Shot()), last_line
+        self.script, self.last_line, self.options = Script(Shot()), last_line, vars(run.algorithm)
         self._data()
         self._graph()
-        if trace := analysis.trace:
-            (self._solve if trace.indices else self._pieces)(trace)
+        if analysis.trace and analysis.trace.indices:
+            self._solve(analysis.trace)
+        elif analysis.trace:
+            self._pieces()
         if analysis.thresholds:
             self._cut(analysis.thresholds)
         elif analysis.embedding:
@@ -39,24 +45,27 @@ class Narration:
     def _say(self, key: str, priority: Priority = NORMAL, /, **values: Any) -> None:
         self.script.say(self.words(f"spectral.say.{key}", **values), priority)
 
-    def _remark(self, caption: str, priority: Priority = NORMAL) -> None:
-        self.script.say(caption, priority, aside=True)
-        self.script.wait(0.5)
+    def _remark(self, key: str, priority: Priority, count: int) -> None:
+        self.script.say(self.words(f"spectral.say.{key}", count=count), priority, aside=True)
 
     def _panel(self, name: str, seconds: float = 0.4, **changes: Any) -> None:
         """Swap the side panel, while making these changes."""
         self.script.play(0.2, panel_alpha=0)
         self.script.play(seconds, panel=name, panel_alpha=1, **changes)
 
+    def _cut_share(self) -> str:
+        share = self.words.percent(max(self.analysis.cut_share, _TINY))
+        return (
+            self.words("spectral.say.under", share=share)
+            if self.analysis.cut_share < _TINY
+            else share
+        )
+
     def _data(self) -> None:
         self._chapter("data")
         self._say("idea", KEY)
         self.script.play(2.2, points=1, ease=linear)
-        view = self.analysis.view
-        if view.kind == "line":
-            self._remark(self.words("film.line_caption"))
-        elif not view.faithful:
-            self._remark(self.words("film.projection_caption", count=len(self.run.data.columns)))
+        say_how_data_is_shown(self.script, self.analysis.view, self.words)
 
     def _graph(self) -> None:
         script, result, count = self.script, self.result, len(self.analysis.focus.neighbors)
@@ -66,8 +75,8 @@ class Narration:
             self._say("neighbors", KEY, count=count)
             script.play(1.2, zoom=1, close_up=1)
             script.play(1.8, reach=1, ease=linear)
-        if count > 1 and vars(self.run.algorithm)["sharpness"]:
-            self._say("weights", DETAIL)
+        if count > 1 and self.options["sharpness"]:
+            self._say("weights")
             script.play(0.7, weights=1)
             script.wait(0.7)
         pieces, total = min(result.components, result.k), self.analysis.network.total
@@ -75,11 +84,22 @@ class Narration:
             self._say("graph_joined", KEY, count=result.components, k=result.k)
         else:
             self._say("graph_pieces" if pieces > 1 else "graph", KEY, count=total, pieces=pieces)
-        script.play(1.5, zoom=0, close_up=0, edges=0.25)
-        script.play(1.6, edges=1, steps=[0])
+        if self.analysis.network.total > MOST_EDGES:  # they show only from close up
+            script.play(1, edges=0.3, close_up=0)
+        self._panel("edges", 1.5, zoom=0, close_up=0, edges=0.4)
+        script.play(1.2, edges=1, steps=[0])
         script.still()
-        if result.strays:
-            self._remark(self.words("spectral.say.strays", count=result.strays), DETAIL)
+        script.wait(0.7)
+        if result.components > result.k:
+            self._show_added()
+        elif result.strays:
+            self._remark("strays", DETAIL, result.strays)
+            self._show_added()
+
+    def _show_added(self) -> None:
+        self.script.play(0.5, added=1)
+        self.script.wait(2.5)
+        self.script.play(0.5, added=0)
 
     def _solve(self, trace: Trace) -> None:
         script, result, last = self.script, self.result, len(trace.indices) - 1
@@ -93,18 +113,18 @@ class Narration:
             (self._first_step if by_power else self._first_round)(trace)
         script.light(SMOOTH, TIDY)
         settled = trace.flips.index(trace.flips[-1]) if is_pair and result.converged else last
-        busy = min(max(settled, (last + 1) // 2 if by_power else 3), last)
+        busy = min(max(settled, 1), last)
         if busy > 1:
-            merged = trace.cut_edges[busy] < trace.cut_edges[0] / 2
+            merged = trace.cut_edges[busy] < trace.cut_edges[1] / 2
             self._say("merge" if is_pair and merged else "smooth", KEY)
             script.play(0.4, cut=is_pair)
-            self._advance(trace, min(busy, 5), 0.45)
-            middle = max(min(busy, 5), min(busy, 2 * last // 5))
-            self._advance(trace, middle, 0.1)
+            self._advance(trace, min(busy, 5), 0.45 if by_power else 0.8)
+            self._advance(trace, min(busy, 2 * last // 5), 0.1 if by_power else 0.3)
             script.still()
-            self._advance(trace, busy, 0.09 if by_power else 0.4)
+            self._advance(trace, busy, 0.09 if by_power else 0.2)
         if busy < last:
             self._say("tail", NORMAL, step=self._last_flip())
+            script.play(0.3, cut=1)
             self._advance(trace, last, min(2.4 / (last - busy), 0.3))
         script.light(UNTIL)
         ending = "fiedler" if is_pair else "converged"
@@ -142,7 +162,7 @@ class Narration:
         script, start = self.script, int(self.script.shot.at)
         if to <= start:
             return
-        if not script.shot.tag and (trace.steps[to] > to or seconds_each < 0.25):
+        if not script.shot.tag and (trace.steps[to] > to or seconds_each < 0.15):
             script.play(0.15, tag="time_lapse", tag_alpha=1)
         steps = trace.indices[start + 1 : to + 1]
         script.play(seconds_each * len(steps), at=to, steps=steps, ease=linear)
@@ -153,7 +173,7 @@ class Narration:
             (int(s.stats["step"]) for s in self.run.steps if s.stats.get("flips")), default=0
         )
 
-    def _pieces(self, trace: Trace) -> None:
+    def _pieces(self) -> None:
         self._chapter("solve")
         self.script.light(START, SMOOTH)
         self._say("flat", KEY)
@@ -166,15 +186,13 @@ class Narration:
         result, k, values = self.result, self.result.k, self.result.eigenvalues
         if k == len(values):
             return
-        numbers = {"k": k, "last": self.words.number(values[k - 1], 2)}
-        numbers["next"] = self.words.number(values[k], 2)
-        if vars(self.run.algorithm)["k"] == "auto" and values[k] > 2 * values[k - 1]:
+        if not has_gap(values, k):
+            key = "no_gap"
+        elif self.options["k"] == "auto":
             key = "chosen"
-        elif result.components >= k:
-            key = "zeros"
         else:
-            key = "gap" if values[k] > 2 * values[k - 1] else "no_gap"
-        self._say(key, NORMAL, **numbers)
+            key = "zeros" if result.components >= k else "gap"
+        self._say(key, k=k)
         self._panel("spectrum", 0.6)
         self.script.wait(0.4)
 
@@ -187,16 +205,14 @@ class Narration:
         self._panel("scores", 0.4, split=1, tag_alpha=0)
         script.play(0.7, threshold=tried[0], swept=tried[0])
         script.play(2.8, threshold=tried[-1], swept=tried[-1])
-        values, total = result.eigenvalues, self.analysis.network.total
-        is_neck = (
-            result.cut_edges <= _NECK * total and 2 * values[1] < values[min(2, len(values) - 1)]
-        )
+        values = result.eigenvalues
+        is_neck = result.converged and thresholds.stands_out and 2 * values[1] < values[:3][-1]
         key = "no_cut" if not result.cut_edges else "bottleneck" if is_neck else "best_cut"
-        self._say(key, KEY, count=result.cut_edges, total=total)
+        self._say(key, KEY, count=result.cut_edges, share=self._cut_share())
         script.play(1.3, threshold=tried[thresholds.best], steps=[len(self.run.steps) - 1])
         script.still()
         if thresholds.moved:
-            self._remark(self.words("spectral.say.signs_missed", count=thresholds.moved))
+            self._remark("signs_missed", NORMAL, thresholds.moved)
         script.set(grouped=1)
         self._answer(room=0)
 
@@ -212,14 +228,21 @@ class Narration:
         script.still()
         script.wait(0.4)
         self._chapter("cut")
-        self._say("back" if self.result.cut_edges else "back_whole", count=self.result.cut_edges)
+        self._say(
+            "back" if self.result.cut_edges else "back_whole",
+            share=self._cut_share(),
+        )
         script.play(2.6, embedded=0)
         script.play(0.6, cut=1)
+        script.still()
         self._answer()
 
     def _colour(self) -> None:
         """Name the clusters of a graph that needs no cut."""
         self._chapter("cut")
+        if self.result.k == 1 and self.options["k"] == "auto" and len(self.result.eigenvalues) > 1:
+            self._say("chosen_one", KEY)
+            self._panel("spectrum", 0.6)
         self.script.light(self.last_line)
         self._say("whole" if self.result.k > 1 else "single", KEY)
         self.script.play(1.4, grouped=1, steps=[len(self.run.steps) - 1])
@@ -230,7 +253,7 @@ class Narration:
         named = self.words.join([self.words.number(size) for size in result.sizes[:4]])
         key = "answer" if result.k <= 4 else "answer_many"
         self._say(key, ANSWER, count=result.k, sizes=named, least=sizes[0], most=sizes[-1])
-        self._panel("sizes", 1, named=1, **changes)
+        self._panel("sizes", 1, named=1, cut=result.cut_edges <= _FEW_EDGES, **changes)
         self.script.result()
         self.script.wait(0.5)
 
@@ -251,9 +274,7 @@ class Narration:
         elif result.ari == 1:
             self._say("closing_exact")
         else:
-            ours, theirs = (
-                words.fixed(min(a, 0.99 + (a == 1)), 2) for a in (result.ari, rival.ari)
-            )
+            ours, theirs = words.score(result.ari), words.score(rival.ari)
             self._say("closing_scores", ours=ours, theirs=theirs)
         script.play(0.4, missed=0)
         self._panel("sizes", 1.6, rival=0)

@@ -6,12 +6,12 @@ import numpy as np
 
 from clusterreel.algorithms.run import Run
 from clusterreel.algorithms.spectral.graph import Graph
-from clusterreel.arrays import Floats, Ints
+from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.render.view import View
 
 SHADES, WAVES = 12, 32
 MOST_EDGES = 24_000
-_CANDIDATES = 48
+_CANDIDATES = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,27 +22,28 @@ class Focus:
     neighbors: Ints
     distances: Floats
     weights: Floats
+    average: float = 0.0  # of its neighbours' values, before the solver's first step
 
     @classmethod
-    def of(cls, run: Run, graph: Graph, rows: Ints, view: View, start: Floats | None) -> "Focus":
-        """A central point whose neighbours stand apart, and differ from it in the first vector."""
+    def of(cls, run: Run, graph: Graph, rows: Ints, view: View, vectors: list[Floats]) -> "Focus":
+        """A central point whose neighbours stand apart, and which the first step clearly moves."""
         starts, ends, weights = graph.rows
+        points, choices = run.data.points, []
         middle = np.array([view.x.low + view.x.high, view.y.low + view.y.high]) / 2
         spans = np.array([view.x.high - view.x.low or 1, view.y.high - view.y.low or 1])
-        choices = []
         for node in range(0, graph.n, -(-graph.n // _CANDIDATES)):
             edges = slice(starts[node], starts[node + 1])
             others, row = rows[ends[edges]], int(rows[node])
-            distances = np.hypot.reduce(
-                run.data.points[others] - run.data.points[row], 1, initial=0
-            )
+            distances = np.hypot.reduce(points[others] - points[row], axis=1, initial=0)
             near = np.argsort(distances, kind="stable")[: run.result.neighbors]
-            focus = cls(row, others[near], distances[near], weights[edges][near])
-            xy = (view.xy[[row, *focus.neighbors[:30]]] - middle) / spans
-            merit = _spacing(xy) * (1.2 - np.hypot(*xy[0]))
-            if start is not None and len(near):
-                pull = np.average(start[ends[edges]], weights=weights[edges]) - start[node]
-                merit *= 0.2 + min(abs(pull) / start.std(), 1.5)
+            xy = (view.xy[[row, *others[near[:30]]]] - middle) / spans
+            merit, average = _spacing(xy) * (1.2 - np.hypot(*xy[0])), 0.0
+            if len(vectors) > 1 and len(near):
+                before, after = vectors[:2]
+                average = float(np.average(before[ends[edges]], weights=weights[edges]))
+                pull = (after[node] - before[node]) * np.sign(average - before[node])
+                merit *= min(pull / before.std(), 0.6) if run.result.solver == "power" else 1
+            focus = cls(row, others[near], distances[near], weights[edges][near], average)
             choices.append((len(near), merit, -node, focus))
         return max(choices, key=lambda choice: choice[:3])[3]
 
@@ -60,7 +61,8 @@ class Network:
     heads: Ints
     tails: Ints
     looks: Ints  # wave * SHADES + shade: when the edge appears, and how heavy it is
-    added: Ints  # the indices of the edges that do not join neighbours
+
+    added: Ints  # the indices of the edges that tie on a stray or link two components
     total: int
 
     @classmethod
@@ -82,3 +84,7 @@ class Network:
         looks = waves.astype(np.int32) * SHADES + shades.round().astype(np.int32)
         added = np.flatnonzero(shown >= run.result.edges)
         return cls(heads.astype(np.int32), tails.astype(np.int32), looks, added, total)
+
+    def between(self, sides: Bools | Ints) -> Ints:
+        """The indices of the edges whose ends are on different sides."""
+        return np.flatnonzero(sides.take(self.heads) != sides.take(self.tails))

@@ -33,7 +33,14 @@ def section(run: Run, analysis: Analysis, panels: Panels, words: Words) -> Secti
     if panels.scores and analysis.thresholds:
         marked = analysis.thresholds.best
         charts.append(replace(panels.scores, marked=marked, note=say("scores_note")))
-    findings = [say("cut", count=result.cut_edges, total=analysis.network.total)] * (result.k > 1)
+    findings = [
+        say(
+            "cut",
+            count=result.cut_edges,
+            total=analysis.network.total,
+            share=words.percent(analysis.cut_share),
+        )
+    ] * (result.k > 1)
     if rival := analysis.rival:
         count = int((rival.clusters != result.clusters).sum())
         findings.append(say("kmeans" if count else "kmeans_same", count=count))

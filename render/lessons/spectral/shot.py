@@ -14,6 +14,7 @@ class Shot:
     weights: float = 0.0
     value: float = 0.0  # its entry of v, as a number
     edges: float = 0.0  # spreading outwards from it
+    added: float = 0.0  # the highlight on edges that were added to those of the neighbours
     room: float = 0.0  # made for the strip
     tint: float = 0.0  # points coloured by the vector
     at: float = 0.0  # a fractional index into the steps that are shown
@@ -28,5 +29,5 @@ class Shot:
     missed: float = 0.0  # the marks on those that it places differently
     tag: str = ""
     tag_alpha: float = 0.0
-    panel: str = "edges"
+    panel: str = "own"
     panel_alpha: float = 1.0

@@ -46,18 +46,12 @@ def _header(analysis: Analysis, trace: Trace, shot: Shot, rect: Rect, style: Sty
     if analysis.sides and trace.indices:
         flips = words("spectral.stage.flips", count=trace.flips[index])
         counts = f"{flips} · {words('spectral.stage.cut', count=trace.cut_edges[index])}"
-    # Decided by the width alone, so that the name does not change as the counts do.
-    is_wide = rect.width > 1100 or (rect.width > 620 and not counts)
-    key = "strip_short" if not is_wide else "strip_sample" if trace.is_sampled else "strip"
-    key += "_sample" * (trace.is_sampled and not is_wide)
-    name = Text(
-        words(f"spectral.stage.{key}", count=len(trace.bars)),
-        rect.x,
-        rect.cy,
-        SMALLEST,
-        theme.muted,
-    )
-    name = fitted(name, rect.width * (0.55 if counts else 1), style)
+    # The room for the name is fixed, so that it does not change as the counts do.
+    width, kind = rect.width * (0.55 if counts else 1), "_sample" * trace.is_sampled
+    text = words(f"spectral.stage.strip{kind}", count=len(trace.bars))
+    if style.typeface.width(text, SMALLEST) > width:
+        text = words(f"spectral.stage.strip_short{kind}")
+    name = fitted(Text(text, rect.x, rect.cy, SMALLEST, theme.muted), width, style)
     room = rect.right - style.typeface.bounds(name).right - 24
     tally = Text(counts, rect.right, rect.cy, SMALLEST, theme.accent, "end")
     return [name, Group([fitted(tally, room, style)], shot.cut * during(shot.split, 0.5, 0))]

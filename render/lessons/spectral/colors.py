@@ -1,0 +1,75 @@
+"""The colour of each point: by the vector, by its side of the threshold, or by its cluster."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterreel.arrays import Bools, Floats, Ints
+from clusterreel.render.lessons.spectral.analysis import Analysis
+from clusterreel.render.lessons.spectral.shot import Shot
+from clusterreel.render.memo import remembered
+from clusterreel.render.motion import between, lerp
+from clusterreel.render.parts.recolor import Recolor
+from clusterreel.render.style import Style
+
+_LEVELS = 24  # of strength, for each sign
+
+
+@dataclass(frozen=True, eq=False)
+class PointColors:
+    analysis: Analysis
+
+    @remembered
+    def values(self, at: float) -> Floats | None:
+        """The vector, between two of the steps that are shown."""
+        if (trace := self.analysis.trace) is None:
+            return None
+        before, after, t = between(at, len(trace.vectors))
+        first, second = trace.vectors[[before, after]].astype(np.float32)
+        values: Floats = lerp(first, second, t)
+        return values
+
+    def sides(self, shot: Shot, values: Floats) -> Bools:
+        thresholds = self.analysis.thresholds
+        return thresholds.places > shot.threshold if shot.split and thresholds else values > 0
+
+    def at(self, shot: Shot, values: Floats | None, style: Style) -> tuple[Floats, Ints]:
+        """A colour table, and each point's row of it."""
+        if values is None or not shot.tint:
+            return self._by_cluster(shot, style)
+        table = lerp(np.array(style.theme.neutral), self._by_sign(style), shot.tint)
+        levels = (np.sqrt(np.abs(values)) * (_LEVELS - 1) + 0.5).astype(np.int32)
+        levels += np.int32(_LEVELS) * (values > 0)
+        if not (shot.split or shot.grouped):
+            return table, levels
+        ends = np.array([style.color(side) for side in self.analysis.sides])
+        faded = lerp(table[None], ends[:, None], shot.split or shot.grouped)
+        return faded.reshape(-1, 4), self.sides(shot, values) * np.int32(len(table)) + levels
+
+    @remembered
+    def _by_sign(self, style: Style) -> Floats:
+        theme, panel = style.theme, np.array(style.theme.panel)
+        if sides := self.analysis.sides:
+            # The sign is the cluster, so it must show however small the value is.
+            ends, ground, faintest = [style.color(side) for side in sides], panel, 0.36
+        else:
+            # No cluster's colour, and zero in the middle, since the sign decides nothing.
+            ends, ground = [theme.heat, theme.ink], lerp(panel, np.array(theme.neutral), 0.5)
+            faintest = 0
+        strength = np.linspace(faintest, 1, _LEVELS)[:, None]
+        return np.vstack([lerp(ground, np.array(end), strength) for end in ends])
+
+    def _by_cluster(self, shot: Shot, style: Style) -> tuple[Floats, Ints]:
+        table, pick = self._recolor(style, shot.rival > 0).at(shot.rival or shot.grouped)
+        rival = self.analysis.rival
+        if not (shot.missed and rival and rival.missed.any()):
+            return table, pick
+        dimmed = lerp(table, np.array(style.theme.panel), 0.5 * shot.missed)
+        return np.vstack([dimmed, table]), pick + np.int32(len(table)) * rival.missed
+
+    @remembered
+    def _recolor(self, style: Style, to_rival: bool) -> Recolor:
+        clusters, rival = self.analysis.clusters, self.analysis.rival
+        if to_rival and rival:
+            return Recolor(clusters, rival.clusters, style)
+        return Recolor(np.full(len(clusters), -1), clusters, style)
