@@ -156,7 +156,7 @@ def test_the_flagship():
     result = Ckmeans().fit(Ckmeans.flagship.data)
     assert result.sizes.tolist() == [8, 4, 3, 4]
     assert result.objective == pytest.approx(56_740.17, abs=0.005)
-    assert result.breaks == [1, 90, 500, 1000, 1244]
+    assert result.breaks == [1, 90, 500, 900, 1244]
     assert result.lower.tolist() == [1, 100, 724, 1004]
     assert result.upper.tolist() == [77, 234, 796, 1244]
 
@@ -234,16 +234,17 @@ def test_a_constant_column_gives_one_cluster_and_valid_json():
     ("below", "above", "expected"),
     [
         (77, 100, 90),
-        (-3, 900, 0),
+        (-3, 900, 400),
+        (-4, 3, 0),
         (0, 1, 0.5),
         (0.089, 0.09, 0.0895),
-        (-1244, -990, -1000),
+        (-1244, -990, -1100),
         (1e12 + 2, 1e12 + 10, 1e12 + 6),
         (1, math.nextafter(1, 2), math.nextafter(1, 2)),
         (0, 5e-324, 5e-324),
     ],
 )
-def test_a_break_is_the_roundest_number_in_its_gap(below, above, expected):
+def test_a_break_is_the_roundest_number_well_inside_its_gap(below, above, expected):
     assert roundest_between(float(below), float(above)) == expected
 
 

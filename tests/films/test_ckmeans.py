@@ -133,7 +133,7 @@ def test_the_flagship_captions_are_true():
     assert numbers(shown, "tries") == [shown.run.result.evaluations, 19 + 171 + 153 + 16]
     assert numbers(shown, "walk back") == [4, 16, 1004]
     assert numbers(shown, "No split") == [8, 4, 3, 4, 56_740]
-    assert numbers(shown, "For a map") == [90, 500, 1000]
+    assert numbers(shown, "For a map") == [90, 500, 900]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from clusterreel.render.lessons.ckmeans.answer import Answer
 from clusterreel.render.lessons.ckmeans.crowd import Crowd
 from clusterreel.render.lessons.ckmeans.finale import Finale
 from clusterreel.render.lessons.ckmeans.rivals import Contest
-from clusterreel.render.lessons.ckmeans.script import Narrator
+from clusterreel.render.lessons.ckmeans.script import TRIALS_FROM, Narrator
 from clusterreel.render.lessons.ckmeans.section import k_charts, section
 from clusterreel.render.lessons.ckmeans.sorting import Sorting
 from clusterreel.render.lessons.ckmeans.stage import CkmeansStage
@@ -16,10 +16,6 @@ from clusterreel.render.lessons.ckmeans.tables import Tables
 from clusterreel.render.settings import FilmSettings
 from clusterreel.render.story import Story
 from clusterreel.render.style import Style
-
-# A short film leaves scenes out, and does not rush them. These are the seconds that each needs.
-TRIALS_FROM = (20, 45, 45)
-COMPARISON_FROM = 25
 
 
 def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
@@ -37,7 +33,7 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
     return Story(
         title=words("ckmeans.title"),
         facts=facts,
-        script=Narrator(run, stage, style, compares=seconds >= COMPARISON_FROM).script,
+        script=Narrator(run, stage, style, seconds).script,
         stage=stage,
         section=lambda: section(run, finale, style),
         has_panel=False,

@@ -16,6 +16,7 @@ class Cluster(NamedTuple):
     upper: float
     mean: float
     size: int
+    spread: float
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Answer:
     @classmethod
     def of(cls, result: Result) -> Self:
         assert result.centers is not None
-        fields = (result.lower, result.upper, result.centers[:, 0], result.sizes)
+        fields = (result.lower, result.upper, result.centers[:, 0], result.sizes, result.withinss)
         clusters = [Cluster(*row) for row in zip(*(f.tolist() for f in fields), strict=True)]
         breaks = result.breaks[1:-1]
         # In dense data, the two sides of a gap are allowed to round to the same number.
@@ -38,9 +39,10 @@ class Answer:
     def value(self, value: float, words: Words) -> str:
         return words.number(float(value), self.digits)
 
-    def extent(self, cluster: Cluster, words: Words) -> str:
+    def extent(self, cluster: Cluster, words: Words, short: bool = False) -> str:
         low, high = (self.value(end, words) for end in (cluster.lower, cluster.upper))
-        return low if low == high else words("ckmeans.range", low=low, high=high)
+        key = "ckmeans.range_short" if short and cluster.lower >= 0 else "ckmeans.range"
+        return low if low == high else words(key, low=low, high=high)
 
 
 def digits_to_tell(values: Iterable[float]) -> int:

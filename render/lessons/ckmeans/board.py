@@ -19,6 +19,7 @@ from clusterreel.render.style import SMALL, SMALLEST
 POWER = 0.3
 _MOST_NUMBERED = 80  # columns; no frame has room for more numbers than this
 _MOST_GLOWING = 40
+_COUNTER = 360  # its width
 
 
 class Board:
@@ -65,12 +66,14 @@ class Board:
     def _ramp(self, table: int, shares: Floats) -> Floats:
         """Colours for shares from 0 to 1. With no text on it, a scale can run further."""
         theme = self.style.theme
-        if table == COST:
-            stops = [mix(self._blank, theme.heat, 0.2), theme.heat]
-            stops += [] if self._numbers[COST] else [mix(theme.heat, theme.ink, 0.6)]
+        blank, numbered = self._blank, self._numbers[table]
+        if table == START:
+            shades = (0.14, 0.4) if numbered else (0.3, 1)
+            stops = [mix(blank, theme.neutral, shade) for shade in shades]
+        elif numbered:
+            stops = [mix(blank, theme.heat, 0.2), theme.heat]
         else:
-            far = 0.4 if self._numbers[START] else 1
-            stops = [mix(self._blank, theme.neutral, share) for share in (0.14, far)]
+            stops = [mix(blank, theme.heat, 0.3), theme.heat, mix(theme.heat, theme.ink, 0.6)]
         at = np.linspace(0, 1, len(stops))
         return np.column_stack([np.interp(shares, at, channel) for channel in np.transpose(stops)])
 
@@ -154,17 +157,18 @@ class Board:
     @cached_property
     def _labels(self) -> Mark:
         grid, style, theme = self.grid, self.style, self.style.theme
-        marks, legend = self._legend()
-        rooms = [legend, grid.rect.width * (0.7 if grid.is_wide else 1)]
+        marks: list[Mark] = []
         stride = max(int(round_step(25 / grid.row_pitch, 1)), 1)
         for table, key in ((COST, "cost"), (START, "start")):
             box = grid.headings[table]
+            legend, room = self._legend(table)
+            marks += legend
             name = Text(style.words(f"ckmeans.{key}"), box.x, box.cy, SMALL, theme.ink, weight=BOLD)
-            name = fitted(name, rooms[table] / 2, style)
+            name = fitted(name, room / 2, style)
             x = max(style.typeface.bounds(name).right + 14, grid.gutter.right)
             meaning = Text(style.words(f"ckmeans.{key}_meaning"), x, box.cy, SMALLEST, theme.muted)
             marks.append(name)
-            if style.typeface.bounds(meaning).right <= box.x + rooms[table]:
+            if style.typeface.bounds(meaning).right <= box.x + room:
                 marks.append(meaning)
             for row in range(stride, self.tables.rows + 1, stride):
                 area, y = grid.areas[table], grid.cell(table, row, 1).cy
@@ -175,19 +179,31 @@ class Board:
                 marks.append(fitted(label, grid.gutter.width - 4, style))
         return Group(marks)
 
-    def _legend(self) -> tuple[list[Mark], float]:
-        """The scale of a cost table that shows no numbers, and the room left of it."""
-        style, box = self.style, self.grid.headings[COST]
-        if self._numbers[COST]:
-            return [], box.width
-        muted = style.theme.muted
-        high = Text(
-            style.words.compact(self._dearest, 2), box.right, box.cy, SMALLEST, muted, "end"
-        )
-        bar = Rect(style.typeface.bounds(high).x - 130, box.cy - 7, 120, 14)
-        low = Text(style.words.number(0), bar.x - 10, box.cy, SMALLEST, muted, "end")
-        ramp = Image(_bytes(self._ramp(COST, np.linspace(0, 1, 40)))[None], bar)
-        return [low, ramp, high], bar.x - 50 - box.x
+    def counter(self, written: int) -> list[Mark]:
+        """The starts tried so far, beside the heading of the start table."""
+        if not (self.grid.is_wide and written):
+            return []
+        box, style = self.grid.headings[START], self.style
+        text = style.words("ckmeans.tries", count=self.tables.visits[written - 1].tries)
+        right = box.x + self._legend(START)[1] + _COUNTER
+        counter = Text(text, right, box.cy, SMALLEST, style.theme.muted, "end")
+        return [fitted(counter, _COUNTER - 20, style)]
+
+    @remembered
+    def _legend(self, table: int) -> tuple[list[Mark], float]:
+        """The scale of a table that shows no numbers, and the room that is left for the heading."""
+        words, box = self.style.words, self.grid.headings[table]
+        counter = _COUNTER if table == START and self.grid.is_wide else 0
+        if self._numbers[table]:
+            return [], box.width - counter
+        least, most = words.number(0), words.compact(self._dearest, 2)
+        if table == START:
+            least, most = words.number(1), words.number(self.tables.positions[-1])
+        high = Text(most, box.right, box.cy, SMALLEST, self.style.theme.muted, "end")
+        bar = Rect(self.style.typeface.bounds(high).x - 130, box.cy - 7, 120, 14)
+        low = high._replace(text=least, x=bar.x - 10)
+        ramp = Image(_bytes(self._ramp(table, np.linspace(0, 1, 40)))[None], bar)
+        return [low, ramp, high], bar.x - 60 - box.x - counter
 
 
 def cost_labels(costs: list[float], grid: Grid) -> tuple[list[str], int] | None:

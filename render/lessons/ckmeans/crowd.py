@@ -95,10 +95,12 @@ class Crowd:
     @remembered
     def numbers(self, rect: Rect, y: float, style: Style) -> Mark:
         labels: list[Mark] = []
+        free = rect.x  # ticks a few floats apart are not evenly spaced, and can collide
         for tick in self._ticks(rect, style):
             x, half = self.x(tick.value, rect), widest([tick], style) / 2
-            if rect.x <= x - half and x + half <= rect.right:
+            if free <= x - half and x + half <= rect.right:
                 labels.append(Text(tick.label, x, y, SMALLEST, style.theme.muted, "middle"))
+                free = x + half + 12
         return Group(labels)
 
     def marks(

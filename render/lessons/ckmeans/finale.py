@@ -19,8 +19,8 @@ from clusterreel.render.style import BODY, LARGE, SMALL, SMALLEST, Style
 from clusterreel.render.words import Words
 
 BADGE_ROW = 50  # at the top of the number line
-_NARROWEST_CARD, _WIDEST_CARD, _GAP = 165, 444, 14
-_MOST_NAMED = 12  # past this many clusters, only those with room get a badge
+_NARROWEST_CARD, _ROOMY_CARD, _WIDEST_CARD, _GAP = 165, 380, 444, 14
+_MOST_NAMED = 6  # past this many clusters, only those with room get a badge
 _AXIS = 70  # under a line, for its numbers and its name
 
 
@@ -34,14 +34,17 @@ class Finale:
     def layout(self, rect: Rect, style: Style) -> tuple[Rect, list[Rect]]:
         """The number line, and a card under it for each cluster if there is room."""
         count, is_low = len(self.answer.clusters), rect.height < 640
-        across = min(count, int(rect.width / _NARROWEST_CARD))
+        extents = (self.answer.extent(c, style.words, short=True) for c in self.answer.clusters)
+        needed = max(style.typeface.width(text, SMALLEST) for text in extents) + 2 * _GAP + 14
+        across = min(count, int((rect.width + _GAP) / max(needed, _NARROWEST_CARD)))
         down, height = -(-count // max(across, 1)), 132 if is_low else 190
         has_cards = not style.compact and down * (height + _GAP) <= 0.5 * rect.height
         block = down * (height + _GAP) - _GAP if has_cards else 0
         gap = (_GAP if is_low else 36) if has_cards else 0
-        room = rect.height - 40 - _AXIS - gap - block
+        top = 66 if count > 3 else 40  # for the breaks, on two lines if they may crowd
+        room = rect.height - top - _AXIS - gap - block
         tall = self.crowd.height_needed(room - BADGE_ROW) + BADGE_ROW
-        line = Rect(rect.x, rect.y + 40 + (room - tall) / 2, rect.width, tall)
+        line = Rect(rect.x, rect.y + top + (room - tall) / 2, rect.width, tall)
         if not has_cards:
             return line, []
         across = -(-count // down)
@@ -90,8 +93,9 @@ class Finale:
             for i, c in enumerate(clusters)
             if c.upper >= self.crowd.low and c.lower <= self.crowd.high
         ]
-        ends = [[self.crowd.x(end, line) for end in clusters[i][:2]] for i in seen]
-        xy = np.reshape([(sum(pair) / 2, line.y + 28) for pair in ends], (-1, 2))
+        xy = np.reshape(
+            [(self.crowd.x(clusters[i].mean, line), line.y + 26) for i in seen], (-1, 2)
+        )
         kept: list[int] = []
         for i, x in enumerate(xy[:, 0]):
             if len(seen) <= _MOST_NAMED or not kept or x - xy[kept[-1], 0] >= 54:
@@ -102,12 +106,21 @@ class Finale:
         cluster, words, theme = self.answer.clusters[index], style.words, style.theme
         is_low, inside = box.height < 150, box.trim(left=20, right=8).inset(0, 6)
         extent = self.answer.extent(cluster, words)
+        if style.typeface.width(extent, SMALLEST) > inside.width:
+            extent = self.answer.extent(cluster, words, short=True)
         mean = words("ckmeans.mean", mean=self.answer.value(cluster.mean, words))
+        size = words("ckmeans.values", count=cluster.size)
+        details = [size, mean]
+        fuller = [
+            f"{size} · {mean}",
+            words("ckmeans.spread_is", spread=words.number(cluster.spread, 4)),
+        ]
+        if box.width >= _ROOMY_CARD and style.typeface.width(fuller[0], SMALLEST) <= inside.width:
+            details = fuller
         lines = [
             (style.name(index), SMALL if is_low else BODY, style.ink(index), BOLD),
             (extent, SMALL if is_low else LARGE, theme.ink, BOLD),
-            (words("ckmeans.values", count=cluster.size), SMALL, theme.muted, REGULAR),
-            (mean, SMALL, theme.muted, REGULAR),
+            *((text, SMALL, theme.muted, REGULAR) for text in details),
         ]
         marks: list[Mark] = [
             Rects([box], theme.panel, radius=10),
@@ -124,20 +137,23 @@ class Finale:
     @remembered
     def _breaks(self, line: Rect, style: Style) -> list[Mark]:
         marks: list[Mark] = []
-        clear, accent = line.x, style.theme.accent
+        accent = style.theme.accent
+        clear = [line.x] * (2 if len(self.answer.clusters) > 3 else 1)  # where each line is free
         for value in self.answer.breaks:
             if not self.crowd.low <= value <= self.crowd.high:
                 continue
-            x = self.crowd.x(value, line)
-            label = Text(in_full(value, style.words), x, line.y - 22, SMALL, accent, "middle", BOLD)
-            box = style.typeface.bounds(label)
-            named = box.x >= clear and box.right <= line.right
+            x, text = self.crowd.x(value, line), in_full(value, style.words)
+            half = style.typeface.width(text, SMALL, BOLD) / 2
+            middle = min(max(x, line.x + half), line.right - half)
+            level = next((i for i, free in enumerate(clear) if middle - half >= free - 0.01), None)
             # A line through the badges would cut them, so it pauses for their row.
             ends = [(x, line.y + BADGE_ROW), (x, line.bottom)]
-            marks.append(Path(ends, fade(accent, 1 if named else 0.35), 2, dash=(5, 7)))
-            if named:
-                marks += [label, Path([(x, line.y - 5), (x, line.y + 3)], accent, 2)]
-                clear = box.right + 16
+            marks.append(Path(ends, fade(accent, 0.35 if level is None else 1), 2, dash=(5, 7)))
+            if level is not None:
+                y = line.y - 22 - 27 * level
+                marks.append(Text(text, middle, y, SMALL, accent, "middle", BOLD))
+                marks.append(Path([(x, line.y - 5), (x, line.y + 3)], accent, 2))
+                clear[level] = middle + half + 16
         return marks
 
     def _strip(self, row: Rect) -> Rect:

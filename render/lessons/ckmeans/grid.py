@@ -1,12 +1,10 @@
 """Where the number line, the columns and the two tables go in a rectangle."""
 
-from functools import cached_property
+from bisect import bisect_left
 
-import numpy as np
-
-from clusterreel.arrays import Ints
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.ckmeans.tables import Tables
+from clusterreel.render.motion import lerp
 from clusterreel.render.style import SMALLEST, Style
 
 COST, START = 0, 1
@@ -24,7 +22,8 @@ class Grid:
         body = body.trim(
             right=0 if self.is_wide else 14
         )  # the last label may be wider than its cell
-        gaps = len(tables.hops) - 1
+        self._cuts = [hop.cut for hop in reversed(tables.hops[:-1])]
+        gaps = len(self._cuts)
         self.gap = min(20, 0.036 * body.width / max(gaps, 1))
         self.pitch = min((body.width - gaps * self.gap) / tables.columns, _WIDEST_CELL)
         self.body = body.inset((body.width - self.pitch * tables.columns) / 2, 0)
@@ -93,7 +92,7 @@ class Grid:
         em = max(self.style.typeface.width(label, 1) for label in labels)
         size = int(
             min(
-                (self.pitch - 9) / em,
+                (self.pitch - min(9, 0.13 * self.pitch)) / em,
                 self.row_pitch - 3,
                 0.4 * self.row_pitch + 12,
                 max(0.3 * self.pitch, SMALLEST),
@@ -101,10 +100,9 @@ class Grid:
         )
         return size if size >= SMALLEST else None
 
-    @cached_property
-    def _cuts(self) -> Ints:
-        return np.array([hop.cut for hop in self.tables.hops[:-1]], int)
-
     def _shift(self, column: float, opened: float) -> float:
-        widths = self.gap * np.clip(opened - np.arange(len(self._cuts)), 0, 1)
-        return float((widths * (np.clip(column - self._cuts, 0, 1) - 0.5)).sum())
+        """Each open gap pushes what is on either side of it by half its width."""
+        opened, (whole, part) = min(opened, len(self._cuts)), divmod(column, 1)
+        beyond = (len(self._cuts) - bisect_left(self._cuts, c) for c in (whole, whole + 1))
+        here, further = (max(opened - count, 0) for count in beyond)
+        return self.gap * (lerp(here, further, part) - opened / 2)

@@ -19,9 +19,14 @@ MOST_LISTED = 5  # sizes or breaks in one caption
 MOST_FOLLOWED = 30  # columns; in a wider table the cursor is too quick to show each split
 MOST_WAYS = 10**300  # the largest count of ways to cut that a caption can write
 
+# A short film leaves scenes out. These are the seconds that it needs for each.
+TRIALS_FROM = (20, 45, 45)
+COMPARISON_FROM = 25
+FULL_TEMPO_FROM = 60
+
 
 class Narrator:
-    def __init__(self, run: Run, stage: CkmeansStage, style: Style, compares: bool) -> None:
+    def __init__(self, run: Run, stage: CkmeansStage, style: Style, seconds: float) -> None:
         self.run, self.result, self.style, self.words = run, run.result, style, style.words
         self.stage, self.tables, self.answer = stage, stage.tables, stage.finale.answer
         self.script = Script(Shot())
@@ -32,8 +37,13 @@ class Narrator:
             self._choose()
         self._backtrack()
         self._result()
-        if compares and stage.finale.contest:
+        if seconds >= COMPARISON_FROM and stage.finale.contest:
             self._compare(stage.finale.contest)
+        # A short film moves more briskly from the outset, which leaves room for more captions.
+        tempo = min(max(seconds / FULL_TEMPO_FROM, 0.4), 1)
+        for passage in self.script.passages:
+            for beat in passage.beats:
+                beat.seconds *= tempo
 
     def _chapter(self, key: str) -> None:
         self.script.chapter(key, self.words(f"ckmeans.chapter.{key}"))
@@ -155,7 +165,7 @@ class Narrator:
 
     def _rest(self, clock: int) -> None:
         if self.script.shot.clock < clock:
-            self._say("rest", Priority.DETAIL)
+            self._say("rest", Priority.DETAIL if self.tables.trials else Priority.KEY)
             self._close(follow=False)
             self.script.play(0.2, lapse=1)
             self._advance(clock, 3.5 if self.tables.rows < 7 else 5)
@@ -171,7 +181,7 @@ class Narrator:
             script.still()
         tried, naive = self.result.evaluations, self.result.naive_evaluations
         if not tables.binned and tried < naive:
-            self._say("saving", Priority.DETAIL, tried=tried, naive=naive)
+            self._say("saving", Priority.DETAIL, True, tried=tried, naive=naive)
         script.wait(0.5)
 
     def _refine(self) -> None:
@@ -201,6 +211,7 @@ class Narrator:
         low = self.answer.value(self.answer.clusters[-1].lower, self.words)
         self._say(
             "first_hop" if len(hops) > 1 else "only_hop",
+            Priority.KEY,
             k=len(hops),
             start=hops[0].start,
             value=low,
@@ -248,7 +259,7 @@ class Narrator:
         _, intervals, quantiles, _ = contest.entries
         ties = contest.ties(intervals), contest.ties(quantiles)
         key = ("rules_lose", "quantiles_tie", "intervals_tie", "rules_tie")[2 * ties[0] + ties[1]]
-        self._say(key, Priority.DETAIL)
+        self._say(key)
         script.play(0.9, contest=1)
         script.play(1.4, ease=linear, rivals=2)
         hits = contest.lloyd_hits

@@ -95,15 +95,6 @@ class Search:
             marks.append(Group(self._skipped(trial, now.split), shot.skipped))
         return [*marks, Group(self._recurrence(now.split, shot.split), shot.cursor)]
 
-    def counter(self, shot: Shot) -> list[Mark]:
-        """The starts tried so far, beside the heading of the start table."""
-        if not (self.grid.is_wide and (done := written(shot))):
-            return []
-        box, style = self.grid.headings[START], self.style
-        text = style.words("ckmeans.tries", count=self.tables.visits[done - 1].tries)
-        counter = Text(text, box.right, box.cy, SMALLEST, style.theme.muted, "end")
-        return [fitted(counter, 0.28 * box.width, style)]
-
     def _bars(self, trial: Trial, shot: Shot) -> list[Mark]:
         """Each start's total, stacked from its two parts, and its number or a line at the least."""
         grid, area = self.grid, self.grid.search.trim(top=4, bottom=8)

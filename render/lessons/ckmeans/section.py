@@ -29,7 +29,7 @@ def k_charts(result: Result, chosen: int, words: Words, note: str = "") -> list[
     ks = list(result.details.get("bic", ()))
     if len(ks) < 2:
         return []
-    x, label = np.array(ks, float), words("ckmeans.report.clusters")
+    x, label = np.array(ks, float), words("ckmeans.report.marked", k=chosen)
     marked = ks.index(chosen) if chosen in ks else None
     costs, scores = (np.array([by_k[k] for k in ks]) for by_k in (result.cost_by_k, result.bic))
     title = words("ckmeans.report.bic")
@@ -41,7 +41,6 @@ def k_charts(result: Result, chosen: int, words: Words, note: str = "") -> list[
 
 def section(run: Run, finale: Finale, style: Style) -> Section:
     result, words = run.result, style.words
-    breaks = [in_full(value, words) for value in finale.answer.breaks]
     findings = [
         words("ckmeans.report.exact", count=result.k, cost=words.number(result.objective, 6))
     ]
@@ -62,7 +61,7 @@ def section(run: Run, finale: Finale, style: Style) -> Section:
         ],
         charts=_convergence(run, words),
         tables=[
-            _classes(run, finale, breaks, style),
+            _classes(finale, style),
             *_comparison(finale, words),
             _rows(run, words),
         ],
@@ -112,20 +111,12 @@ def _table(key: str, headers: list[str], rows: list[list[str]], words: Words) ->
     )
 
 
-def _classes(run: Run, finale: Finale, breaks: list[str], style: Style) -> Table:
+def _classes(finale: Finale, style: Style) -> Table:
     words, answer = style.words, finale.answer
-    rows = [
-        [
-            style.name(i),
-            below,
-            answer.extent(cluster, words),
-            words.number(cluster.size),
-            words.number(cost, 4),
-        ]
-        for i, (cluster, below, cost) in enumerate(
-            zip(answer.clusters, ["–", *breaks], run.result.withinss, strict=True)
-        )
-    ]
+    breaks, rows = [in_full(value, words) for value in answer.breaks], []
+    for index, (cluster, below) in enumerate(zip(answer.clusters, ["–", *breaks], strict=True)):
+        numbers = [words.number(cluster.size), words.number(cluster.spread, 4)]
+        rows.append([style.name(index), below, answer.extent(cluster, words), *numbers])
     return _table("classes", ["cluster", "break_below", "extent", "size", "spread"], rows, words)
 
 

@@ -101,7 +101,8 @@ class Sorting:
     def _axes(self, grid: Grid) -> Mark:
         style, area = grid.style, _area(grid)
         marks: list[Mark] = []
-        for tick in ticks(self.low, self.high, max(int(area.height / 90), 2), style.words):
+        found = ticks(self.low, self.high, max(int(area.height / 90), 2), style.words)
+        for tick in dict.fromkeys(found):
             y = float(self._y(np.array([tick.value]), area)[0])
             label = Text(tick.label, grid.gutter.right - 8, y, SMALLEST, style.theme.muted, "end")
             ends = np.array([[grid.gutter.right, y]]), np.array([[grid.rect.right, y]])

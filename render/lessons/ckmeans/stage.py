@@ -74,7 +74,7 @@ class CkmeansStage:
         marks.append(Group([self._line_name(grid), header.fixed(gaps)], heads))
         if shot.tables:
             done = written(shot)
-            tables = [*board.marks(done, gaps), *search.counter(shot), *self._windows(shot, grid)]
+            tables = [*board.marks(done, gaps), *board.counter(done), *self._windows(shot, grid)]
             tables += [board.flashes(done, shot.clock, shot.glow), *search.marks(shot)]
             marks.append(Group([*tables, *trail.marks(shot)], shot.tables * (1 - shot.leaving)))
         if shot.input:
