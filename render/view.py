@@ -14,6 +14,7 @@ from clusterreel.threads import single_threaded_blas
 
 _GOLDEN = 0.6180339887498949
 _PCA_CELLS = 4_000_000
+_ONE_COLUMN = 0.98  # a component with a loading this large is named after that column
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +53,7 @@ class View:
         if d > 2 and not settings.plot_columns:
             middle, basis, shares = _principal_axes(points)
             kind, note = "projection", words("film.projection", count=d)
-            names = [
-                words("film.component", number=i + 1, share=words.percent(share))
-                for i, share in enumerate(shares)
-            ]
-            x, y = (Axis(name, 0, 0) for name in names)
+            x, y = (_component(i + 1, basis[:, i], shares[i], data, words) for i in (0, 1))
         else:
             shown = [_column(name, data) for name in settings.plot_columns or ()] or [0, d - 1]
             if settings.plot_columns and shown[0] == shown[1]:
@@ -108,6 +105,13 @@ class View:
         return replace(self, xy=self.xy.astype(np.float32)) if is_safe else self
 
 
+def _component(number: int, loadings: Floats, share: float, data: Dataset, words: Words) -> Axis:
+    main = int(np.abs(loadings).argmax())
+    key = "film.component_of" if abs(loadings[main]) > _ONE_COLUMN else "film.component"
+    label = words(key, number=number, share=words.percent(share), column=data.columns[main])
+    return Axis(label, 0, 0)
+
+
 def _column(name: str | int, data: Dataset) -> int:
     folded = [column.strip().casefold() for column in data.columns]
     wanted = str(name).strip().casefold()
@@ -148,7 +152,7 @@ def _principal_axes(points: Floats) -> tuple[Floats, Floats, Floats]:
     # Rounding hides the last bits, which differ between the BLAS kernels of different CPUs.
     basis = directions[:, :2].round(7)
     basis *= np.sign(basis[np.abs(basis).argmax(axis=0), [0, 1]])
-    return mean, basis, (variances[:2] / (variances.sum() or 1)).round(7)
+    return mean, basis, (variances[:2] / (variances.sum() or 1)).round(12)
 
 
 def _swarm(x: Floats) -> Floats:

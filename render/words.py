@@ -17,7 +17,7 @@ Entry = str | Mapping[str, str]
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 _PLURAL_FORMS = {"zero", "one", "two", "few", "many", "other"}
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_SUFFIXES = ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"))
+_SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
 
 
 def catalogue_text() -> str:
@@ -101,7 +101,10 @@ class Words:
     def percent(self, share: float) -> str:
         """A share, never rounded to none or all when it is neither."""
         value, digits = 100 * float(share), 2
-        while value < 100 and digits < 15 and float(f"{value:.{digits}g}") >= 100:
+        if 0 < value < 0.001 or 99.999 < value < 100:
+            bound = "<" + self.number(0.001) if value < 1 else ">" + self.number(99.999, 5)
+            return self("language.percent", number=bound)
+        while value < 100 and float(f"{value:.{digits}g}") >= 100:
             digits += 1
         return self("language.percent", number=self.number(value, digits))
 

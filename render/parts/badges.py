@@ -22,8 +22,12 @@ def badges(
     rect: Rect,
     style: Style,
     alpha: float | Floats = 1,
+    tags: Sequence[Group] = (),
 ) -> list[Mark]:
-    """A badge at each position in `rect`. One that must make room is tied to its true place."""
+    """A badge at each position in `rect`. One that must make room is tied to its true place.
+
+    They also keep clear of `tags`, as made by `labels.tag`.
+    """
     theme, alphas = style.theme, np.broadcast_to(alpha, len(xy))
     inside = ((xy >= (rect.x, rect.y)) & (xy <= (rect.right, rect.bottom))).all(axis=1)
     shown = np.flatnonzero(inside & (alphas > 0)).tolist()
@@ -35,7 +39,7 @@ def badges(
     names = [shortened(style.name(clusters[i]), _LONGEST_NAME, size, style, BOLD) for i in shown]
     widths = [style.typeface.width(name, size, BOLD) + 14 * (len(name) > 1) for name in names]
     sizes = np.column_stack([np.maximum(widths, height), np.full(len(shown), height)])
-    placed = _apart(xy[shown], sizes + 5, alphas[shown], rect)
+    placed = _apart(xy[shown], sizes + 5, alphas[shown], rect, tags)
     ties = np.tile(theme.ink, (len(shown), 1))
     ties[:, 3] = alphas[shown] * np.clip(np.abs(placed - xy[shown]).max(axis=1) / 6, 0, 1)
     marks: list[Mark] = [Segments(xy[shown], placed, 2, ties), Dots(xy[shown], 4, ties)]
@@ -50,9 +54,16 @@ def badges(
     return marks
 
 
-def _apart(xy: Floats, sizes: Floats, presence: Floats, rect: Rect) -> Floats:
+def _apart(
+    xy: Floats, sizes: Floats, presence: Floats, rect: Rect, tags: Sequence[Group]
+) -> Floats:
     """Push overlapping boxes apart, smoothly in their positions, so that moving ones never jump."""
     low, high = (rect.x, rect.y) + sizes / 2, (rect.right, rect.bottom) - sizes / 2
+    for tag in tags:
+        if tag.clip and tag.alpha:
+            under = np.clip((xy[:, 0] + sizes[:, 0] - tag.clip.x) / (sizes[:, 0] / 2), 0, 1)
+            below = tag.clip.bottom + sizes[:, 1] / 2
+            low[:, 1] += np.maximum(below - low[:, 1], 0) * under * min(3 * tag.alpha, 1)
     # A fixed lean parts boxes that coincide, or that lie on one line.
     lean = np.array([[0.6, -0.8]]) * (np.arange(len(xy))[:, None] % 3 - 1)
     lean += np.arange(len(xy))[:, None] * 0.02

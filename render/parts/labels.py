@@ -18,7 +18,7 @@ def tag(
     alpha: float = 1,
     color: Color | None = None,
     fast_forward: bool = False,
-) -> Mark:
+) -> Group:
     """A pill in the top right corner of `rect`, such as "converged". Figures leave it out."""
     if style.page or style.compact:
         return Group([])
@@ -33,14 +33,14 @@ def tag(
     ]
     for x in (box.x + 18, box.x + 31) if fast_forward else ():
         marks.append(Path([(x, box.cy - 8), (x + 13, box.cy), (x, box.cy + 8)], fill=color))
-    return Group(marks, alpha)
+    return Group(marks, alpha, box.inset(-3))
 
 
-def time_lapse(rect: Rect, style: Style, alpha: float) -> Mark:
+def time_lapse(rect: Rect, style: Style, alpha: float) -> Group:
     return tag(style.words("film.time_lapse"), rect, style, alpha, fast_forward=True)
 
 
-def verdict(converged: bool, rect: Rect, style: Style, alpha: float) -> Mark:
+def verdict(converged: bool, rect: Rect, style: Style, alpha: float) -> Group:
     return tag(style.words("film.converged" if converged else "film.stopped"), rect, style, alpha)
 
 

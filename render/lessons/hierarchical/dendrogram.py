@@ -1,7 +1,5 @@
 """The dendrogram in a rectangle. Its axis zooms out as the tree grows, so low merges show too."""
 
-import math
-
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
@@ -10,14 +8,14 @@ from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.hierarchical.tree import Tree
 from clusterreel.render.motion import during, lerp
 from clusterreel.render.parts.text import fitted
+from clusterreel.render.parts.ticks import ticks, widest
 from clusterreel.render.style import SMALL, SMALLEST, Style
 
 _MOST_ZOOM = 100
 _HEADROOM = 1.12
-_TICK_GAPS = (26, 40)  # a tick fades in as the gap to its neighbours grows through this range
 
 
-def axis_top(tree: Tree, merges: int) -> float:
+def _axis_top(tree: Tree, merges: int) -> float:
     """The height at the top of the axis after this many merges."""
     full = float(tree.height[-1]) or 1.0
     early = 1.5 * tree.height[min(tree.n + tree.n // 4, len(tree.height) - 1)]
@@ -26,11 +24,16 @@ def axis_top(tree: Tree, merges: int) -> float:
 
 
 class Dendrogram:
-    def __init__(self, tree: Tree, rect: Rect, top: float, style: Style) -> None:
-        self.tree, self.rect, self.top, self.style = tree, rect, top, style
+    def __init__(
+        self, tree: Tree, rect: Rect, style: Style, merges: tuple[int, int], t: float
+    ) -> None:
+        """The tree on its way from one number of merges to the next."""
+        self.tree, self.rect, self.style = tree, rect, style
+        self._tops, self._t = [_axis_top(tree, done) for done in merges], t
+        self.top = lerp(self._tops[0], self._tops[1], t)
         # Fixed by the extremes, so that the tree does not shift sideways as the labels change.
-        extremes = (2 * axis_top(tree, 0) / 15, axis_top(tree, tree.n - 1))
-        room = max(style.typeface.width(style.words.compact(v, 2), SMALLEST) for v in extremes)
+        extremes = (ticks(0, _axis_top(tree, done), 7, style.words) for done in (0, tree.n - 1))
+        room = max(widest(found, style) for found in extremes) + 8
         self.area = rect.trim(left=room + 18, top=44, bottom=12)
         self.width = min(max(0.45 * self.area.width / tree.n, 1.3), 3)
 
@@ -40,17 +43,17 @@ class Dendrogram:
             style.words("hierarchical.dendrogram"), self.rect.x, self.rect.y + 14, SMALL, muted
         )
         marks: list[Mark] = [fitted(title, self.rect.width, style)]
-        per_unit = area.height / self.top
-        unit = 10.0 ** math.floor(math.log10(_TICK_GAPS[1] / per_unit))
-        for multiple in range(int(self.top / unit) + 1):
-            step = unit * next(m for m in (100, 50, 10, 5, 1) if multiple % m == 0)
-            y = area.bottom - multiple * unit * per_unit
-            if alpha := during(step * per_unit, *_TICK_GAPS) * during(y, area.y, area.y + 8):
-                label = Text(
-                    style.words.compact(multiple * unit), area.x - 12, y, SMALLEST, muted, "end"
-                )
-                line = Path([(area.x, y), (area.right, y)], style.theme.grid, 1.2)
-                marks.append(Group([line, label], alpha))
+        most = min(int(area.height / 60), 7)
+        old, new = (ticks(0, top / 1.02, most, style.words) for top in self._tops)
+        was, stays = ({round(tick.value / self.top, 9) for tick in found} for found in (old, new))
+        # Ticks that go have faded before those that come appear, so no two labels overlap.
+        for tick in old if self._t < 0.5 else new:
+            is_kept = round(tick.value / self.top, 9) in was & stays
+            y = area.bottom - area.height * tick.value / self.top
+            label = Text(tick.label, area.x - 12, y, SMALLEST, muted, "end")
+            line = Path([(area.x, y), (area.right, y)], style.theme.grid, 1.2)
+            alpha = (is_kept or abs(2 * self._t - 1)) * during(y, area.y - 8, area.y)
+            marks.append(Group([line, label], alpha))
         return marks
 
     def leaves(self, color: Floats, pick: Ints) -> Mark:
@@ -64,11 +67,16 @@ class Dendrogram:
         """
         children = self.tree.children[first:last].ravel()
         foot = self._place(children)
-        joint = self._place(np.repeat(self.tree.n + np.arange(first, last), 2))
+        parents = np.repeat(self.tree.n + np.arange(first, last), 2)
+        joint = self._place(parents)
         knee = np.column_stack([foot[:, 0], joint[:, 1]])
         rise, reach = during(t, 0, 0.7), during(t, 0.7, 1)
         ends = np.vstack([lerp(foot, knee, rise), lerp(knee, joint, reach)])
-        return np.vstack([foot, knee]), ends, np.tile(children, 2)
+        return (
+            np.vstack([foot, knee]),
+            ends,
+            np.tile(np.where(children < self.tree.n, parents, children), 2),
+        )
 
     def highlight(self, merge: int, t: float) -> Mark:
         start, end, _ = self.branches(merge - 1, merge, t)

@@ -10,7 +10,7 @@ from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Rects, Segmen
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.hierarchical.analysis import Analysis
 from clusterreel.render.lessons.hierarchical.bubbles import outlines, reaches
-from clusterreel.render.lessons.hierarchical.dendrogram import Dendrogram, axis_top
+from clusterreel.render.lessons.hierarchical.dendrogram import Dendrogram
 from clusterreel.render.memo import remembered
 from clusterreel.render.motion import between, during, lerp
 from clusterreel.render.parts.badges import badges
@@ -81,8 +81,8 @@ class HierarchicalStage:
     def _dendrogram(self, shot: Shot, card: Rect, style: Style) -> list[Mark]:
         before, after, t = between(shot.grown, len(self.scenes))
         done, next_done = self.scenes[before], self.scenes[after]
-        top = lerp(axis_top(self.tree, done), axis_top(self.tree, next_done), t)
-        dendrogram = Dendrogram(self.tree, card.inset(2 if style.page else 20, 14), top, style)
+        inside = card.inset(2 if style.page else 20, 14)
+        dendrogram = Dendrogram(self.tree, inside, style, (done, next_done), t)
         color, pick = self._branch_colors(style).at(shot.cut)
         marks = [Rects([card], style.theme.panel, radius=CORNER), *dendrogram.axes()]
         marks.append(Group([dendrogram.leaves(color, pick)], shot.appear))

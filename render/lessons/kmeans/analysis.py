@@ -71,7 +71,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
         clusters=run.result.numbering,
         sizes=run.result.sizes,
         scenes=scenes,
-        chart=replace(chart, x=chart.x + is_move / 2),
+        chart=replace(chart, x=chart.x + is_move / 2, from_zero=chart.y.min() < chart.y.max() / 2),
         start=kind,
         weights=_weights(run.data.points, start) if len(run.find("seed")) > 1 else [],
         probe=_probe(view, scenes[1]),

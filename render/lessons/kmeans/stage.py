@@ -87,15 +87,15 @@ class KMeansStage:
         marks.append(
             plot.clipped([Dots(xy[landing], 90 - 68 * placed[landing], ripples, ring=2.5)])
         )
-        marks.append(Group(badges(xy, self.analysis.clusters, plot.rect, style, placed), present))
-        if len(self._spoked) < len(plot.xy):
-            sample = style.words("kmeans.spoke_sample", count=len(self._spoked))
-            marks.append(tag(sample, plot.rect, style, shot.spokes, style.theme.muted))
-        return [
-            *marks,
+        tags = [
             time_lapse(plot.rect, style, shot.lapse),
             verdict(shot.converged, plot.rect, style, shot.verdict),
         ]
+        if len(self._spoked) < len(plot.xy):
+            sample = style.words("kmeans.spoke_sample", count=len(self._spoked))
+            tags.append(tag(sample, plot.rect, style, shot.spokes, style.theme.muted))
+        named = badges(xy, self.analysis.clusters, plot.rect, style, placed, tags)
+        return [*marks, Group(named, present), *tags]
 
     def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         before, after, t = between(shot.scene, len(self.scenes))

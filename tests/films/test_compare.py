@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+from films.support import (
+    SHAPES,
+    assert_fit_for_a_page,
+    assert_no_jumps,
+    assert_well_laid_out,
+    assert_well_paced,
+    film_of,
+    said,
+)
+from sklearn.metrics import adjusted_rand_score
+
+import clusterreel as cr
+from clusterreel.algorithms.comparison import Comparison, split_entries
+from clusterreel.render.lessons.compare.entries import counterparts
+
+SIX = "kmeans,kmeans@init=worst,spectral,dbscan,gmm,hierarchical@linkage=single"
+
+
+def test_options_go_to_the_entries_that_take_them():
+    entries = ["kmeans@k=4", cr.KMeans(init="random"), "dbscan", cr.Hierarchical]
+    comparison = Comparison.of_entries(entries, {"k": 2, "eps": 0.5})
+    assert comparison.entries == (
+        cr.KMeans(k=4),
+        cr.KMeans(k=2, init="random"),
+        cr.DBSCAN(eps=0.5),
+        cr.Hierarchical(k=2),
+    )
+    assert Comparison.of_entries(comparison.specs(), {}) == comparison
+    with pytest.raises(cr.OptionError, match="linkage belongs to none"):
+        cr.compare("kmeans,dbscan", "moons", linkage="ward")
+    with pytest.raises(cr.InputError, match="2 to 6 algorithms, not 1"):
+        cr.compare("kmeans", "moons")
+
+
+def test_commas_inside_a_setting_do_not_split_entries():
+    entries = ["kmeans@init=0,-1;.5,2@seed=3", "gmm@k-range=2,5", "3d.py:Mine"]
+    assert split_entries(",".join(entries)) == entries
+
+
+def test_each_entry_is_its_own_fit_and_agreement_is_measured():
+    result = cr.compare("kmeans,dbscan", "moons").result
+    alone = [cr.KMeans().fit("moons").labels, cr.DBSCAN().fit("moons").labels]
+    assert [entry["labels"] for entry in result.entries] == [labels.tolist() for labels in alone]
+    assert result.agreement[0][1] == pytest.approx(adjusted_rand_score(*alone))
+
+
+def test_colours_follow_shared_points():
+    points = [[0, 0], [0, 1], [0, 9], [9, 0], [9, 1]]
+    coarse, fine = (cr.KMeans(k=k).fit(points) for k in (2, 3))
+    assert counterparts(coarse, fine) == (0, 2, 1)
+
+
+@pytest.mark.parametrize("entries", ["kmeans,dbscan", SIX])
+def test_the_film_is_laid_out_and_paced_well(entries):
+    run = cr.compare(entries, "moons")
+    for size, theme in zip(SHAPES, ("dark", "light", "dark"), strict=True):
+        assert_well_laid_out(film := film_of(run, size=size, theme=theme))
+    assert_well_paced(film)
+    assert_fit_for_a_page(film)
+    assert_no_jumps(film)
+
+
+def test_only_known_classes_name_a_winner():
+    known = cr.compare("kmeans,hierarchical@linkage=single", "moons")
+    assert said(film_of(known), "Only Hierarchical clustering finds the known classes exactly")
+    assert said(film_of(known), "The silhouette prefers k-means, but")
+    unknown = film_of(cr.compare("kmeans,hierarchical@linkage=single", known.data.values, k=2))
+    assert said(unknown, "no score can name a winner")
+    assert not said(unknown, "known classes exactly")
+
+
+def test_runs_that_agree_are_not_ranked():
+    film = film_of(cr.compare("kmeans,hierarchical", np.array([1, 2, 3, 50, 51, 52]), k=2))
+    assert said(film, "Every run finds the same clusters")
+    assert not said(film, "silhouette")
