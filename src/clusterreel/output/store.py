@@ -40,6 +40,7 @@ class Store:
         """Refuse if writing these would touch a file that is not ours, or an input."""
         ours = self._earlier().files
         inputs = {item.sha256: item for item in self.recipe.inputs} if self.recipe else {}
+        inputs.pop(hashlib.sha256().hexdigest(), None)  # any two empty files are alike
         in_the_way = [self.folder / name for name in names if name not in ours]
         in_the_way += [p for name in names if (p := self.folder / name).is_dir()]
         in_the_way += [p for sub in subfolders(names) if not (p := self.folder / sub).is_dir()]
