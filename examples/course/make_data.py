@@ -32,7 +32,7 @@ bands = [(14, 620, 45), (12, 980, 70), (8, 1550, 110), (4, 2600, 160)]
 rents = rng.permutation(np.concatenate([rng.normal(mean, sd, n) for n, mean, sd in bands]))
 write("rents.csv", "flat,rent", ((f"F{i + 1:02}", round(rent)) for i, rent in enumerate(rents)))
 
-along = rng.uniform(0, 1, 130)
+along = np.linspace(0, 1, 130)
 shore = np.column_stack([1 + 8 * along, 2 + 1.2 * np.sin(5 * along)]) + rng.normal(0, 0.1, (130, 2))
 ponds, _ = groups((50, (2.5, 6), np.eye(2) * 0.08), (45, (7, 5.5), np.eye(2) * 0.1))
 strays = rng.uniform((0, 0), (10, 8), (20, 2))
