@@ -1,7 +1,7 @@
 """What the DBSCAN film shows, worked out once."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from clusterreel.render.words import Words
 LENS_REACH = 2.0  # the magnifier shows this many times eps
 _MOST_SHADED = 1500  # core points whose neighbourhoods are all painted
 _SHADE_LAYERS = 25  # and how many times over they may cover the picture
-_LEGEND_ROOM = 0.04
 _STEEP = 12  # a curve whose top is this many times its middle needs a log axis
 
 
@@ -77,9 +76,6 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
     measure, parents, waves = states[0].state, *map(states[last].state.get, ("parents", "waves"))
     assert parents is not None and waves is not None
     view = View.of(run.data, settings, words)
-    if view.kind != "line" and not view.y.fixed:
-        headroom = _LEGEND_ROOM * (view.y.high - view.y.low)
-        view = replace(view, y=replace(view.y, high=view.y.high + headroom))
     eps = min(result.eps, 2 * math.hypot(*(np.ptp(column) for column in points.T)))
     order = np.argsort(measure["distances"], kind="stable")
     measured, distances = measure["rows"][order], measure["distances"][order]
