@@ -16,6 +16,7 @@ function seek(time) {
 
 function stopAt(time) {
   video.pause();
+  video.controls = false; // they would cover the caption; any use of the video brings them back
   seek(time);
 }
 
@@ -72,6 +73,10 @@ function setUpPlayer() {
     one("#spoken").hidden = false;
     one("#spoken").textContent = reached(lists[1])?.nextElementSibling.textContent ?? "";
   });
+
+  for (const use of ["pointermove", "pointerdown", "keydown", "focus", "play"]) {
+    video.addEventListener(use, () => (video.controls = true));
+  }
 
   const [track] = video.textTracks;
   const showState = () => (one("#captions").ariaPressed = track.mode === "showing");

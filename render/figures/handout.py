@@ -1,4 +1,4 @@
-"""The handout: each chapter's still beside its narration, then the method, on A4."""
+"""The handout: the answer, the method, and each chapter's still beside its narration, on A4."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -47,14 +47,14 @@ class _Handout:
         self._write(self._lines([subtitle(film)], _BODY.width, BODY, muted))
         self._write(self._lines([" ".join(answer(film))], _BODY.width, 32))
         self._write(self._lines(film.run.result.notes, _BODY.width, SMALL, muted))
-        for title, drawing, paragraphs in self._figures():
-            self._figure(title, drawing, paragraphs)
         if section.method:
             lines = self._lines([words("report.method.title")], _BODY.width, LARGE, weight=BOLD)
             lines += self._lines(section.method, _BODY.width, BODY)
             lines += self._lines([section.reference], _BODY.width, SMALL, muted)
             self._begin_part(sum(line.height for line in lines))
             self._write(lines)
+        for title, drawing, caption, paragraphs in self._figures():
+            self._figure(title, drawing, caption, paragraphs)
 
     def pages(self) -> Iterator[Page]:
         style, y = self._style, _SHEET.bottom - 100
@@ -67,21 +67,28 @@ class _Handout:
             ]
             yield Page([*marks, *foot], _SHEET, _UNIT, style.typeface)
 
-    def _figures(self) -> Iterator[tuple[str, Drawing, Sequence[str]]]:
+    def _figures(self) -> Iterator[tuple[str, Drawing, str, Sequence[str]]]:
         film, words = self._film, self._style.words
         drawings, stills, titles = subjects(film), film.timeline.stills, film.story.script.chapters
         for number, key in enumerate((key for key in titles if key in stills), 1):
             title = words("report.handout.chapter", number=number, title=titles[key])
-            yield title, drawings[key], narration(film, key)
+            yield title, drawings[key], stills[key].caption, narration(film, key)
         if all(stills[key].shot != stills[RESULT].shot for key in titles if key in stills):
-            yield words("report.handout.result"), drawings[RESULT], [stills[RESULT].caption]
+            caption = stills[RESULT].caption
+            yield words("report.handout.result"), drawings[RESULT], caption, [caption]
         for chart in film.section.charts[:1]:
-            yield chart.title, drawings[CONVERGENCE], [chart.note]
+            yield chart.title, drawings[CONVERGENCE], chart.note, [chart.note]
 
-    def _figure(self, title: str, drawing: Drawing, paragraphs: Sequence[str]) -> None:
-        indent = _FIGURE_WIDTH + _GAP
+    def _figure(
+        self, title: str, drawing: Drawing, caption: str, paragraphs: Sequence[str]
+    ) -> None:
+        """Of the paragraphs, the figure's own caption is darker than the rest."""
+        indent, muted = _FIGURE_WIDTH + _GAP, self._style.theme.muted
         lines = self._lines([title], _BODY.width - indent, LARGE, weight=BOLD)
-        lines += self._lines(paragraphs, _BODY.width - indent, 26)
+        for text in paragraphs:
+            lines += self._lines(
+                [text], _BODY.width - indent, 26, None if text == caption else muted
+            )
         self._begin_part(max(sum(line.height for line in lines), _FIGURE_HEIGHT))
         rect, sheet = Rect(_BODY.x, self._y, _FIGURE_WIDTH, _FIGURE_HEIGHT), self._sheets[-1]
         sheet.append(Group(drawing(rect, self._style), clip=rect.inset(-8)))

@@ -31,7 +31,7 @@ class FigureSettings(Options):
     )
     figure_size: tuple[float, float] | None = option(
         None,
-        "size on the page, in mm, cm, in or pt (default: 85x60mm, or more if the figure needs it)",
+        "size on the page, in mm, cm, in or pt (default: 85x60mm, in proportion to the font size)",
         metavar="WxHmm",
         parse=_millimetres,
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from clusterreel.errors import OptionError, suggestion
@@ -53,6 +54,7 @@ def _shot_of_step(film: Film, show: str) -> object:
 
 
 def _chart(chart: Chart, rect: Rect, style: Style) -> list[Mark]:
+    style = replace(style, theme=replace(style.theme, accent=style.colors[0]))
     name = Text(chart.title, rect.x + 12, rect.cy - 26, SMALL, style.theme.ink, "middle")
     name = fitted(name._replace(upright=False), rect.height - 52, style)
     return [*chart.marks(rect.trim(left=40), style), name]

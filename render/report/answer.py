@@ -17,7 +17,8 @@ def answer(film: Film) -> list[str]:
     section, result, words = film.section, film.run.result, film.style.words
     if not section.describes_clusters:
         return list(section.findings) or [subtitle(film)]
-    sentences = [found(film.story.title, result.k, result.n, words)]
+    algorithm = film.story.title.partition(": ")[0]  # a title may go on to explain the name
+    sentences = [found(algorithm, result.k, result.n, words)]
     if not result.converged:
         sentences.append(words("report.answer.capped", count=result.iterations))
     elif result.iterations and "max_iter" in {item.name for item in fields(film.run.algorithm)}:

@@ -132,5 +132,5 @@ def _value(value: float, deviation: float, words: Words) -> str:
         return words.number(value, 6)
     decimals = 2 - math.floor(math.log10(deviation))
     if decimals <= 7 and abs(value) < 1e15:
-        return words.fixed(value, max(decimals, 0))
+        return words.fixed(value, max(decimals, int(decimals >= 0)))
     return words.number(value, min(max(decimals + 1 + int(math.log10(abs(value) or 1)), 3), 15))

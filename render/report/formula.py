@@ -1,5 +1,6 @@
 """LaTeX as MathML, which browsers set with no script."""
 
+import re
 from html import unescape
 from xml.etree.ElementTree import tostring
 
@@ -7,11 +8,11 @@ from markupsafe import Markup
 
 
 def mathml(latex: str) -> list[Markup]:
-    r"""One element for each part between \qquad spaces, so that a phone can stack them."""
+    r"""One element for each part between \quad spaces, so that a phone can stack them."""
     from latex2mathml.converter import convert_to_element
 
     parts = []
-    for part in filter(None, map(str.strip, latex.split(r"\qquad"))):
+    for part in filter(None, map(str.strip, re.split(r"\\q?quad\b", latex))):
         # The library's own string leaves a "<" or "&" in \text{} unescaped.
         root = convert_to_element(part, display="block")
         for element in root.iter():

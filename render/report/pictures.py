@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Callable
+from dataclasses import replace
 from io import BytesIO
 from typing import NamedTuple
 
@@ -54,12 +55,13 @@ def data_uri(content: bytes, media_type: str) -> str:
 def _inline(film: Film, shot: object, budget: int) -> str:
     from PIL import Image
 
-    style = film.style
+    theme = replace(film.style.theme, panel=film.style.theme.background)
+    style = replace(film.style, theme=theme, page=True)
     marks = film.stage.draw(shot, _STILL.inset(16), style)
 
     def drawn(shrinkage: float) -> bytes:
         dpi = 1.2 * POINTS_AN_INCH * shrinkage
-        page = Page(marks, _STILL, 1, style.typeface, dpi, style.theme.background)
+        page = Page(marks, _STILL, 1, style.typeface, dpi, theme.background)
         Image.fromarray(page.pixels()).save(file := BytesIO(), "webp", quality=82, method=2)
         return file.getvalue()
 

@@ -40,8 +40,11 @@ class Playback:
         return None if nearest is None else self._cue("", self._frames[nearest]).time
 
     def stops(self) -> list[Cue]:
-        """Where the step keys land."""
-        steps = {stop.frame: stop.step for stop in self._film.timeline.stops}
+        """Where the step keys land: on the steps or, in a film that marks none, the captions."""
+        timeline = self._film.timeline
+        if not (steps := {stop.frame: stop.step for stop in timeline.stops}):
+            titles = {span.key: span.text for span in timeline.chapters}
+            return [self._cue(titles[s.key], (s.start + s.end) // 2) for s in timeline.captions]
         chosen = spread(sorted(steps.items()), _MOST_STOPS)
         return [self._step_cue(step, frame) for frame, step in chosen]
 

@@ -1,18 +1,15 @@
 """Filling a page template, with its colours, styles, script and font inside."""
 
-import string
+import re
 from collections.abc import Sequence
 from dataclasses import fields
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
-import uharfbuzz as hb
-
 from clusterreel import __version__
 from clusterreel.render.draw.color import Color, hex_code
-from clusterreel.render.draw.typeface import default_font
-from clusterreel.render.report.pictures import data_uri
+from clusterreel.render.report.fonts import math_font, text_font
 from clusterreel.render.theme import DARK, LIGHT
 from clusterreel.render.words import Words
 
@@ -31,7 +28,8 @@ def filled(template: str, words: Words, palette: Sequence[Color] = (), **context
     # A lone surrogate, as in a file name that is not UTF-8, cannot be saved.
     page = page.encode(errors="replace").decode()
     head, _, rest = page.partition(_FONT_PLACE)
-    return f"{head}<style>{_font_face(page)}{rest}"
+    formulas = "".join(re.findall("<math .*?</math>", page, re.DOTALL))
+    return f"{head}<style>{text_font(page)}{formulas and math_font(formulas)}{rest}"
 
 
 @cache
@@ -66,13 +64,3 @@ def _colors(palette: Sequence[Color]) -> str:
     pairs = zip(palette or LIGHT.palette, palette or DARK.palette, strict=True)
     classes = (f".c{slot}{{--cluster:{both(*pair)}}}" for slot, pair in enumerate(pairs))
     return f":root{{{''.join(variables)}}}{''.join(classes)}"
-
-
-def _font_face(page: str) -> str:
-    """The film's default font, cut down to the page's characters."""
-    face, wanted = hb.Face(hb.Blob.from_file_path(str(default_font()))), hb.SubsetInput()
-    wanted.unicode_set.update(hb.Set(map(ord, set(page + string.printable))))
-    wanted.layout_feature_tag_set.clear()
-    wanted.layout_feature_tag_set.update(hb.Set(int.from_bytes(t) for t in (b"kern", b"tnum")))
-    source = data_uri(hb.subset(face, wanted).blob.data, "font/ttf")
-    return f"@font-face{{font-family:Lesson;font-weight:100 900;src:url({source})}}"
