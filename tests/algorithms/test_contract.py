@@ -159,7 +159,8 @@ def test_the_number_of_threads_changes_no_byte(algorithm, monkeypatch):
 
 
 def test_the_flagship_converges(algorithm):
-    flagship = algorithm.flagship
-    result = type(algorithm)(**flagship.options).fit(flagship.data)
+    reading = dict(algorithm.flagship.options)
+    own = {item.name: reading.pop(item.name) for item in fields(algorithm) if item.name in reading}
+    result = type(algorithm)(**own).fit(algorithm.flagship.data, **reading)
     assert result.converged
     assert result.k > 1
