@@ -1,7 +1,5 @@
 """A little film whose frames are known, and readers for what the encoders make of it."""
 
-import os
-import signal
 from dataclasses import dataclass
 
 import av
@@ -76,7 +74,3 @@ def snapshot(folder):
 def recipe(sha256="0" * 64, **options):
     inputs = [InputFile("data", "data.csv", sha256)]
     return Recipe("kmeans", [], options, "data.csv", {}, {}, ["mp4"], inputs)
-
-
-def die():
-    os.kill(os.getpid(), signal.SIGKILL)

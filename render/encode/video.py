@@ -7,6 +7,7 @@ import numpy as np
 from clusterreel.render.encode.h264 import H264Segment
 from clusterreel.render.encode.png import PngSegment
 from clusterreel.render.encode.source import Camera, Source
+from clusterreel.render.encode.yuv import update_planes
 
 
 class VideoWork:
@@ -34,5 +35,6 @@ class VideoWork:
 
 
 def warm_up() -> None:
-    """Load the encoder, and numba's compiler with one kernel, while the parent is still fitting."""
-    H264Segment((16, 16), 1).add(np.zeros((16, 16, 4), np.uint8), [(0, 0, 16, 16)])
+    """Load numba's compiler by way of one kernel, while the parent is still fitting."""
+    y, u, v = np.zeros((3, 2, 2), np.uint8)
+    update_planes(np.zeros((2, 2), np.uint32), y, u, v, 0, 0, 2, 2)

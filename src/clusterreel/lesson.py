@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from clusterreel.algorithms.run import Run
 from clusterreel.arrays import Bytes
 from clusterreel.errors import OptionError
-from clusterreel.output.files import data_uri, replacing, write_file
+from clusterreel.output.files import replacing, write_file
 from clusterreel.output.manifest import files_under
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
@@ -153,8 +153,10 @@ class Lesson:
 
     @cached_property
     def _player(self) -> str:
+        from clusterreel.render.report.pictures import data_uri
+
         with TemporaryDirectory() as folder:
-            source = data_uri(self.save(Path(folder, "video.mp4")), "video/mp4")
+            source = data_uri(self.save(Path(folder, "video.mp4")).read_bytes(), "video/mp4")
         return f'<video controls playsinline style="max-width: 100%" src="{source}"></video>'
 
 

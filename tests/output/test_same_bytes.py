@@ -1,18 +1,22 @@
 """Every format, from processes that differ in all that must not matter, and from a Dask cluster."""
 
 import os
+import re
+import signal
 import socket
 import subprocess
 import sys
-import threading
-import time
+import tomllib
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
-from output_support import die, snapshot
+from output_support import snapshot
 
 import clusterreel as cr
 from clusterreel.output.settings import FORMATS
-from clusterreel.progress import Progress
+from clusterreel.output.versions import installed_versions
+from clusterreel.render.encode.video import VideoWork
 from clusterreel.workers import Workers
 
 FILM = {"size": "640x360", "fps": 10, "duration": 12, "title": "Größe"}
@@ -77,41 +81,50 @@ def test_nothing_about_the_process_changes_a_byte(reference, tmp_path):
         assert b"CreationDate" not in content
 
 
+def local_cluster(folder, **options):
+    from distributed import LocalCluster
+
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    quiet = {"scheduler_kwargs": {"dashboard": False}, "silence_logs": 50}
+    return LocalCluster(
+        threads_per_worker=2, local_directory=folder, **loopback, **quiet, **options
+    )
+
+
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    from distributed import Client, LocalCluster
+    from distributed import Client
 
-    place = {"host": "127.0.0.1", "local_directory": tmp_path_factory.mktemp("dask")}
-    quiet = {"dashboard_address": None, "silence_logs": 50}
-    with (
-        LocalCluster(n_workers=2, threads_per_worker=1, **place, **quiet) as cluster,
-        Client(cluster, set_as_default=False) as client,
-    ):
+    cluster = local_cluster(tmp_path_factory.mktemp("dask"), n_workers=2)
+    with cluster, Client(cluster, set_as_default=False) as client:
         yield client
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_bytes(reference, client, tmp_path):
-    processes = client.run(os.getpid)
+    died = tmp_path / "died"
 
-    class Saboteur(Progress):
-        def task(self, name, total):
-            if name == "video":  # the first segments have just been handed out
-                while not (busy := [w for w, tasks in client.processing().items() if tasks]):
-                    time.sleep(0.005)
-                client.run(lambda: threading.Timer(0.05, die).start(), workers=busy[:1])
-            return super().task(name, total)
+    def sabotage():
+        honest = VideoWork.__call__
 
+        def fatal_once(work, frames):
+            if frames.start > 0:
+                with suppress(FileExistsError):
+                    died.touch(exist_ok=False)
+                    os.kill(os.getpid(), signal.SIGKILL)
+            return honest(work, frames)
+
+        VideoWork.__call__ = fatal_once
+
+    client.run(sabotage)
     lesson = cr.Lesson(cr.KMeans(k=3).record(write_table(tmp_path)), **FILM)
-    address = client.scheduler.address
-    lesson.save(tmp_path / "out", formats=FORMATS, scheduler=address, progress=Saboteur(quiet=True))
+    lesson.save(tmp_path / "out", formats=FORMATS, scheduler=client.scheduler.address)
+    assert died.exists()
     assert differing(reference, snapshot(tmp_path / "out")) == []
-    assert set(processes.values()) - set(client.run(os.getpid, on_error="ignore").values())
+    client.wait_for_workers(2)
 
 
 def test_a_dask_worker_with_another_library_version_is_refused(client):
     def pretend(version):
-        from clusterreel.output.versions import installed_versions
-
         installed_versions.cache_clear()
         installed_versions().update(version)
 
@@ -126,6 +139,37 @@ def test_a_dask_worker_with_another_library_version_is_refused(client):
                 list(results)
         finally:
             client.run(pretend, {})
+
+
+def test_an_error_in_the_work_is_not_blamed_on_the_cluster(client):
+    with (
+        Workers(scheduler=client.scheduler.address) as workers,
+        workers.map(int, ["x"]) as results,
+        pytest.raises(ValueError, match="invalid literal"),
+    ):
+        list(results)
+
+
+def test_a_cluster_that_goes_away_does_not_hang_the_render(monkeypatch, tmp_path):
+    with (
+        local_cluster(tmp_path, n_workers=1, processes=False, protocol="tcp") as cluster,
+        Workers(scheduler=cluster.scheduler_address) as workers,
+    ):
+        cluster.sync(cluster.workers[0].close)
+        with monkeypatch.context() as patch, workers.map(abs, [1]) as results:
+            patch.setattr("clusterreel.workers.cluster.PATIENCE_SECONDS", 0)
+            with pytest.raises(cr.MachineError, match="no workers"):
+                list(results)
+        with workers.map(abs, [1]) as results, pytest.raises(cr.MachineError, match="failed"):
+            cluster.close()
+            list(results)
+
+
+def test_every_library_that_shapes_a_file_has_its_version_recorded():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())
+    names = {re.match(r"[\w-]+", line)[0] for line in project["project"]["dependencies"]}
+    plumbing = {"cloudpickle", "filelock", "loky", "threadpoolctl", "tqdm"}
+    assert names - installed_versions().keys() <= plumbing
 
 
 def test_a_scheduler_that_does_not_answer_is_a_machine_error(monkeypatch):

@@ -1,10 +1,10 @@
 import os
+import signal
 import threading
 import time
 
 import psutil
 import pytest
-from output_support import die
 
 from clusterreel.errors import MachineError, OptionError
 from clusterreel.workers import Workers
@@ -66,7 +66,7 @@ def test_an_error_on_a_worker_keeps_its_type(workers, tmp_path):
 
 def test_a_worker_that_dies_in_mid_reply_is_reported_and_then_replaced(workers, tmp_path):
     def die_while_replying():
-        threading.Timer(0.02, die).start()
+        threading.Timer(0.02, os.kill, (os.getpid(), signal.SIGKILL)).start()
         return bytes(200_000_000)
 
     first = on_the_worker(workers, os.getpid, tmp_path)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clusterreel.algorithms.run import Run
-from clusterreel.output.files import data_uri
 from clusterreel.output.manifest import MANIFEST, files_under, subfolders
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.tables import write_labels, write_steps
@@ -86,16 +85,17 @@ class Contents:
     def _write_page(self, path: Path) -> None:
         """The report, with its video and poster inside."""
         from clusterreel.render.report import write_report
+        from clusterreel.render.report.pictures import data_uri
 
-        folder = path.with_name("parts")
-        folder.mkdir()
+        folder = path.parent
         self.write_one(folder / "video.mp4")
         write_report(self._film, folder, command=self._recipe.command(), files=["video.mp4"])
-        page = (folder / "report.html").read_bytes()
+        page = (folder / "report.html").read_bytes().decode()
         for name, kind in (("video.mp4", "video/mp4"), ("poster.png", "image/png")):
-            inline = data_uri(folder / name, kind)
-            page = page.replace(f'="{name}"'.encode(), f'="{inline}"'.encode())
-        path.write_bytes(page)
+            inline = data_uri((folder / name).read_bytes(), kind)
+            for attribute in ("src", "poster"):
+                page = page.replace(f' {attribute}="{name}"', f' {attribute}="{inline}"')
+        path.write_bytes(page.encode())
 
     def _gif_film(self) -> "Film":
         width, height = self._film.size

@@ -1,6 +1,5 @@
 """Single files: their hashes, and writing one whole or not at all."""
 
-import base64
 import hashlib
 import os
 from collections.abc import Iterator
@@ -17,10 +16,6 @@ def sha256_of(path: Path) -> str:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-
-
-def data_uri(path: Path, media_type: str) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(path.read_bytes()).decode()}"
 
 
 @contextmanager

@@ -17,7 +17,10 @@ class OutputSettings(Options):
         ("mp4", "html"), f"what to write, from {', '.join(FORMATS)}", metavar="A,B"
     )
     jobs: int | None = option(
-        None, "processes that draw (default: one for each core)", minimum=1, maximum=MAX_JOBS
+        None,
+        "processes that draw (default: one for each core, up to 16)",
+        minimum=1,
+        maximum=MAX_JOBS,
     )
     scheduler: str | None = option(None, "draw on this Dask cluster", metavar="ADDRESS")
 

@@ -10,18 +10,24 @@ import clusterreel
 _LIBRARIES = (
     "av",
     "babel",
+    "charset-normalizer",
     "fontpkg-inter",
     "imageio",
     "isal",
     "jinja2",
+    "latex2mathml",
     "llvmlite",
     "numba",
     "numpy",
+    "pillow",
     "polars",
     "pycairo",
+    "pypdf",
+    "python-calamine",
     "scipy",
     "uharfbuzz",
     "wgpu",
+    "ziamath",
 )
 
 
@@ -36,10 +42,12 @@ def installed_versions() -> dict[str, str]:
     } | {name: version(name) for name in _LIBRARIES}
 
 
-def version_differences(theirs: Mapping[str, str]) -> list[str]:
-    """A phrase for each version that is not the one installed here."""
+def version_differences(
+    theirs: Mapping[str, str], ours: Mapping[str, str] | None = None
+) -> list[str]:
+    """A phrase for each version that is not ours: by default, the one installed here."""
     return [
-        f"{name} {theirs.get(name, 'missing')} ({ours} here)"
-        for name, ours in installed_versions().items()
-        if theirs.get(name) != ours
+        f"{name} {theirs.get(name, 'missing')} ({expected} here)"
+        for name, expected in (ours or installed_versions()).items()
+        if theirs.get(name) != expected
     ]

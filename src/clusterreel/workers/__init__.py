@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from multiprocessing import current_process
 from typing import Any, Self, TypeVar
 
 from clusterreel.threads import usable_cores
@@ -9,6 +10,9 @@ from clusterreel.workers.batch import Batch, Executor
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+# A film has few more segments than this, so further workers would take memory and stand idle.
+_MOST_BY_DEFAULT = 16
 
 
 class Workers:
@@ -21,12 +25,12 @@ class Workers:
     def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
         self._executor: Executor | None = None
         self.is_remote = scheduler is not None
-        jobs = jobs or usable_cores()
+        jobs = jobs or min(usable_cores(), _MOST_BY_DEFAULT)
         if scheduler is not None:
             from clusterreel.workers.cluster import Cluster
 
             self._executor = Cluster(scheduler)
-        elif jobs > 1:
+        elif jobs > 1 and not current_process().daemon:  # a daemon may have no children
             from clusterreel.workers.local import LocalPool
 
             self._executor = LocalPool(jobs - 1)

@@ -2,6 +2,7 @@
 
 import pickle
 import threading
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -32,6 +33,12 @@ def kept_work(key: str, pickled: bytes) -> Any:
     if getattr(_kept, "key", None) != key:
         _kept.work, _kept.key = pickle.loads(pickled), key
     return _kept.work
+
+
+def with_worker_traceback(error: Exception) -> Exception:
+    """The error being handled, with a note of where it arose, which pickling would lose."""
+    error.add_note(f"On a worker:\n{traceback.format_exc()}")
+    return error
 
 
 class Batch(Generic[T, R]):

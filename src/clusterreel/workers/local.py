@@ -9,7 +9,6 @@ import os
 import pickle
 import signal
 import threading
-import traceback
 import uuid
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
@@ -20,7 +19,7 @@ import cloudpickle
 from loky.backend.process import LokyProcess
 
 from clusterreel.errors import MachineError
-from clusterreel.workers.batch import kept_work
+from clusterreel.workers.batch import kept_work, with_worker_traceback
 
 # Each worker has one core, and starting a BLAS library's threads would only slow its imports.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -100,8 +99,7 @@ def _serve(pipe: Connection) -> None:
             function, work = kept_work(key, work), b""
             reply = cloudpickle.dumps([function(item) for item in pickle.loads(items)])
         except Exception as error:
-            error.add_note(f"In a worker:\n{traceback.format_exc()}")
-            reply = cloudpickle.dumps(error)
+            reply = cloudpickle.dumps(with_worker_traceback(error))
         with suppress(OSError):
             pipe.send_bytes(reply)
 
