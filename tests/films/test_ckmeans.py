@@ -120,6 +120,14 @@ def test_a_short_film_keeps_the_answer():
     assert any("56,740" in span.text for span in short.timeline.captions)
 
 
+@pytest.mark.parametrize("duration", [1, 19, 24, 44, 50, 70, 200])
+def test_dropped_captions_leave_nothing_behind(duration):
+    shown = film_of(run_of("auto"), duration=duration)
+    shot = shown.timeline.stills["backtrack"].shot
+    assert (shot.cursor, shot.split, shot.lapse, shot.charts, shot.trial) == (0, 0, 0, 0, None)
+    assert written(shot) == len(shown.stage.tables.visits)
+
+
 def test_the_flagship_captions_are_true():
     shown = film("flagship")
     assert numbers(shown, "ways to cut") == [math.comb(18, 3)]

@@ -8,7 +8,7 @@ import numpy as np
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, REGULAR, Group, Mark, Path, Rects, Text
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.lessons.ckmeans.answer import Answer, in_full
+from clusterreel.render.lessons.ckmeans.answer import Answer, Cluster, in_full
 from clusterreel.render.lessons.ckmeans.crowd import Band, Crowd
 from clusterreel.render.lessons.ckmeans.rivals import Contest, Rival
 from clusterreel.render.memo import remembered
@@ -34,8 +34,8 @@ class Finale:
     def layout(self, rect: Rect, style: Style) -> tuple[Rect, list[Rect]]:
         """The number line, and a card under it for each cluster if there is room."""
         count, is_low = len(self.answer.clusters), rect.height < 640
-        extents = (self.answer.extent(c, style.words, short=True) for c in self.answer.clusters)
-        needed = max(style.typeface.width(text, SMALLEST) for text in extents) + 2 * _GAP + 14
+        texts = (text for c in self.answer.clusters for text in self._brief(c, style.words))
+        needed = max(style.typeface.width(text, SMALLEST) for text in texts) + 3 * _GAP
         across = min(count, int((rect.width + _GAP) / max(needed, _NARROWEST_CARD)))
         down, height = -(-count // max(across, 1)), 132 if is_low else 190
         has_cards = not style.compact and down * (height + _GAP) <= 0.5 * rect.height
@@ -102,21 +102,21 @@ class Finale:
                 kept.append(i)
         return badges(xy[kept], [seen[i] for i in kept], line, style)
 
+    def _brief(self, cluster: Cluster, words: Words) -> list[str]:
+        """What even the narrowest card says."""
+        mean = words("ckmeans.mean", mean=self.answer.value(cluster.mean, words))
+        size = words("ckmeans.values", count=cluster.size)
+        return [self.answer.extent(cluster, words, short=True), size, mean]
+
     def _card(self, index: int, box: Rect, style: Style) -> list[Mark]:
         cluster, words, theme = self.answer.clusters[index], style.words, style.theme
         is_low, inside = box.height < 150, box.trim(left=20, right=8).inset(0, 6)
-        extent = self.answer.extent(cluster, words)
-        if style.typeface.width(extent, SMALLEST) > inside.width:
-            extent = self.answer.extent(cluster, words, short=True)
-        mean = words("ckmeans.mean", mean=self.answer.value(cluster.mean, words))
-        size = words("ckmeans.values", count=cluster.size)
-        details = [size, mean]
-        fuller = [
-            f"{size} · {mean}",
-            words("ckmeans.spread_is", spread=words.number(cluster.spread, 4)),
-        ]
-        if box.width >= _ROOMY_CARD and style.typeface.width(fuller[0], SMALLEST) <= inside.width:
-            details = fuller
+        extent, *details = self._brief(cluster, words)
+        fuller = [self.answer.extent(cluster, words), " · ".join(details)]
+        widest = max(style.typeface.width(text, SMALLEST) for text in fuller)
+        if box.width >= _ROOMY_CARD and widest <= inside.width:
+            spread = words("ckmeans.spread_is", spread=words.number(cluster.spread, 4))
+            extent, *details = *fuller, spread
         lines = [
             (style.name(index), SMALL if is_low else BODY, style.ink(index), BOLD),
             (extent, SMALL if is_low else LARGE, theme.ink, BOLD),

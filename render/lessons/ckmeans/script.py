@@ -71,7 +71,7 @@ class Narrator:
         elif self.stage.charts or not 2 <= ways < MOST_WAYS:
             self._say("sort")
         else:
-            self._say("sort_ways", ways=ways if ways < 10**7 else self.words.number(float(ways), 2))
+            self._say("sort_ways", ways=self.words.number(float(ways), 2))
         script.play(2.2, ease=linear, ordered=1, steps=self.run.find("sort"))
         if self.tables.binned:
             self._say("bins", Priority.KEY, True, count=self.tables.columns)
@@ -99,7 +99,11 @@ class Narrator:
         self._rest(len(tables.visits))
         script.play(0.4, cursor=0, split=0, glow=0, search=0, lapse=0)
         script.set(trial=None)
-        if tables.windows:
+        tried, naive = self.result.evaluations, self.result.naive_evaluations
+        if not tables.binned and tried < naive:
+            self._say("saving", Priority.DETAIL, True, tried=tried, naive=naive)
+            script.wait(0.5)
+        elif tables.windows:
             self._refine()
         elif tables.binned:
             script.set(steps=self.run.find("bound", "refine"))
@@ -179,9 +183,6 @@ class Narrator:
         self._settle(index)
         if not index:
             script.still()
-        tried, naive = self.result.evaluations, self.result.naive_evaluations
-        if not tables.binned and tried < naive:
-            self._say("saving", Priority.DETAIL, True, tried=tried, naive=naive)
         script.wait(0.5)
 
     def _refine(self) -> None:

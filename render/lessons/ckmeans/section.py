@@ -60,11 +60,7 @@ def section(run: Run, finale: Finale, style: Style) -> Section:
             (words(f"ckmeans.report.{key}"), words.number(result.details[key])) for key in counts
         ],
         charts=_convergence(run, words),
-        tables=[
-            _classes(finale, style),
-            *_comparison(finale, words),
-            _rows(run, words),
-        ],
+        tables=[_classes(finale, style), *_comparison(finale, words)],
         k_charts=k_charts(result, result.k, words) or _sweep(run, words),
     )
 
@@ -132,10 +128,3 @@ def _comparison(finale: Finale, words: Words) -> list[Table]:
         for one in contest.entries
     ]
     return [_table("comparison", ["way", "spread", "standing"], rows, words)]
-
-
-def _rows(run: Run, words: Words) -> Table:
-    keys = ["clusters", "cells", "evaluations", "naive_evaluations", "cost"]
-    stats = (run.steps[index].stats for index in _exact_rows(run))
-    rows = [[words.number(row.get(key, np.nan), 6) for key in keys] for row in stats]
-    return _table("rows", keys, rows, words)
