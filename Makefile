@@ -3,20 +3,22 @@ PACKAGING := pyproject.toml setup.py
 # Within a container's CPU quota, which pytest's own count ignores.
 CORES = $$($(BIN)/python -c 'from clusterreel.threads import usable_cores; print(usable_cores())')
 
-.PHONY: install demo test lint wheel bench pins system-packages test-packages
-.NOTPARALLEL:
+.PHONY: install demo test lint types wheel bench pins system-packages test-packages
 
-install: system-packages .venv/installed
+install: .venv/installed
 
 demo: install
 	$(BIN)/clusterreel demo
 
-test: lint wheel
+test: lint
+	@$(MAKE) --no-print-directory -j2 types wheel
 	$(BIN)/pytest -q -n $(CORES)
 
 lint: test-packages
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+
+types: test-packages
 	$(BIN)/mypy
 
 wheel: test-packages
@@ -28,7 +30,7 @@ bench: install
 # Keeps the versions already pinned. To move them: make pins UPGRADE=--upgrade
 PIN = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate $(UPGRADE)
-pins:
+pins: | $(BIN)/python
 	$(BIN)/python -m pip install --quiet uv
 	$(PIN) --extra dev --output-file requirements/test.txt
 	$(PIN) --constraints requirements/test.txt --output-file requirements/run.txt
@@ -36,10 +38,10 @@ pins:
 system-packages:
 	@bash scripts/system-packages.sh run
 
-test-packages: install .venv/installed-for-tests
+test-packages: .venv/installed-for-tests
 	@bash scripts/system-packages.sh test
 
-$(BIN)/python:
+$(BIN)/python: | system-packages
 	@bash scripts/create-venv.sh
 
 .venv/installed: requirements/run.txt $(PACKAGING) | $(BIN)/python
