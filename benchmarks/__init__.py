@@ -1,0 +1,1 @@
+"""clusterreel beside its peers, on one machine. `make bench` runs it all."""

@@ -1,0 +1,152 @@
+"""The rows of the benchmark: what we run, what it is held against, and the target."""
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+
+import numpy as np
+
+from benchmarks.measure import Command
+from clusterreel.algorithms.loading import find_algorithm
+from clusterreel.lesson import Lesson
+
+HERE = Path(__file__).resolve().parent
+PEERS = HERE.parent / ".venv-peers" / "bin"
+SECONDS, FRAMES = 30, 900
+
+Maker = Callable[[], Command]
+
+
+@dataclass(frozen=True)
+class Case:
+    """With a peer, the target is a ratio to reach. Without one, it is a time to stay under."""
+
+    key: str
+    work: str
+    ours: Maker
+    against: str = ""
+    peer: Maker | None = None
+    target: float | None = None
+
+
+def reel(arguments: str) -> Maker:
+    return lambda: Command([Path(sys.executable).with_name("clusterreel"), *arguments.split()])
+
+
+def film(arguments: str, seconds: int = SECONDS) -> Maker:
+    return reel(f"render {arguments} --duration {seconds} --quiet")
+
+
+def moving_share(algorithm: str, **data: int) -> float:
+    """The share of our film's frames in which any pixel changes."""
+    kind = find_algorithm(algorithm)
+    run = kind(**kind.flagship.options).record(kind.flagship.data, **data)
+    camera = Lesson(run, duration=SECONDS, size=(320, 180)).film.camera()
+    return sum(bool(camera.show(index)) for index in range(FRAMES)) / FRAMES
+
+
+def matplotlib(scene: str, mode: str, moving: Callable[[], float] = lambda: 1) -> Maker:
+    script = HERE / "baselines" / "with_matplotlib.py"
+    out = {"png": ".", "gif": "out.gif"}.get(mode, "out.mp4")
+    return lambda: Command([PEERS / "python", script, scene, mode, str(FRAMES), out, str(moving())])
+
+
+def manim(scene: str) -> Maker:
+    options = ["-r", "1920,1080", "--fps", "30", "--disable_caching"]
+    arguments = [PEERS / "manim", *options, HERE / "baselines" / "with_manim.py", "Lesson"]
+    return lambda: Command(arguments, {"SCENE": scene, "FRAMES": str(FRAMES)})
+
+
+def fit(key: str, work: str, against: str = "scikit-learn") -> Case:
+    def side(python: str | Path, name: str) -> Maker:
+        return lambda: Command([python, HERE / "fits.py", key, name], prints_seconds=True)
+
+    ours, peer = side(sys.executable, "ours"), side(PEERS / "python", "peer")
+    return Case(f"fit-{key}", work, ours, against, peer, 2)
+
+
+def read_csv(python: str | Path, module: str, function: str, table: Path) -> Maker:
+    def command() -> Command:
+        code = (
+            f"import sys, time, {module} as m; m.{function}(sys.argv[2]); t = time.perf_counter();"
+            f"m.{function}(sys.argv[1]); print(time.perf_counter() - t)"
+        )
+        files = [_table(table, rows) for rows in (1_000_000, 300)]
+        return Command([python, "-c", code, *files], prints_seconds=True)
+
+    return command
+
+
+def first_render(scratch: Path) -> Command:
+    return Command(film("kmeans")().arguments, {"NUMBA_CACHE_DIR": mkdtemp(dir=scratch)})
+
+
+def cases(scratch: Path) -> Iterator[Case]:
+    """`scratch` is a folder that lasts for the whole benchmark."""
+    # The baselines have no Ckmeans scene, so that film is held against the quicker of the two.
+    for name, scene in (("spectral", "spectral"), ("kmeans", "1000"), ("ckmeans", "spectral")):
+        work, ours = f"`{name}` flagship", film(name)
+        tuned = matplotlib(scene, "tuned", lambda name=name: moving_share(name))
+        yield Case(f"{name}-tuned", work, ours, "tuned matplotlib", tuned, 4)
+        if name != "ckmeans":
+            yield Case(f"{name}-manim", work, ours, "Manim Community", manim(scene), 8)
+            yield Case(
+                f"{name}-usual", work, ours, "`FuncAnimation`", matplotlib(scene, "usual"), 15
+            )
+    tuned = matplotlib("100000", "tuned", lambda: moving_share("kmeans", n=100_000))
+    yield Case(
+        "100k",
+        "k-means film, 100,000 points",
+        film("kmeans --n 100000"),
+        "tuned matplotlib",
+        tuned,
+        20,
+    )
+    yield Case("1m", "k-means film, 1,000,000 points", film("kmeans --n 1000000"), target=SECONDS)
+    for mode, peer in (("png", "`savefig`"), ("gif", "`PillowWriter`")):
+        ours = film(f"spectral --formats {mode}")
+        yield Case(
+            mode, f"`spectral` as {mode.upper()}", ours, peer, matplotlib("spectral", mode), 5
+        )
+
+    yield fit("kmeans-tall", "k-means fit, 1M × 2, k 16, 30 rounds")
+    yield fit("kmeans-wide", "k-means fit, 200k × 32, k 64, 30 rounds")
+    yield fit("ckmeans", "Ckmeans fit, 1M values, k 10", "`ckmeans`")
+    yield fit("ckmeans-ties", "Ckmeans fit, 200k values, 40 distinct", "`ckmeans`")
+    yield fit("spectral", "Spectral fit, 100k moons")
+    yield fit("dbscan", "DBSCAN fit, 100k moons")
+    yield fit("gmm", "Mixture fit, 100k × 4, k 8, each side's defaults")
+    ours = read_csv(sys.executable, "clusterreel", "load", scratch)
+    peer = read_csv(PEERS / "python", "pandas", "read_csv", scratch)
+    yield Case("csv", "Reading a CSV, 1M × 4", ours, "pandas", peer, 1)
+
+    yield Case("help", "`--help`", reel("--help"), target=0.3)
+    small = lambda: reel(f"fit kmeans {_table(scratch, 300)} -k 3")()  # noqa: E731
+    yield Case("small-fit", "`fit` on a CSV of 300 rows", small, target=1)
+    yield Case("preview", "`--preview` of a flagship", reel("render spectral --preview"), target=2)
+    yield Case("at", "`--at`, one still", reel("render kmeans --at 20"), target=1)
+    yield Case("first", "First `kmeans` render, compiling", lambda: first_render(scratch))
+    one, two = (film(f"kmeans --jobs {jobs}", 90) for jobs in (1, 2))
+    yield Case("jobs", "90 s film, two workers", two, "one worker", one, 1.7)
+    yield Case("long", "300 s film", film("kmeans", 300))
+    for name in ("dbscan", "gmm", "hierarchical"):
+        yield Case(name, f"`{name}` flagship", film(name))
+    compared = f"compare kmeans,spectral,dbscan,gmm moons --duration {SECONDS}"
+    yield Case("compare", "`compare`, four algorithms", reel(compared))
+    yield Case("4k", "`kmeans` flagship at 4K", film("kmeans --size 3840x2160"))
+    yield Case("report", "The report alone", reel("render kmeans --formats html"))
+    yield Case("figure", "One PDF figure", reel("figure kmeans -o figure.pdf"))
+    course = HERE.parent / "examples" / "course" / "reel.toml"
+    yield Case("build", "`build` of `examples/course`", reel(f"build {course} -o site"))
+    again = reel(f"build {course} -o {scratch}/site")
+    yield Case("rebuild", "`build` again, unchanged", again, target=1)
+
+
+def _table(folder: Path, rows: int) -> Path:
+    path = folder / f"{rows}.csv"
+    if not path.exists():
+        values = np.random.default_rng(5).normal(size=(rows, 4))
+        np.savetxt(path, values, "%.5f", ",", header="a,b,c,d", comments="")
+    return path
