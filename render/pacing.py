@@ -10,7 +10,7 @@ SHORTEST, LONGEST = 30.0, 90.0  # seconds, the range of a natural length
 FINAL_HOLD = 2.0
 
 _GLANCE = 0.4  # to find a new caption, and for it to fade in and out
-_BRISK = 0.5  # captions are dropped before beats take less than this share of their time
+_BRISK = 0.4  # captions are dropped before beats take less than this share of their time
 _SLOWEST = 2.6  # how far motion stretches to fill the time that its caption takes
 _MOVING = 0.85  # and the share of that time that it may fill
 

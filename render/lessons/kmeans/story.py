@@ -42,7 +42,7 @@ class Narrator:
 
     def _data(self) -> None:
         self._chapter("data")
-        self._say("goal", Priority.KEY, n=self.result.n, count=self.result.k)
+        self._say("goal", n=self.result.n, count=self.result.k)
         self.script.play(1.6, appear=1, ease=linear)
         say_how_data_is_shown(self.script, self.analysis.view, self.words)
         if curve := self.result.details.get("k_curve"):
@@ -60,7 +60,12 @@ class Narrator:
         else:
             start = self.analysis.start
             start = "random" if start == "worst" and trials == 1 else start
-            self._say(f"start.{start}", Priority.KEY, count=k, trials=trials)
+            self._say(
+                f"start.{start}",
+                Priority.KEY if start == "worst" else Priority.NORMAL,
+                count=k,
+                trials=trials,
+            )
             seconds = min(0.5 * k + 0.3, 2.4)
             script.play(seconds, seeded=k, ease=linear, steps=[self.scenes[0].step])
         if trials > 1 and self.result.init != "worst":
@@ -70,7 +75,7 @@ class Narrator:
         script, seeds = self.script, self.run.find("seed")
         self._say("start.first")
         script.play(0.8, seeded=1, steps=seeds[:1])
-        self._say("start.weights", Priority.KEY)
+        self._say("start.weights")
         script.play(0.9, weighted=1)
         script.still()
         script.wait(0.5)
