@@ -166,8 +166,8 @@ def _run_notes(end: em.Round, collapsed: int, unused: int) -> Iterator[str]:
 
     if collapsed:
         yield (
-            f"{components(collapsed)} collapsed onto too few distinct points to have a width in "
-            "every direction. A floor on the variance kept the run going, and it inflates the "
+            f"{components(collapsed)} collapsed onto points that have no width in "
+            "some direction. A floor on the variance kept the run going, and it inflates the "
             "log-likelihood. A smaller k may suit the data better."
         )
     if unused:

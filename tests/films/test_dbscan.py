@@ -16,7 +16,6 @@ from scipy.spatial.distance import cdist
 
 from clusterreel import DBSCAN, load
 from clusterreel.render.draw.marks import Dots, Path, Text, flatten
-from clusterreel.render.parts.plot import Plot
 
 BLOBS = load("blobs", n=300).values
 CASES = {
@@ -119,14 +118,14 @@ def test_a_claim_is_made_only_where_it_is_true(phrase, case):
 
 def test_the_neighbourhood_is_a_circle_of_radius_eps():
     film = film_of(run_of("flagship"))
-    scale = Plot(film.stage.analysis.view, film.layout.stage, film.style).scale[0]
+    scale = film.stage._plot(film.layout.stage, film.style).scale[0]
     radii = [shape.radius for shape in outlines(film)]
     assert radii == pytest.approx([film.run.result.eps * scale] * 2)
 
 
 def test_unequal_scales_make_it_an_ellipse():
     film = film_of(DBSCAN(eps=1.5).record(BLOBS * (1, 30)))
-    scale = np.abs(Plot(film.stage.analysis.view, film.layout.stage, film.style).scale)
+    scale = np.abs(film.stage._plot(film.layout.stage, film.style).scale)
     assert np.ptp(outlines(film)[0].points, axis=0) == pytest.approx(3 * scale)
 
 

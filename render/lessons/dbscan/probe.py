@@ -1,5 +1,9 @@
 """One point's neighbourhood, under a magnifier when it is too small to see."""
 
+import math
+from collections.abc import Sequence
+from itertools import combinations, product
+
 import numpy as np
 
 from clusterreel.arrays import Floats
@@ -8,95 +12,132 @@ from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Rects, Segmen
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.dbscan.analysis import LENS_REACH, Analysis, Probe
 from clusterreel.render.lessons.dbscan.shapes import neighbourhoods
-from clusterreel.render.motion import lerp
 from clusterreel.render.parts.plot import Plot
 from clusterreel.render.parts.text import shortened
 from clusterreel.render.style import SMALL
 
-_SMALLEST_REACH = 26  # on the screen, before the magnifier is needed
+_SMALLEST_REACH = 0.036  # of the plot's shorter side, before the magnifier is needed
 _MOST_SPOKES = 120
 _LABEL_HEIGHT = 38
+_FARTHEST_LABEL = 150
+_SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0)])
 
 
-def probe_marks(
-    analysis: Analysis, probe: Probe, radius: float, judged: float, plot: Plot, taken: list[Rect]
-) -> list[Mark]:
-    """The point, what lies within `radius` of it, and their count, whose box joins `taken`."""
-    style, theme, rect = plot.style, plot.style.theme, plot.rect
-    at, around, dot = plot.xy[probe.row].astype(float), plot.xy[probe.near], plot.radius
-    scale, count = np.abs(plot.scale), probe.count(radius)
-    reach, clearance = radius * scale, radius * scale[1]
-    label = style.words("dbscan.probe_count", count=count)
+class Probes:
+    """The probes, laid out on one plot."""
+
+    def __init__(self, analysis: Analysis, plot: Plot) -> None:
+        self._analysis, self._plot = analysis, plot
+        spots = [_Spot(analysis, probe, plot) for probe in analysis.probes]
+        sides = _label_sides(spots, analysis.eps)
+        self._places = {spot.probe: (spot, side) for spot, side in zip(spots, sides, strict=True)}
+
+    def marks(self, shown: Sequence[tuple[Probe, float, float]], judged: float) -> list[Mark]:
+        """Each probe at its opacity: the point, what lies within its radius, and their count."""
+        analysis, plot = self._analysis, self._plot
+        marks: list[Mark] = []
+        labels: list[Mark] = []
+        for probe, alpha, radius in shown:
+            spot, side = self._places[probe]
+            hollowed = judged * (probe.count(analysis.eps) < analysis.min_samples)
+            marks.append(plot.clipped(_neighbourhood(spot, radius, hollowed), alpha))
+            labels.append(Group(_pill(spot.label(radius), spot.box(side, radius), plot), alpha))
+        return marks if plot.style.compact else marks + labels
+
+
+class _Spot:
+    """Where a probe is drawn, and the room that it takes."""
+
+    def __init__(self, analysis: Analysis, probe: Probe, plot: Plot) -> None:
+        self.probe, self.plot, rect = probe, plot, plot.rect
+        side, reach = min(rect.width, rect.height), analysis.eps * np.abs(plot.scale).max()
+        fits = probe.k_distance < 0.98 * LENS_REACH * analysis.eps
+        self.eps, self.lens, self.zoom, self.dot = analysis.eps, 0.0, 1, plot.radius
+        self.at: Floats = plot.xy[probe.row].astype(float)
+        if plot.view.kind == "plane" and fits and 0 < reach < _SMALLEST_REACH * side:
+            self.lens = min(0.19 * side, 140)
+            self.zoom = max(math.ceil(self.lens / (LENS_REACH * reach)), 2)
+            self.dot = min(max(0.4 * self.lens / len(analysis.probes[0].near) ** 0.5, 1.5), 5)
+            inner = rect.inset(self.lens)
+            self.at = np.clip(self.at, inner[:2], (inner.right, inner.bottom))
+        offsets = analysis.view.xy[probe.near] - analysis.view.xy[probe.row]
+        self.around: Floats = self.at + offsets * plot.scale * self.zoom
+
+    def extent(self, radius: float) -> Floats:
+        """How far a label must keep away, across and down."""
+        if self.lens:
+            return np.full(2, self.lens)
+        reach: Floats = radius * np.abs(self.plot.scale)
+        if not self.plot.view.faithful:  # no outline is drawn, only the neighbours
+            reach = np.minimum(
+                reach, np.abs(self.around[: self.probe.count(self.eps)] - self.at).max(axis=0)
+            )
+        reach = np.minimum(reach, _FARTHEST_LABEL)
+        return reach * (1, self.plot.view.kind != "line") + self.dot
+
+    def label(self, radius: float) -> str:
+        words = self.plot.style.words
+        label = words("dbscan.probe_count", count=self.probe.count(radius))
+        label = words("dbscan.magnified", label=label, zoom=self.zoom) if self.lens else label
+        return shortened(label, self.plot.rect.width - 40, SMALL, self.plot.style, BOLD)
+
+    def box(self, side: Floats, radius: float) -> Rect:
+        """The place of the label on this side."""
+        area, width = self.plot.rect.inset(4), self.plot.style.typeface.width
+        size = np.array([width(self.label(radius), SMALL, BOLD) + 28, _LABEL_HEIGHT])
+        corner = self.at + side * (self.extent(radius) + 12 + size / 2) - size / 2
+        corner = np.clip(corner, area[:2], (area.right, area.bottom) - size)
+        return Rect(*corner.tolist(), *size.tolist())
+
+
+def _neighbourhood(spot: _Spot, radius: float, hollowed: float) -> list[Mark]:
+    plot, theme, at = spot.plot, spot.plot.style.theme, spot.at[None]
+    reach, inside = radius * spot.zoom * np.abs(plot.scale), spot.around[: spot.probe.count(radius)]
     marks: list[Mark] = []
-    lens = min(0.19 * min(rect.width, rect.height), 140)
-    if zoom := _zoom(analysis, probe, lens, plot):
-        at = np.clip(at, (rect.x + lens, rect.y + lens), (rect.right - lens, rect.bottom - lens))
-        around = (
-            at + (analysis.view.xy[probe.near] - analysis.view.xy[probe.row]) * plot.scale * zoom
-        )
-        dot = min(max(0.4 * lens / len(analysis.probes[0].near) ** 0.5, 1.5), 5)
-        reach, clearance = reach * zoom, lens
-        label = style.words("dbscan.magnified", label=label, zoom=zoom)
-        marks += _lens(at, lens, around, dot, plot)
-    elif plot.view.kind != "plane":
-        clearance = 0 if plot.view.faithful else np.abs(around[:, 1] - at[1])[: analysis.k].max()
-    inside = around[:count]
-    marks += [
-        neighbourhoods(at[None], reach, fade(theme.accent, 0.13), plot),
-        neighbourhoods(at[None], reach, theme.accent, plot, ring=2.5),
-    ]
-    if count <= _MOST_SPOKES and plot.view.kind != "line":
-        marks.append(Segments(np.tile(at, (count, 1)), inside, 1.6, fade(theme.accent, 0.7)))
-    size = max(dot, 4) + 2
-    is_core = probe.count(analysis.eps) >= analysis.min_samples
-    marks += [
-        Dots(inside, max(dot, 2), theme.accent),
-        Dots(at[None], size, theme.ink, edge=theme.panel),
-        Dots(at[None], size * lerp(0, 0.6, judged * (not is_core)), theme.panel),
-    ]
-    if style.compact:
-        return [plot.clipped(marks)]
-    return [plot.clipped(marks), _label(label, at, min(clearance, 150) + 14, plot, taken)]
-
-
-def _zoom(analysis: Analysis, probe: Probe, lens: float, plot: Plot) -> int:
-    """How many times to magnify, or 0 for not at all."""
-    reach = analysis.eps * np.abs(plot.scale).max()
-    fits = probe.k_distance < 0.98 * LENS_REACH * analysis.eps
-    if plot.view.kind != "plane" or not (fits and 0 < reach < _SMALLEST_REACH):
-        return 0
-    zoom = int(np.ceil(lens / (LENS_REACH * reach)))
-    return zoom if zoom > 1 else 0
-
-
-def _lens(at: Floats, lens: float, around: Floats, dot: float, plot: Plot) -> list[Mark]:
-    theme = plot.style.theme
-    shown = around[((around - at) ** 2).sum(axis=1) < (lens - dot) ** 2]
-    return [
-        Dots(at[None], lens, theme.background),
-        Dots(shown, dot, theme.neutral),
-        Dots(at[None], lens, theme.muted, ring=3),
-    ]
-
-
-def _label(text: str, at: Floats, clearance: float, plot: Plot, taken: list[Rect]) -> Mark:
-    """A pill above the point, or below it when that is better."""
-    style, area = plot.style, plot.rect.inset(4)
-    text = shortened(text, area.width - 28, SMALL, style, BOLD)
-    width = style.typeface.width(text, SMALL, BOLD) + 28
-    x = min(max(at[0] - width / 2, area.x), area.right - width)
-    above, below = at[1] - clearance - _LABEL_HEIGHT, at[1] + clearance
-    choices = [
-        Rect(x, y, width, _LABEL_HEIGHT)
-        for y in (above, below, area.bottom - _LABEL_HEIGHT, area.cy)
-        if area.y + _LABEL_HEIGHT <= y <= area.bottom - _LABEL_HEIGHT
-    ]
-    box = min(choices, key=lambda b: sum(b.overlap(o).width * b.overlap(o).height for o in taken))
-    taken.append(box)
-    return Group(
-        [
-            Rects([box], fade(style.theme.background, 0.92), radius=19),
-            Rects([box], style.theme.accent, radius=19, ring=1.5),
-            Text(text, box.cx, box.cy, SMALL, style.theme.ink, "middle", BOLD),
+    if spot.lens:
+        seen = ((spot.around - at) ** 2).sum(axis=1) < (spot.lens - spot.dot) ** 2
+        marks += [
+            Dots(at, spot.lens, theme.background),
+            Dots(spot.around[seen], spot.dot, theme.neutral),
+            Dots(at, spot.lens, theme.muted, ring=3),
         ]
-    )
+    marks += [
+        neighbourhoods(at, reach, fade(theme.accent, 0.13), plot),
+        neighbourhoods(at, reach, theme.accent, plot, ring=2.5),
+    ]
+    if len(inside) <= _MOST_SPOKES and plot.view.kind != "line":
+        marks.append(Segments(at.repeat(len(inside), 0), inside, 1.6, fade(theme.accent, 0.7)))
+    size = max(spot.dot, 4) + 2
+    return [
+        *marks,
+        Dots(inside, max(spot.dot, 2), theme.accent),
+        Dots(at, size, theme.ink, edge=theme.panel),
+        Dots(at, 0.6 * size * hollowed, theme.panel),
+    ]
+
+
+def _label_sides(spots: Sequence[_Spot], eps: float) -> tuple[Floats, ...]:
+    """The sides that stay clearest at either radius, so that no label has to jump."""
+
+    def clutter(sides: tuple[Floats, ...]) -> float:
+        total = 0.0
+        for radii in ([spot.probe.k_distance for spot in spots], [eps] * len(spots)):
+            states = list(zip(spots, sides, radii, strict=True))
+            labels = [spot.box(side, radius) for spot, side, radius in states]
+            rooms = [Rect(*spot.at - spot.extent(r), *2 * spot.extent(r)) for spot, _, r in states]
+            shared = [label.overlap(room) for label in labels for room in rooms]
+            total += sum(part.width * part.height for part in shared)
+            for clash in (one.overlap(other) for one, other in combinations(labels, 2)):
+                total += 100 * clash.width * clash.height
+        return total
+
+    return min(product(_SIDES, repeat=len(spots)), key=clutter)
+
+
+def _pill(text: str, box: Rect, plot: Plot) -> list[Mark]:
+    theme = plot.style.theme
+    return [
+        Rects([box], fade(theme.background, 0.92), radius=19),
+        Rects([box], theme.accent, radius=19, ring=1.5),
+        Text(text, box.cx, box.cy, SMALL, theme.ink, "middle", BOLD),
+    ]

@@ -47,9 +47,9 @@ def crosses(xy: Floats, radius: float, color: Color) -> Mark:
     """Noise."""
     if radius < _SMALLEST_HOLLOW:
         return Dots(xy, radius, color)
-    arms = 0.8 * radius * np.array([[[1, 1]], [[1, -1]]])
+    arms = max(0.8 * radius, 4) * np.array([[[1, 1]], [[1, -1]]])
     starts, ends = ((xy + side * arms).reshape(-1, 2) for side in (-1, 1))
-    return Segments(starts, ends, max(0.36 * radius, 1.4), color)
+    return Segments(starts, ends, max(0.36 * radius, 1.8), color)
 
 
 def legend(entries: Sequence[tuple[str, float]], rect: Rect, plot: Plot) -> list[Mark]:

@@ -9,7 +9,7 @@ from clusterreel.render.draw.color import Color, fade, mix
 from clusterreel.render.draw.marks import Dots, Group, Mark, Segments
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.dbscan.analysis import Analysis, Probe
-from clusterreel.render.lessons.dbscan.probe import probe_marks
+from clusterreel.render.lessons.dbscan.probe import Probes
 from clusterreel.render.lessons.dbscan.shapes import beside, crosses, hollow, legend, neighbourhoods
 from clusterreel.render.memo import remembered
 from clusterreel.render.motion import during, lerp, smooth
@@ -22,6 +22,7 @@ from clusterreel.render.style import Style
 _MOST_LINKS = 3000
 _MOST_OUTLINES = 150
 _LEGEND_HEIGHT = 44
+_HEADROOM = 0.04
 _BADGE_ROOM = 12_000  # of the stage, for each cluster that is named
 
 
@@ -73,10 +74,8 @@ class DbscanStage:
             marks.append(plot.clipped([self._pointer(shot.waves, plot)]))
         if shot.named and len(self.analysis.sizes) * _BADGE_ROOM < rect.width * rect.height:
             marks += self._badges(shot.named, plot)
-        taken: list[Rect] = []
-        for probe, alpha, radius in self._probes(shot):
-            shown = probe_marks(self.analysis, probe, radius, shot.judged, plot, taken)
-            marks.append(Group(shown, alpha))
+        if probes := self._probes(shot):
+            marks += self._laid_out(plot).marks(probes, shot.judged)
         if not style.compact:
             marks += self._legend(shot, rect if style.page else plot.rect, plot)
         return [*marks, time_lapse(plot.rect, style, shot.lapse)]
@@ -115,11 +114,18 @@ class DbscanStage:
 
     @remembered
     def _plot(self, rect: Rect, style: Style) -> Plot:
-        return Plot(
-            self.analysis.view,
-            rect.trim(top=_LEGEND_HEIGHT * (style.page and not style.compact)),
-            style,
-        )
+        """With room for the legend: above the frame on a page, and inside it in a film."""
+        view = self.analysis.view
+        if style.page:
+            return Plot(view, rect.trim(top=_LEGEND_HEIGHT * (not style.compact)), style)
+        if not (style.compact or view.y.fixed):
+            top = view.y.high + _HEADROOM * (view.y.high - view.y.low)
+            view = replace(view, y=replace(view.y, high=top))
+        return Plot(view, rect, style)
+
+    @remembered
+    def _laid_out(self, plot: Plot) -> Probes:
+        return Probes(self.analysis, plot)
 
     def _passed(self, share: float, plot: Plot) -> Mark:
         rows = self.analysis.measured[: round(share * len(self.analysis.measured))]

@@ -30,9 +30,9 @@ def ellipses(
     inner = np.clip(contour(spread) * grown, -_FARTHEST, _FARTHEST)
     outer, rim = xy + 2 * inner, fade(plot.style.theme.panel, 0.75)
     ink = _line_color(color, plot)
-    lines: list[Mark] = [Path(outer, rim, 7, closed=True), Path(outer, ink, 3, closed=True)]
+    lines: list[Mark] = [Path(outer, rim, 6, closed=True), Path(outer, ink, 3, closed=True)]
     if not lean:
-        lines += [Path(xy + inner, rim, 4.5, closed=True), Path(xy + inner, ink, 1.6, closed=True)]
+        lines.append(Path(xy + inner, fade(ink, 0.85), 1.8, closed=True))
     return Path(outer, fill=fade(color, 0.1)), Group(lines)
 
 
