@@ -131,12 +131,15 @@ class _Problem:
 
     def _by_power(self, cap: int) -> Generator[Step, None, Solution]:
         goal, converged = self.split(self.reference)[0], False
-        # Equal eigenvalues leave no gap to measure by, so there only rounding stops the steps.
-        tolerance = max(power.TOLERANCE * self.gap, eigen.ROUNDING * self.graph.ceiling)
+        rounding = eigen.ROUNDING * self.graph.ceiling
+        close, exact = (max(share * self.gap, rounding) for share in (power.TOLERANCE, eigen.FINE))
         for now in power.iterate(self.graph, self.k, self.options.seed, cap):
             yield self._step(now.step, now.vectors, now.value, now.residual, now.flips)
             solution = Solution("power", now.vectors, self.reference.values)
-            if now.residual <= tolerance and splitting.same_split(self.split(solution)[0], goal):
+            # Once the vectors are as exact as the eigensolver's, a split can differ only by a tie.
+            if now.residual <= exact or (
+                now.residual <= close and splitting.same_split(self.split(solution)[0], goal)
+            ):
                 converged = self.reference.converged
                 break
         return Solution("power", now.vectors, self.reference.values, now.step, converged)

@@ -33,7 +33,7 @@ def default_cap(graph: Graph, k: int) -> int:
 
 def is_quick(graph: Graph, gap: float, cap: int) -> bool:
     """Whether a Fiedler vector with this eigengap should settle well within the cap and budget."""
-    allowed = min(cap, QUICK_WORK // (len(graph.weights) + graph.n))
+    allowed = min(cap // 2, QUICK_WORK // (len(graph.weights) + graph.n))
     return 3 * math.log(1 / TOLERANCE) * graph.ceiling < allowed * gap
 
 

@@ -153,6 +153,18 @@ def test_a_cap_is_reported(solver):
     assert "without converging" in result.notes[-1]
 
 
+def test_tied_splits_still_converge():
+    for n in range(5, 40, 2):
+        result = Spectral(k=2).fit(np.arange(n))
+        assert (result.solver, result.converged) == ("power", True)
+        assert np.count_nonzero(np.diff(result.clusters)) == 1 and min(result.sizes) == n // 2
+
+
+def test_a_thin_neck_does_not_slow_the_eigensolver():
+    result = Spectral().fit("bridged", n=30_000)
+    assert result.converged and result.iterations < 25 and result.ari > 0.95
+
+
 def test_auto_uses_power_iteration_only_where_it_is_quick():
     assert Spectral().fit("circles").solver == "power"
     assert Spectral(max_iter=50).fit("bridged").solver == "eigen"

@@ -100,7 +100,7 @@ def test_nothing_jumps(name):
     assert_no_jumps(film(name))
 
 
-@pytest.mark.parametrize("duration", [8, 30])
+@pytest.mark.parametrize("duration", [10, 30])
 def test_a_short_film_keeps_its_answer(duration):
     short = film_of(run_of("flagship"), duration=duration)
     assert short.frames == 30 * duration

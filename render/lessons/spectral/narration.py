@@ -45,26 +45,23 @@ class Narration:
     def _say(self, key: str, priority: Priority = NORMAL, /, **values: Any) -> None:
         self.script.say(self.words(f"spectral.say.{key}", **values), priority)
 
-    def _remark(self, key: str, priority: Priority, count: int) -> None:
-        self.script.say(self.words(f"spectral.say.{key}", count=count), priority, aside=True)
+    def _remark(self, key: str, priority: Priority, /, **values: Any) -> None:
+        self.script.say(self.words(f"spectral.say.{key}", **values), priority, aside=True)
 
     def _panel(self, name: str, seconds: float = 0.4, **changes: Any) -> None:
         """Swap the side panel, while making these changes."""
-        self.script.play(0.2, panel_alpha=0)
+        self.script.play(0.12, panel_alpha=0)
         self.script.play(seconds, panel=name, panel_alpha=1, **changes)
 
     def _cut_share(self) -> str:
-        share = self.words.percent(max(self.analysis.cut_share, _TINY))
-        return (
-            self.words("spectral.say.under", share=share)
-            if self.analysis.cut_share < _TINY
-            else share
-        )
+        if self.analysis.cut_share < _TINY:
+            return self.words("spectral.say.under", share=self.words.percent(_TINY))
+        return self.words.percent(self.analysis.cut_share)
 
     def _data(self) -> None:
         self._chapter("data")
-        self._say("idea", KEY)
-        self.script.play(2.2, points=1, ease=linear)
+        self._say("idea")
+        self.script.play(1.1, points=1, ease=linear)
         say_how_data_is_shown(self.script, self.analysis.view, self.words)
 
     def _graph(self) -> None:
@@ -73,27 +70,26 @@ class Narration:
         script.light(GRAPH)
         if count:
             self._say("neighbors", KEY, count=count)
-            script.play(1.2, zoom=1, close_up=1)
-            script.play(1.8, reach=1, ease=linear)
+            script.play(0.8, zoom=1, close_up=1)
+            script.play(1.1, reach=1, ease=linear)
         if count > 1 and self.options["sharpness"]:
             self._say("weights")
-            script.play(0.7, weights=1)
-            script.wait(0.7)
+            script.play(0.8, weights=1)
         pieces, total = min(result.components, result.k), self.analysis.network.total
         if result.components > result.k:
             self._say("graph_joined", KEY, count=result.components, k=result.k)
         else:
-            self._say("graph_pieces" if pieces > 1 else "graph", KEY, count=total, pieces=pieces)
+            self._say("graph_pieces" if pieces > 1 else "graph", count=total, pieces=pieces)
         if self.analysis.network.total > MOST_EDGES:  # they show only from close up
             script.play(1, edges=0.3, close_up=0)
-        self._panel("edges", 1.5, zoom=0, close_up=0, edges=0.4)
-        script.play(1.2, edges=1, steps=[0])
+        self._panel("edges", 1, zoom=0, close_up=0, edges=0.4)
+        script.play(0.7, edges=1, steps=[0])
         script.still()
-        script.wait(0.7)
+        script.wait(0.5)
         if result.components > result.k:
             self._show_added()
         elif result.strays:
-            self._remark("strays", DETAIL, result.strays)
+            self._remark("strays", DETAIL, count=result.strays)
             self._show_added()
 
     def _show_added(self) -> None:
@@ -106,9 +102,9 @@ class Narration:
         by_power, is_pair = result.solver == "power", result.k == 2
         self._chapter("iterate" if by_power else "solve")
         script.light(START)
-        self._say("random" if is_pair else "random_many", KEY)
-        self._panel("residual", 0.8, room=1)
-        script.play(1.2, tint=1, steps=trace.indices[:1])
+        self._say("random" if is_pair else "random_many")
+        self._panel("residual", 0.5, room=1)
+        script.play(0.7, tint=1, steps=trace.indices[:1])
         if last:
             (self._first_step if by_power else self._first_round)(trace)
         script.light(SMOOTH, TIDY)
@@ -117,61 +113,65 @@ class Narration:
         if busy > 1:
             merged = trace.cut_edges[busy] < trace.cut_edges[1] / 2
             self._say("merge" if is_pair and merged else "smooth", KEY)
-            script.play(0.4, cut=is_pair)
-            self._advance(trace, min(busy, 5), 0.45 if by_power else 0.8)
+            script.play(0.25, cut=is_pair)
+            self._advance(trace, min(busy, 5), 0.4 if by_power else 0.8)
             self._advance(trace, min(busy, 2 * last // 5), 0.1 if by_power else 0.3)
             script.still()
-            self._advance(trace, busy, 0.09 if by_power else 0.2)
+            self._advance(trace, busy, 0.08 if by_power else 0.2)
         if busy < last:
-            self._say("tail", NORMAL, step=self._last_flip())
-            script.play(0.3, cut=1)
-            self._advance(trace, last, min(2.4 / (last - busy), 0.3))
+            self._say("tail", step=self._last_flip())
+            script.play(0.15, cut=1)
+            self._advance(trace, last, min(1.2 / (last - busy), 0.2))
         script.light(UNTIL)
         ending = "fiedler" if is_pair else "converged"
         key = "converged_pieces" if is_pair and result.components > 1 else ending
         self._say(key if result.converged else "capped", KEY, count=result.iterations, k=result.k)
-        script.play(0.25, tag_alpha=0)
-        script.play(
-            0.5, tag="converged" if result.converged else "stopped", tag_alpha=1, cut=is_pair
-        )
+        script.play(0.15, tag_alpha=0)
+        verdict = "converged" if result.converged else "stopped"
+        script.play(0.5, tag=verdict, tag_alpha=1, cut=is_pair, at=last)
         script.wait(0.6)
         if result.converged:
             self._spectrum()
 
     def _first_step(self, trace: Trace) -> None:
-        script, (before, after) = self.script, trace.focus_values[:2]
+        """Two asides: a short film goes straight to the time-lapse, which then begins at step 0."""
+        script, words, (before, after) = self.script, self.words, trace.focus_values[:2]
         script.light(SMOOTH)
-        numbers = {"before": self.words.number(before, 2), "after": self.words.number(after, 2)}
-        self._say("average", KEY, **numbers)
+        # On a tiny graph, rescaling can outweigh the pull on every point.
+        is_pulled = (after - before) * (self.analysis.focus.average - before) > 0
+        numbers = {"before": words.number(before, 2), "after": words.number(after, 2)}
+        self._remark("average" if is_pulled else "average_plain", NORMAL, **numbers)
         script.set(value=1)
-        script.play(1.2, zoom=1, close_up=1)
-        script.wait(0.4)
-        script.play(1.5, at=1, steps=trace.indices[1:2])
+        script.play(0.9, zoom=is_pulled, close_up=is_pulled)
+        script.wait(0.8)
+        script.play(1.3, at=1, steps=trace.indices[1:2])
+        script.wait(2)
+        script.play(0.9, zoom=0, close_up=0)
+        script.set(value=0)
         script.light(TIDY)
-        self._say("rescale" if self.result.k == 2 else "rescale_many", DETAIL)
-        script.play(1.4, zoom=0, close_up=0)
+        self._remark("rescale" if self.result.k == 2 else "rescale_many", DETAIL)
+        script.wait(0.5)
 
     def _first_round(self, trace: Trace) -> None:
         self.script.light(SMOOTH, TIDY)
         self._say("eigensolver", KEY)
-        self.script.wait(0.6)
-        self.script.play(2.2, at=1, steps=trace.indices[1:2])
+        self.script.wait(0.3)
+        self.script.play(1.5, at=1, steps=trace.indices[1:2])
 
     def _advance(self, trace: Trace, to: int, seconds_each: float) -> None:
         """Play the shown steps up to this one, and say so once some are being skipped."""
         script, start = self.script, int(self.script.shot.at)
         if to <= start:
             return
-        if not script.shot.tag and (trace.steps[to] > to or seconds_each < 0.15):
+        if not script.shot.tag and (trace.steps[to] > to or seconds_each <= 0.1):
             script.play(0.15, tag="time_lapse", tag_alpha=1)
         steps = trace.indices[start + 1 : to + 1]
         script.play(seconds_each * len(steps), at=to, steps=steps, ease=linear)
 
     def _last_flip(self) -> int:
         """A step by which the signs had stopped changing."""
-        return max(
-            (int(s.stats["step"]) for s in self.run.steps if s.stats.get("flips")), default=0
-        )
+        flipped = (step.stats["step"] for step in self.run.steps if step.stats.get("flips"))
+        return int(max(flipped, default=0))
 
     def _pieces(self) -> None:
         self._chapter("solve")
@@ -193,26 +193,32 @@ class Narration:
         else:
             key = "zeros" if result.components >= k else "gap"
         self._say(key, k=k)
-        self._panel("spectrum", 0.6)
-        self.script.wait(0.4)
+        self._show_spectrum()
+
+    def _show_spectrum(self) -> None:
+        self._panel("spectrum", 0.15)
+        self.script.play(1.1, listed=1, ease=linear)
 
     def _cut(self, thresholds: Thresholds) -> None:
         script, result, tried = self.script, self.result, thresholds.tried
         self._chapter("cut")
         script.light(self.last_line)
-        self._say("sweep", NORMAL)
+        self._say("sweep")
         script.set(threshold=thresholds.at_zero)
-        self._panel("scores", 0.4, split=1, tag_alpha=0)
-        script.play(0.7, threshold=tried[0], swept=tried[0])
-        script.play(2.8, threshold=tried[-1], swept=tried[-1])
+        self._panel("scores", 0.3, split=1, tag_alpha=0)
+        script.play(0.45, threshold=tried[0], swept=tried[0])
+        script.play(1.7, threshold=tried[-1], swept=tried[-1])
         values = result.eigenvalues
         is_neck = result.converged and thresholds.stands_out and 2 * values[1] < values[:3][-1]
         key = "no_cut" if not result.cut_edges else "bottleneck" if is_neck else "best_cut"
-        self._say(key, KEY, count=result.cut_edges, share=self._cut_share())
-        script.play(1.3, threshold=tried[thresholds.best], steps=[len(self.run.steps) - 1])
+        self._say(key, count=result.cut_edges, share=self._cut_share())
+        script.play(0.8, threshold=tried[thresholds.best], steps=[len(self.run.steps) - 1])
         script.still()
         if thresholds.moved:
-            self._remark("signs_missed", NORMAL, thresholds.moved)
+            self._remark("signs_missed", NORMAL, count=thresholds.moved)
+            script.play(0.9, threshold=thresholds.at_zero)
+            script.wait(0.8)
+            script.play(0.9, threshold=tried[thresholds.best])
         script.set(grouped=1)
         self._answer(room=0)
 
@@ -221,19 +227,16 @@ class Narration:
         self._chapter("embed")
         script.light(self.last_line)
         self._say("embed", KEY, k=k)
-        script.play(0.8, room=0, tint=0, tag_alpha=0)
-        script.play(3, embedded=1)
-        self._say("collapse" if self.result.solver == "components" else "group", KEY, k=k)
-        script.play(1.2, grouped=1, named=1, steps=[len(self.run.steps) - 1])
+        script.play(0.5, room=0, tint=0, tag_alpha=0)
+        script.play(2, embedded=1)
+        self._say("collapse" if self.result.solver == "components" else "group", k=k)
+        script.play(0.8, grouped=1, named=1, steps=[len(self.run.steps) - 1])
         script.still()
         script.wait(0.4)
         self._chapter("cut")
-        self._say(
-            "back" if self.result.cut_edges else "back_whole",
-            share=self._cut_share(),
-        )
-        script.play(2.6, embedded=0)
-        script.play(0.6, cut=1)
+        self._say("back" if self.result.cut_edges else "back_whole", share=self._cut_share())
+        script.play(1.6, embedded=0)
+        script.play(0.4, cut=1)
         script.still()
         self._answer()
 
@@ -242,7 +245,7 @@ class Narration:
         self._chapter("cut")
         if self.result.k == 1 and self.options["k"] == "auto" and len(self.result.eigenvalues) > 1:
             self._say("chosen_one", KEY)
-            self._panel("spectrum", 0.6)
+            self._show_spectrum()
         self.script.light(self.last_line)
         self._say("whole" if self.result.k > 1 else "single", KEY)
         self.script.play(1.4, grouped=1, steps=[len(self.run.steps) - 1])
@@ -253,7 +256,7 @@ class Narration:
         named = self.words.join([self.words.number(size) for size in result.sizes[:4]])
         key = "answer" if result.k <= 4 else "answer_many"
         self._say(key, ANSWER, count=result.k, sizes=named, least=sizes[0], most=sizes[-1])
-        self._panel("sizes", 1, named=1, cut=result.cut_edges <= _FEW_EDGES, **changes)
+        self._panel("sizes", 0.7, named=1, cut=result.cut_edges <= _FEW_EDGES, **changes)
         self.script.result()
         self.script.wait(0.5)
 
@@ -262,11 +265,11 @@ class Narration:
         self._chapter("compare")
         script.light()
         self._say("kmeans" if self.analysis.view.kind == "plane" else "kmeans_unseen")
-        self._panel("rival", 1.8, rival=1)
+        self._panel("rival", 1.1, rival=1)
         count = int(rival.missed.sum())
         key = "same" if not count else "wrong" if rival.is_wrong else "differs"
         self._say(key, KEY, count=count, total=result.n)
-        script.play(1, missed=1)
+        script.play(0.6, missed=1)
         script.still()
         script.wait(0.6)
         if result.ari is None or rival.ari is None:
@@ -276,5 +279,5 @@ class Narration:
         else:
             ours, theirs = words.score(result.ari), words.score(rival.ari)
             self._say("closing_scores", ours=ours, theirs=theirs)
-        script.play(0.4, missed=0)
-        self._panel("sizes", 1.6, rival=0)
+        script.play(0.3, missed=0)
+        self._panel("sizes", 1.3, rival=0)

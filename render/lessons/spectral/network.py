@@ -11,7 +11,7 @@ from clusterreel.render.view import View
 
 SHADES, WAVES = 12, 32
 MOST_EDGES = 24_000
-_CANDIDATES = 80
+_CANDIDATES = 240
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +42,16 @@ class Focus:
                 before, after = vectors[:2]
                 average = float(np.average(before[ends[edges]], weights=weights[edges]))
                 pull = (after[node] - before[node]) * np.sign(average - before[node])
-                merit *= min(pull / before.std(), 0.6) if run.result.solver == "power" else 1
+                merit *= min(pull / before.std(), 0.5) if run.result.solver == "power" else 1
             focus = cls(row, others[near], distances[near], weights[edges][near], average)
             choices.append((len(near), merit, -node, focus))
         return max(choices, key=lambda choice: choice[:3])[3]
 
 
 def _spacing(xy: Floats) -> float:
-    """How far apart the closest few of these points are, against the size of the group."""
+    """How far apart the closest two of these points are, against the size of the group."""
     gaps = np.sort(np.hypot(*(xy[:, None] - xy).T), axis=None)[len(xy) :]
-    return float(gaps[:6].mean() / gaps[-1]) if gaps.any() else 0.0
+    return float(gaps[0] / gaps[-1]) if gaps.any() else 0.0
 
 
 @dataclass(frozen=True, eq=False)

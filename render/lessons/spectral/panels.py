@@ -91,7 +91,7 @@ class Panels:
                 label = words("spectral.chart.at_step_short", step=trace.steps[before])
             value = words.number(trace.residuals[before], 2)
         elif shot.panel == "spectrum":
-            chart, upto, label = self.spectrum, len(self.spectrum.y), ""
+            chart, upto, label = self.spectrum, len(self.spectrum.y) * shot.listed - 1, ""
             value = f"λ{str(k).translate(_SUBSCRIPTS)} = {words.number(chart.y[k - 1], 2)}"
         elif shot.panel == "scores" and self.scores and analysis.thresholds:
             chart, label, tried = self.scores, "", analysis.thresholds.tried

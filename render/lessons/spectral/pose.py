@@ -29,7 +29,7 @@ class Pose:
     @classmethod
     def of(cls, plot: Plot) -> "Pose":
         # Smaller than usual, or the dots would hide the edges between them.
-        radius = plot.radius * (0.85 if len(plot.xy) > 60 else 1)
+        radius = plot.radius * (1 if len(plot.xy) <= 60 else 0.68 if plot.style.page else 0.85)
         return cls(plot.rect, plot.xy, plot.scale, radius, plot.opacity, plot.backdrop, plot.axes)
 
     def towards(self, other: "Pose", t: float, style: Style) -> "Pose":

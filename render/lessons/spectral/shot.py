@@ -22,6 +22,7 @@ class Shot:
     split: float = 0.0  # the sides come from the threshold, and no longer from the signs
     threshold: float = 0.0  # along the strip
     swept: float = 0.0  # how much of the score curve is drawn
+    listed: float = 0.0  # how many of the eigenvalues are drawn
     embedded: float = 0.0
     grouped: float = 0.0  # points in their final colours
     named: float = 0.0

@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterreel.algorithms.result import cluster_means
 from clusterreel.arrays import Bools, Floats, Ints
+from clusterreel.render.draw.color import WHITE, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.spectral.analysis import Analysis, Rival
@@ -59,7 +60,9 @@ class SpectralStage:
     ) -> list[Mark]:
         """The edges and the points, with what stands still first."""
         is_crowded, theme = len(pose.xy) > _CROWD, style.theme
-        dots = dots._replace(edge=theme.panel if pose.radius > 3 and not is_crowded else None)
+        if pose.radius > 3 and not is_crowded and not style.page:
+            # In the embedding, the rims of so many piled dots would wash them out.
+            dots = dots._replace(edge=fade(theme.panel, 1 - shot.embedded))
         if shot.points < 1:
             dots = _appearing(dots, shot.points, pose.rect, style)
         layers = [
@@ -124,7 +127,8 @@ class SpectralStage:
         network, (starts, ends) = self.analysis.network, self._ends(pose)
         cut = network.between(sides)
         rarity = 1 / (1 + len(cut) / 150)
-        table = np.tile(style.theme.accent, (SHADES, 1))
+        theme = style.theme  # on white, the accent is too like the orange of a cluster
+        table = np.tile(theme.ink if theme.background == WHITE else theme.accent, (SHADES, 1))
         table[:, 3] = np.linspace(0.1 + 0.5 * rarity**2, 0.6 + 0.4 * rarity, SHADES)
         return Segments(
             starts[cut], ends[cut], 1.2 + 2.4 * rarity, table, network.looks[cut] % SHADES

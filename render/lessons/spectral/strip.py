@@ -44,8 +44,10 @@ def _header(analysis: Analysis, trace: Trace, shot: Shot, rect: Rect, style: Sty
     words, theme, index = style.words, style.theme, int(shot.at + 1e-6)
     counts = ""
     if analysis.sides and trace.indices:
-        flips = words("spectral.stage.flips", count=trace.flips[index])
-        counts = f"{flips} · {words('spectral.stage.cut', count=trace.cut_edges[index])}"
+        progress = words("spectral.stage.flips", count=trace.flips[index])
+        if style.page:  # a figure has no panel to give the step
+            progress = words("spectral.stage.step", step=trace.steps[index])
+        counts = f"{progress} · {words('spectral.stage.cut', count=trace.cut_edges[index])}"
     # The room for the name is fixed, so that it does not change as the counts do.
     width, kind = rect.width * (0.55 if counts else 1), "_sample" * trace.is_sampled
     text = words(f"spectral.stage.strip{kind}", count=len(trace.bars))
