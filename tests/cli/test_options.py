@@ -117,8 +117,9 @@ def test_the_flagship_applies_only_without_data_and_gives_way():
     assert Job.of("kmeans", "blobs", {}).algorithm.init == "kmeans++"
 
 
-def test_a_field_cannot_take_the_name_of_a_common_option():
-    Path("own.py").write_text(OWN_ALGORITHM.replace("edge", "quiet"))
+@pytest.mark.parametrize("name", ["size", "quiet", "data", "h"])
+def test_a_field_cannot_take_the_name_of_a_common_option(name):
+    Path("own.py").write_text(OWN_ALGORITHM.replace("edge", name))
     done = clusterreel("fit", "own.py:Split", "table.csv")
     assert done.status == 2
     assert "Rename the field" in done.err

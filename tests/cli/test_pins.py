@@ -3,10 +3,9 @@
 import tomllib
 
 import pytest
+from cli_support import ROOT
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
-
-from cli_support import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = [line for lines in PROJECT["optional-dependencies"].values() for line in lines]

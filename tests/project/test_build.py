@@ -166,6 +166,20 @@ def test_a_file_of_the_users_in_the_way_stops_the_build_before_any_work(mine):
     assert not (OUT / "table").exists()
 
 
+def test_the_default_folder_is_named_for_the_project_and_drafts_keep_apart():
+    write_project('[lessons.a]\nalgorithm = "kmeans"\nn = 9')
+    Path("course").mkdir()
+    for name in ("week1.toml", "course/reel.toml"):
+        shutil.copy("reel.toml", name)
+    for arguments in (["week1.toml"], ["course"], ["course", "--set", "defaults.preview=true"]):
+        succeeds("build", "--jobs", 1, *arguments)
+    assert {path.name for path in Path("outputs").iterdir()} == {
+        "week1",
+        "course",
+        "course-preview",
+    }
+
+
 def test_init_writes_a_project_that_builds_and_replaces_nothing():
     succeeds("init")
     small = [f"--set=defaults.{s}" for s in ("size=320x180", "fps=2", "duration=2", "formats=mp4")]

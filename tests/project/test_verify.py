@@ -117,6 +117,9 @@ def test_a_whole_build_is_verified_lesson_by_lesson():
     write_project()
     rebuilt()
     assert rebuild().status == 0
+    succeeds("verify", OUT, "--data", "table.csv")
+    stranger = clusterreel("verify", OUT, "--data", "own.py")
+    assert stranger == (1, "", "out: no lesson here was made from own.py\n")
     shutil.rmtree(OUT / "made")
     edit(OUT / "table/steps.csv", "0", "1")
     edit(OUT / "summary.md", "2 of", "1 of")

@@ -59,8 +59,7 @@ class _Terminated(KeyboardInterrupt):
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. Without `argv`, the process is the command's."""
     if argv is None:
-        _tune_process()
-    previous = signal.signal(signal.SIGTERM, _terminate)
+        _set_up_process()
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -77,11 +76,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         _discard_output()
         return _fail(str(error), 1)
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
-def _tune_process() -> None:
+def _set_up_process() -> None:
+    signal.signal(signal.SIGTERM, _terminate)
     # BLAS is held to one thread wherever it is used, so starting its others only costs time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # numba's import makes a great many lasting objects. Do not search them again and again for

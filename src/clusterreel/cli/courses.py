@@ -36,9 +36,8 @@ def demo_command(argv: Sequence[str]) -> int:
     options = parser.parse(argv)
     root, quiet = options.pop("output"), options.pop("quiet")
     lessons = [Planned(name, Job.of(name, None, options)) for name in FLAGSHIPS]
-    job = lessons[0].job
-    root = root or OUTPUTS / ("demo-preview" if job.film.preview else "demo")
-    status = _report(build(lessons, root, job.output, quiet=quiet, force=True))
+    root = root or _default_root("demo", lessons)
+    status = _report(build(lessons, root, _pool(options), quiet=quiet, force=True))
     Progress(quiet=quiet).say(f"Open {root / GALLERY}")
     return status
 
@@ -88,10 +87,10 @@ def build_command(argv: Sequence[str]) -> int:
     if given["force"] and given["check"]:
         raise OptionError("force", "cannot go with --check, which writes nothing.")
     path = given["project"] / PROJECT if given["project"].is_dir() else given["project"]
-    root, pool = given["output"] or _default_root(path), _pool(given)
-    progress = Progress(quiet=given["quiet"])
+    pool, progress = _pool(given), Progress(quiet=given["quiet"])
     with redirect_stdout(sys.stderr):
         lessons = read_project(path, given["set"])
+        root = given["output"] or _default_root(_project_name(path), lessons)
         if given["check"]:
             return _check(lessons, root, given["results_only"], progress)
         statuses = build(lessons, root, pool, quiet=given["quiet"], force=given["force"])
@@ -156,8 +155,13 @@ def _pool(given: Mapping[str, Any]) -> OutputSettings:
     return OutputSettings.of({name: given[name] for name in names if name in given}, typed=True)
 
 
-def _default_root(project: Path) -> Path:
-    """outputs/reel for ./reel.toml, whatever a checkout is called; else named for the project."""
+def _default_root(name: str, lessons: Sequence[Planned]) -> Path:
+    """Drafts have their own folder, so that they never replace the real lessons."""
+    return OUTPUTS / (name + "-preview" * all(lesson.job.film.preview for lesson in lessons))
+
+
+def _project_name(project: Path) -> str:
+    """The file's stem or, for a reel.toml elsewhere, its folder's name."""
     folder = project.absolute().parent.resolve()
     is_named = project.name != PROJECT.name or folder == Path.cwd()
-    return OUTPUTS / (project.stem if is_named else folder.name)
+    return project.stem if is_named else folder.name

@@ -66,8 +66,10 @@ class JobParser(Parser):
     def _add_algorithms(self) -> None:
         """A section for each algorithm, after one for the options that several have."""
         owners: dict[str, dict[type[Algorithm], Field[Any]]] = {}
+        taken = [action.dest for action in self._actions]
+        taken += [option.lstrip("-") for option in self._option_string_actions]
         for kind in self._kinds:
-            refuse_clashes(kind, [action.dest for action in self._actions])
+            refuse_clashes(kind, taken)
             for item in fields(kind):
                 owners.setdefault(item.name, {})[kind] = item
         groups, place = self._action_groups, self._place_of_algorithms

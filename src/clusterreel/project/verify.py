@@ -35,6 +35,7 @@ class Verifier:
             return {folder: self._of_lesson(folder, alone=True)}
         faults = Manifest.read(folder, INDEX).faults(folder)
         problems = {folder: list(fault_lines(faults))}
+        inputs: set[InputFile] = set()
         for name, digest in ({} if LESSONS in faults else listed_lessons(folder)).items():
             lesson = folder / name
             if not (lesson / MANIFEST).is_file():
@@ -43,12 +44,16 @@ class Verifier:
                 problems[lesson] = [f"altered: {MANIFEST}, which is not the one that was built"]
             else:
                 problems[lesson] = self._of_lesson(lesson, alone=False)
+                inputs.update(_recipe_of(Manifest.read(lesson), lesson).inputs)
+        for role, paths in self.given.items():
+            for path in paths:
+                if not any(item.role == role and _is_meant(path, item) for item in inputs):
+                    problems[folder].append(f"no lesson here was made from {path}")
         return problems
 
     def _of_lesson(self, folder: Path, alone: bool) -> list[str]:
         manifest = Manifest.read(folder)
-        if (recipe := manifest.recipe) is None:
-            raise InputError(f"{folder / MANIFEST} has no recipe, so it is not a lesson's.")
+        recipe = _recipe_of(manifest, folder)
         problems = list(fault_lines(manifest.faults(folder)))
         inputs = {}
         for role in ROLES:
@@ -70,7 +75,7 @@ class Verifier:
         given = self.given[item.role]
         if alone and given:
             return given[-1]
-        found = [p for p in given if p.name == item.name or sha256_of(p) == item.sha256]
+        found = [path for path in given if _is_meant(path, item)]
         if not found and self.rebuild:
             if not item.name:
                 raise InputError(f"{folder} was made from an array in Python: rebuild it there.")
@@ -100,12 +105,24 @@ class Verifier:
             was, now = manifest.files, Manifest.read(again).files
             differing = [name for name in was | now if was.get(name) != now.get(name)]
             if not differing:
+                if versions := version_differences(manifest.versions):
+                    progress.say(f"the same files, though made with {', '.join(versions)}")
                 return []
             problems = [f"a rebuild differs in {listed(differing)}"]
             problems += (f"cause: {cause}" for cause in _causes(manifest, recipe, job.recipe()))
             with suppress(InputError):
                 problems += result_differences(stored_result(folder), stored_result(again))
             return problems
+
+
+def _recipe_of(manifest: Manifest, folder: Path) -> Recipe:
+    if manifest.recipe is None:
+        raise InputError(f"{folder / MANIFEST} has no recipe, so it is not a lesson's.")
+    return manifest.recipe
+
+
+def _is_meant(path: Path, item: InputFile) -> bool:
+    return path.name == item.name or sha256_of(path) == item.sha256
 
 
 def _causes(manifest: Manifest, recorded: Recipe, rebuilt: Recipe) -> list[str]:
