@@ -8,7 +8,7 @@ from clusterreel.render.lessons.ckmeans.answer import Answer
 from clusterreel.render.lessons.ckmeans.crowd import Crowd
 from clusterreel.render.lessons.ckmeans.finale import Finale
 from clusterreel.render.lessons.ckmeans.rivals import Contest
-from clusterreel.render.lessons.ckmeans.script import TRIALS_FROM, Narrator
+from clusterreel.render.lessons.ckmeans.script import TRIALS_FROM, CkmeansNarrator
 from clusterreel.render.lessons.ckmeans.section import k_charts, section
 from clusterreel.render.lessons.ckmeans.sorting import Sorting
 from clusterreel.render.lessons.ckmeans.stage import CkmeansStage
@@ -33,7 +33,7 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
     return Story(
         title=words("ckmeans.title"),
         facts=facts,
-        script=Narrator(run, stage, style, seconds).script,
+        script=CkmeansNarrator(run, stage, style, seconds).script,
         stage=stage,
         section=lambda: section(run, finale, style),
         has_panel=False,

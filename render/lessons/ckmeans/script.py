@@ -1,7 +1,6 @@
 """What the Ckmeans film says and does. Every number and claim comes from the run."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -11,8 +10,9 @@ from clusterreel.render.lessons.ckmeans.rivals import LLOYD_STARTS, Contest
 from clusterreel.render.lessons.ckmeans.shot import Shot
 from clusterreel.render.lessons.ckmeans.stage import CkmeansStage
 from clusterreel.render.lessons.ckmeans.tables import FIRST_CELLS
+from clusterreel.render.lessons.common import Narrator
 from clusterreel.render.motion import linear
-from clusterreel.render.script import Priority, Script
+from clusterreel.render.script import Priority
 from clusterreel.render.style import Style
 
 MOST_LISTED = 5  # sizes or breaks in one caption
@@ -25,11 +25,14 @@ COMPARISON_FROM = 25
 FULL_TEMPO_FROM = 60
 
 
-class Narrator:
+class CkmeansNarrator(Narrator):
+    lesson = "ckmeans"
+    captions = "say."
+
     def __init__(self, run: Run, stage: CkmeansStage, style: Style, seconds: float) -> None:
-        self.run, self.result, self.style, self.words = run, run.result, style, style.words
+        super().__init__(run, style.words, Shot())
+        self.style = style
         self.stage, self.tables, self.answer = stage, stage.tables, stage.finale.answer
-        self.script = Script(Shot())
         self._data()
         self._sort()
         self._fill()
@@ -44,14 +47,6 @@ class Narrator:
         for passage in self.script.passages:
             for beat in passage.beats:
                 beat.seconds *= tempo
-
-    def _chapter(self, key: str) -> None:
-        self.script.chapter(key, self.words(f"ckmeans.chapter.{key}"))
-
-    def _say(
-        self, key: str, priority: Priority = Priority.NORMAL, aside: bool = False, **values: Any
-    ) -> None:
-        self.script.say(self.words(f"ckmeans.say.{key}", **values), priority, aside)
 
     def _data(self) -> None:
         self._chapter("data")

@@ -7,7 +7,7 @@ from clusterreel.render.layout import Layout
 from clusterreel.render.lessons.dbscan.analysis import analyse
 from clusterreel.render.lessons.dbscan.section import section
 from clusterreel.render.lessons.dbscan.stage import DbscanStage
-from clusterreel.render.lessons.dbscan.story import Narrator
+from clusterreel.render.lessons.dbscan.story import DbscanNarrator
 from clusterreel.render.parts.plot import Plot
 from clusterreel.render.settings import FilmSettings
 from clusterreel.render.story import Story
@@ -26,7 +26,7 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
             words("dbscan.eps", eps=analysis.eps_text),
             words("dbscan.min_samples", count=result.min_samples),
         ],
-        script=Narrator(run, analysis, style, Plot(analysis.view, stage, style).equal).script,
+        script=DbscanNarrator(run, analysis, style, Plot(analysis.view, stage, style).equal).script,
         stage=DbscanStage(analysis),
         section=partial(section, run, analysis, words),
         code=[words(f"dbscan.code.{line}", count=result.min_samples) for line in _LINES],

@@ -1,13 +1,11 @@
 """The script of the DBSCAN film."""
 
-from typing import Any
-
 from clusterreel.algorithms.run import Run
-from clusterreel.render.lessons.common import say_agreement, say_how_data_is_shown
+from clusterreel.render.lessons.common import Narrator, say_agreement, say_how_data_is_shown
 from clusterreel.render.lessons.dbscan.analysis import Analysis
 from clusterreel.render.lessons.dbscan.stage import Shot
 from clusterreel.render.motion import linear
-from clusterreel.render.script import Priority, Script
+from clusterreel.render.script import Priority
 from clusterreel.render.style import Style
 
 RADIUS, CORE, SEED, SPREAD, BORDER, NOISE = range(6)
@@ -17,10 +15,12 @@ _FASTEST_FRONTIER = 12  # waves a second; past this its outlines would flicker
 _UNEVEN = 10  # a column with this many times the range of another decides the distances
 
 
-class Narrator:
+class DbscanNarrator(Narrator):
+    lesson = "dbscan"
+
     def __init__(self, run: Run, analysis: Analysis, style: Style, equal_scales: bool) -> None:
-        self.run, self.result, self.analysis, self.style = run, run.result, analysis, style
-        self.words, self.script = style.words, Script(Shot())
+        super().__init__(run, style.words, Shot())
+        self.analysis, self.style = analysis, style
         self._equal_scales = equal_scales
         self._step_after = {int(run.steps[i].stats["wave"]): i for i in run.find("grow")}
         self._data()
@@ -30,14 +30,6 @@ class Narrator:
             self._grow()
             self._border()
         self._result()
-
-    def _chapter(self, key: str) -> None:
-        self.script.chapter(key, self.words(f"dbscan.chapter.{key}"))
-
-    def _say(
-        self, key: str, priority: Priority = Priority.NORMAL, aside: bool = False, **values: Any
-    ) -> None:
-        self.script.say(self.words(f"dbscan.{key}", **values), priority, aside)
 
     def _data(self) -> None:
         self._chapter("data")

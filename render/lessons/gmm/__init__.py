@@ -6,7 +6,7 @@ from clusterreel.algorithms.run import Run
 from clusterreel.render.lessons.gmm.analysis import analyse
 from clusterreel.render.lessons.gmm.section import section
 from clusterreel.render.lessons.gmm.stage import MixtureStage
-from clusterreel.render.lessons.gmm.story import Narrator
+from clusterreel.render.lessons.gmm.story import MixtureNarrator
 from clusterreel.render.settings import FilmSettings
 from clusterreel.render.story import Story
 from clusterreel.render.style import Style
@@ -21,7 +21,7 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
     return Story(
         title=words("gmm.title"),
         facts=[words("film.k", k=result.components), *shapes],
-        script=Narrator(run, analysis, style).script,
+        script=MixtureNarrator(run, analysis, style).script,
         stage=MixtureStage(analysis),
         section=partial(section, run, analysis, style),
         code=[words(f"gmm.code.{line}") for line in _LINES],

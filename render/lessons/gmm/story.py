@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from clusterreel.algorithms.run import Run
-from clusterreel.render.lessons.common import say_agreement, say_how_data_is_shown
+from clusterreel.render.lessons.common import Narrator, say_agreement, say_how_data_is_shown
 from clusterreel.render.lessons.gmm.analysis import SURE, TOLD_ROUNDS, Analysis, change
 from clusterreel.render.lessons.gmm.stage import Shot
 from clusterreel.render.motion import linear
-from clusterreel.render.script import Priority, Script
+from clusterreel.render.script import Priority
 from clusterreel.render.style import Style
 
 START, EXPECT, MAXIMIZE, UNTIL, LABEL = range(5)
@@ -19,25 +19,19 @@ _SHARED = 0.95
 _ESCAPE = 0.05  # log-likelihood a point
 
 
-class Narrator:
+class MixtureNarrator(Narrator):
+    lesson = "gmm"
+
     def __init__(self, run: Run, analysis: Analysis, style: Style) -> None:
-        self.run, self.result, self.analysis, self.style = run, run.result, analysis, style
-        self.words, self.scenes = style.words, analysis.scenes
-        self.script = Script(Shot(bic=float(analysis.bic is not None)))
+        super().__init__(run, style.words, Shot(bic=float(analysis.bic is not None)))
+        self.analysis, self.style = analysis, style
+        self.scenes = analysis.scenes
         self._data()
         self._start()
         self._first_expectation()
         self._first_maximisation()
         self._iterate()
         self._result()
-
-    def _chapter(self, key: str) -> None:
-        self.script.chapter(key, self.words(f"gmm.chapter.{key}"))
-
-    def _say(
-        self, key: str, priority: Priority = Priority.NORMAL, aside: bool = False, **values: Any
-    ) -> None:
-        self.script.say(self.words(f"gmm.{key}", **values), priority, aside)
 
     def _likelihood(self, scene: int) -> float:
         return float(self.analysis.chart.y[self.scenes[scene].round])

@@ -6,7 +6,7 @@ from clusterreel.algorithms.run import Run
 from clusterreel.render.lessons.kmeans.analysis import analyse
 from clusterreel.render.lessons.kmeans.section import section
 from clusterreel.render.lessons.kmeans.stage import KMeansStage
-from clusterreel.render.lessons.kmeans.story import Narrator
+from clusterreel.render.lessons.kmeans.story import KMeansNarrator
 from clusterreel.render.settings import FilmSettings
 from clusterreel.render.story import Story
 from clusterreel.render.style import Style
@@ -17,7 +17,7 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
     return Story(
         title=words("kmeans.title"),
         facts=[words("film.k", k=run.result.k)] + [words("kmeans.on_gpu")] * bool(analysis.gpu),
-        script=Narrator(run, analysis, style).script,
+        script=KMeansNarrator(run, analysis, style).script,
         stage=KMeansStage(analysis),
         section=partial(section, run, analysis, words),
         code=[words(f"kmeans.code.{line}") for line in ("start", "assign", "move", "until")],

@@ -3,36 +3,30 @@
 from typing import Any
 
 from clusterreel.algorithms.run import Run
-from clusterreel.render.lessons.common import say_agreement, say_how_data_is_shown
+from clusterreel.render.lessons.common import Narrator, say_agreement, say_how_data_is_shown
 from clusterreel.render.lessons.kmeans.analysis import TOLD_ROUNDS, Analysis
 from clusterreel.render.lessons.kmeans.stage import Shot
 from clusterreel.render.motion import linear
-from clusterreel.render.script import Priority, Script
+from clusterreel.render.script import Priority
 from clusterreel.render.style import Style
 
 START, ASSIGN, MOVE, UNTIL = range(4)
 _NAMED_SIZES = 5
 
 
-class Narrator:
+class KMeansNarrator(Narrator):
+    lesson = "kmeans"
+
     def __init__(self, run: Run, analysis: Analysis, style: Style) -> None:
-        self.run, self.result, self.analysis, self.style = run, run.result, analysis, style
-        self.words, self.scenes = style.words, analysis.scenes
-        self.script = Script(Shot())
+        super().__init__(run, style.words, Shot())
+        self.analysis, self.style = analysis, style
+        self.scenes = analysis.scenes
         self._data()
         self._start()
         self._chapter("gpu" if analysis.gpu else "iterate")
         self._first_assignment()
         self._iterate()
         self._result()
-
-    def _chapter(self, key: str) -> None:
-        self.script.chapter(key, self.words(f"kmeans.chapter.{key}"))
-
-    def _say(
-        self, key: str, priority: Priority = Priority.NORMAL, aside: bool = False, **values: Any
-    ) -> None:
-        self.script.say(self.words(f"kmeans.{key}", **values), priority, aside)
 
     def _go(self, scene: int, seconds: float) -> None:
         self.script.play(seconds, scene=scene, steps=[self.scenes[scene].step])
