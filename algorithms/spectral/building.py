@@ -4,13 +4,14 @@ import numpy as np
 
 from clusterreel.algorithms.spectral import kernels
 from clusterreel.algorithms.spectral.graph import Graph, components
-from clusterreel.algorithms.spectral.neighbors import nearest_neighbors, nearest_outside
+from clusterreel.algorithms.spectral.neighbors import nearest_outside
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import OptionError
 
 FAINTEST = 1e-10  # a lighter edge is left out: rounding would swamp its eigenvalue
 FIRM = 0.03  # an edge is firm with this share of the heaviest weight at either of its ends
 SMALL = 0.2  # a group with less than this share of an average cluster's rows is small
+LEAKY = 0.25  # and it is a stray if more than this share of its neighbours lie outside it
 SPAN_SAMPLE = 4_000
 MAX_PARTS = 20_000
 
@@ -33,15 +34,12 @@ def distinct_points(points: Floats) -> tuple[Floats, Ints]:
 
 
 def neighbor_graph(
-    points: Floats, copies: Ints, neighbors: int, sharpness: float, normalized: bool
+    nearest: Ints, lengths: Floats, copies: Ints, sharpness: float, normalized: bool
 ) -> Graph:
     """Join i and j when either is among the other's nearest, by exp(-sharpness d² / (s_i s_j))."""
-    if neighbors == 0:
-        none = np.empty(0, np.int64)
-        return Graph(none, none, np.empty(0), copies, normalized)
-    nearest, lengths = nearest_neighbors(points, neighbors)
+    neighbors, reach = nearest.shape[1], lengths.max(axis=1, initial=1e-160)
     weights = np.empty_like(lengths)
-    kernels.weigh(nearest, lengths, np.maximum(lengths[:, -1], 1e-160), sharpness, weights)
+    kernels.weigh(nearest, lengths, reach, sharpness, weights)
     kept = np.flatnonzero(weights >= FAINTEST)
     heads, tails, weights = kept // neighbors, nearest.ravel()[kept], weights.ravel()[kept]
     if copies.max() > 1:
@@ -49,8 +47,8 @@ def neighbor_graph(
     return Graph(heads, tails, weights, copies, normalized)
 
 
-def tie_strays(graph: Graph, points: Floats, neighbors: int, k: int) -> Graph:
-    """Give each outlier, and each tiny clump of them, a firm edge to the nearest other point.
+def tie_strays(graph: Graph, points: Floats, nearest: Ints, k: int) -> Graph:
+    """Give each outlier, and each loose clump of them, a firm edge to the nearest other point.
 
     Left alone, they are the cheapest thing to cut off, and real clusters would be merged to make
     room for them. A clump is tied to one point only, so that it cannot become a bridge.
@@ -58,8 +56,12 @@ def tie_strays(graph: Graph, points: Floats, neighbors: int, k: int) -> Graph:
     _, heaviest = graph.strongest()
     firm = graph.weights >= FIRM * np.maximum(heaviest[graph.heads], heaviest[graph.tails])
     clumps = components(graph.n, graph.heads[firm], graph.tails[firm])
-    tiny = np.bincount(clumps, graph.copies) < min(neighbors, SMALL * graph.copies.sum() / k)
-    is_stray = tiny[clumps]
+    sizes, neighbors = np.bincount(clumps, graph.copies), nearest.shape[1]
+    small = np.flatnonzero((sizes < SMALL * sizes.sum() / k)[clumps])
+    # A row's nearest neighbours would be its own copies, if they had not been merged.
+    outside = (clumps[nearest[small]] != clumps[small, None]).sum(axis=1) + 1 - graph.copies[small]
+    leaks = np.bincount(clumps[small], np.maximum(outside, 0) * graph.copies[small], len(sizes))
+    is_stray = (leaks > LEAKY * neighbors * sizes)[clumps]
     if not 0 < is_stray.sum() <= graph.n - k:
         return graph
     strays = np.flatnonzero(is_stray)

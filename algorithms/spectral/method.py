@@ -14,6 +14,7 @@ import numpy as np
 from clusterreel.algorithms.common import candidate_ks, require_distinct
 from clusterreel.algorithms.spectral import building, eigen, power, splitting
 from clusterreel.algorithms.spectral.graph import Graph
+from clusterreel.algorithms.spectral.neighbors import nearest_neighbors
 from clusterreel.algorithms.step import Outcome, Step, Steps
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import OptionError
@@ -40,10 +41,10 @@ def cluster(options: "Spectral", points: Floats) -> Steps:
     count, neighbors = len(distinct), min(options.neighbors, len(distinct) - 1)
     ks = _candidates(options, count, neighbors)
     normalized = options.laplacian != "unnormalized"
-    plain = building.neighbor_graph(
-        distinct, np.bincount(nodes), neighbors, options.sharpness, normalized
-    )
-    tied = building.tie_strays(plain, distinct, neighbors, ks[-1])
+    nearest, lengths = nearest_neighbors(distinct, neighbors)
+    copies = np.bincount(nodes)
+    plain = building.neighbor_graph(nearest, lengths, copies, options.sharpness, normalized)
+    tied = building.tie_strays(plain, distinct, nearest, ks[-1])
     graph = building.join_parts(tied, distinct, ks[-1])
     facts: dict[str, Any] = {
         "neighbors": neighbors,
@@ -51,6 +52,7 @@ def cluster(options: "Spectral", points: Floats) -> Steps:
         "strays": len(tied.weights) - len(plain.weights),
         "components": tied.part_count,
     }
+    del nearest, lengths, plain, tied  # or the generator would hold them to its end
     k, spectrum = ks[0], None
     if len(ks) > 1:
         spectrum = eigen.solve(graph, ks[-1], options.seed).values

@@ -15,6 +15,8 @@ CELL_POINTS = 768
 
 def nearest_neighbors(points: Floats, count: int) -> tuple[Ints, Floats]:
     """The indices of each point's nearest others, nearest first, and the distances to them."""
+    if count == 0:
+        return np.empty((len(points), 0), np.int64), np.empty((len(points), 0))
     everyone = np.arange(len(points))
     return _search(points, everyone, everyone, count)
 

@@ -213,6 +213,14 @@ def test_outliers_do_not_take_a_cluster(laplacian):
     assert adjusted_rand_score(classes[:400], result.clusters[:400]) > 0.9
 
 
+def test_scattered_background_noise_does_not_take_a_cluster():
+    for seed in range(10):
+        points, classes = clumps([(0, 0), (5, 0), (2, 5)], [200] * 3, spread=1, seed=seed)
+        noise = np.random.default_rng(seed).uniform(-30, 30, (25, 2))
+        found = Spectral(k=3).fit(np.vstack([points, noise])).clusters
+        assert adjusted_rand_score(classes, found[:600]) > 0.9, seed
+
+
 def test_equal_rows_stay_together():
     points, classes = clumps([(0, 0), (6, 0)], [50, 50])
     result = Spectral(k=2).fit(np.repeat(points, 20, axis=0))

@@ -265,11 +265,11 @@ class Narration:
         self._chapter("compare")
         script.light()
         self._say("kmeans" if self.analysis.view.kind == "plane" else "kmeans_unseen")
-        self._panel("rival", 1.1, rival=1)
+        self._panel("rival", 1.4, rival=1)
         count = int(rival.missed.sum())
         key = "same" if not count else "wrong" if rival.is_wrong else "differs"
         self._say(key, KEY, count=count, total=result.n)
-        script.play(0.6, missed=1)
+        script.play(0.9, missed=1)
         script.still()
         script.wait(0.6)
         if result.ari is None or rival.ari is None:
