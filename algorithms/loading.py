@@ -5,6 +5,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import get_type_hints
 
 from clusterreel.algorithms import BUILT_IN
 from clusterreel.algorithms.base import Algorithm
@@ -44,6 +45,8 @@ def _user_class(path: Path, name: str) -> type[Algorithm]:
         raise InputError(f"In {path.name}, put '@dataclass(frozen=True)' above class {name}.")
     if found.__module__.startswith("clusterreel."):
         raise InputError(f"{name} is built in: call it {found.name!r}.")
+    with blaming_user_code(str(path)):
+        get_type_hints(found)  # a misspelt type fails only when it is looked up
     found.source = path
     return found
 

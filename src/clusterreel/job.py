@@ -1,6 +1,7 @@
 """One lesson's options, from the command line or a project file, checked and sorted by owner."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -10,6 +11,7 @@ import numpy as np
 from clusterreel.algorithms import BUILT_IN
 from clusterreel.algorithms.base import Algorithm
 from clusterreel.algorithms.comparison import Comparison
+from clusterreel.algorithms.guard import blaming_user_code
 from clusterreel.algorithms.loading import find_algorithm
 from clusterreel.algorithms.result import Result
 from clusterreel.data.builtin import SETS
@@ -135,9 +137,12 @@ def algorithm_kinds(specs: Specs, base: Path = Path()) -> list[type[Algorithm]]:
 
 
 def make_algorithm(specs: Specs, options: Mapping[str, Any], base: Path = Path()) -> Algorithm:
-    if isinstance(specs, str):
-        return find_algorithm(specs, base).of(options, typed=True)
-    return Comparison.of_entries(specs, options, typed=True, base=base)
+    # A user's class may check its own options, and fail as it does so.
+    sources = [kind.source for kind in algorithm_kinds(specs, base) if kind.source]
+    with blaming_user_code(str(sources[0])) if sources else nullcontext():
+        if isinstance(specs, str):
+            return find_algorithm(specs, base).of(options, typed=True)
+        return Comparison.of_entries(specs, options, typed=True, base=base)
 
 
 def built_in_kinds() -> list[type[Algorithm]]:

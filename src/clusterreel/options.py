@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import Field, dataclass, field, fields
+from dataclasses import MISSING, Field, dataclass, field, fields
 from functools import cache
 from numbers import Integral, Real
 from pathlib import Path
@@ -57,6 +57,9 @@ class Options:
         for name in values:
             if name not in known:
                 raise OptionError(name, f"is not an option here.{suggestion(name, known)}")
+        for name, item in known.items():
+            if name not in values and item.default is item.default_factory is MISSING:
+                raise OptionError(name, "is needed: it has no default.")
         return cls(**{name: _checked(cls, known[name], v, typed) for name, v in values.items()})
 
     def changed(self) -> dict[str, Any]:

@@ -123,3 +123,18 @@ def test_a_field_cannot_take_the_name_of_a_common_option(name):
     done = clusterreel("fit", "own.py:Split", "table.csv")
     assert done.status == 2
     assert "Rename the field" in done.err
+
+
+@pytest.mark.parametrize(
+    ("new", "message"),
+    [
+        ("strict: 'boool' = True", "own.py: NameError"),
+        ("strict: bool = __import__('dataclasses').field(kw_only=True)", "--strict is needed"),
+        ("def __post_init__(self): raise ValueError('no')", "own.py, line 12: ValueError: no"),
+    ],
+)
+def test_a_mistake_in_a_users_fields_gets_a_message(new, message):
+    Path("own.py").write_text(OWN_ALGORITHM.replace("strict: bool = True", new))
+    done = clusterreel("fit", "own.py:Split", "table.csv")
+    assert done.status == 2
+    assert message in done.err
