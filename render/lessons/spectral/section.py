@@ -7,12 +7,8 @@ import numpy as np
 from clusterreel.algorithms.run import Run
 from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.panels import Panels, step_chart
-from clusterreel.render.motion import thinned
-from clusterreel.render.story import Section, Table
+from clusterreel.render.story import Section
 from clusterreel.render.words import Words
-
-_TABLE_ROWS = 14
-_STATISTICS = ("step", "residual", "flips", "eigenvalue", "cut_weight")
 
 
 def section(run: Run, analysis: Analysis, panels: Panels, words: Words) -> Section:
@@ -22,14 +18,15 @@ def section(run: Run, analysis: Analysis, panels: Panels, words: Words) -> Secti
         return words(f"spectral.report.{key}", **values)
 
     spectrum = replace(panels.spectrum, note=say("spectrum_note", k=result.k))
-    charts, tables = [], []
+    charts = []
     if indices := run.find("start", "iterate"):
-        charts = [replace(panels.residual, note=say(f"{result.solver}_note"))]
-        charts += [step_chart(run, name, words) for name in _STATISTICS[2:]]
-        flips = np.cumsum(charts[1].y)
-        charts[1] = replace(charts[1], y=flips)
-        charts[2] = replace(charts[2], log_y=bool((charts[2].y > 0).any()))
-        tables = [_steps_table(run, indices, words)]
+        flips = step_chart(run, "flips", words)
+        charts = [
+            replace(panels.residual, note=say(f"{result.solver}_note")),
+            replace(flips, y=np.cumsum(flips.y)),
+            step_chart(run, "eigenvalue", words, log_y=True),
+            step_chart(run, "cut_weight", words),
+        ]
     if panels.scores and analysis.thresholds:
         marked = analysis.thresholds.best
         charts.append(replace(panels.scores, marked=marked, note=say("scores_note")))
@@ -42,11 +39,11 @@ def section(run: Run, analysis: Analysis, panels: Panels, words: Words) -> Secti
         )
     ] * (result.k > 1)
     if rival := analysis.rival:
-        count = int((rival.clusters != result.clusters).sum())
-        findings.append(say("kmeans" if count else "kmeans_same", count=count))
+        count = int(rival.missed.sum())
+        key = "kmeans_same" if not count else "kmeans_wrong" if rival.is_wrong else "kmeans"
+        findings.append(say(key, count=count))
     facts = {
         "solver": say(f"{result.solver}_name"),
-        "edges": words.number(analysis.network.total),
         "components": words.number(result.components),
         "cut_weight": words.number(result.cut_weight),
     }
@@ -69,16 +66,5 @@ def section(run: Run, analysis: Analysis, panels: Panels, words: Words) -> Secti
         findings=findings,
         facts=[(say(f"fact.{name}"), value) for name, value in facts.items()],
         charts=charts or [spectrum],
-        tables=tables,
         k_charts=[spectrum],
     )
-
-
-def _steps_table(run: Run, indices: list[int], words: Words) -> Table:
-    flips = np.cumsum([run.steps[index].stats["flips"] for index in indices])
-    rows = []
-    for place in thinned(len(indices), _TABLE_ROWS):
-        stats = {**run.steps[indices[place]].stats, "flips": flips[place]}
-        rows.append([words.number(stats[name]) for name in _STATISTICS])
-    headers = [words(f"spectral.report.column.{name}") for name in _STATISTICS]
-    return Table(words("spectral.report.table"), headers, rows)
