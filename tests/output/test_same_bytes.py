@@ -141,6 +141,16 @@ def test_a_dask_worker_with_another_library_version_is_refused(client):
             client.run(pretend, {})
 
 
+def test_a_dask_worker_that_cannot_load_clusterreel_is_refused(client):
+    name = installed_versions.__module__
+    client.run(lambda: sys.modules.update({name: None}))
+    try:
+        with pytest.raises(cr.MachineError, match="cannot load clusterreel"):
+            Workers(scheduler=client.scheduler.address)
+    finally:
+        client.run(lambda: sys.modules.pop(name))
+
+
 def test_an_error_in_the_work_is_not_blamed_on_the_cluster(client):
     with (
         Workers(scheduler=client.scheduler.address) as workers,
