@@ -8,13 +8,15 @@ import cairo
 
 from clusterreel.arrays import Bytes
 from clusterreel.render.draw.color import WHITE, Color
-from clusterreel.render.draw.marks import Image, Mark, Rects, Text, flatten
+from clusterreel.render.draw.marks import Image, Mark, Placed, Rects, Text, flatten
 from clusterreel.render.draw.painter import Painter, PixelPainter
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.draw.typeface import Typeface
 
 POINTS_AN_INCH = 72
 _READABLE_ALPHA = 0.3
+
+Lines = dict[Placed, cairo.Surface]
 
 
 @dataclass(frozen=True)
@@ -45,14 +47,23 @@ class Page:
             and alpha * shape.color[3] >= _READABLE_ALPHA
         ]
 
-    def paint(self, surface: cairo.Surface) -> None:
-        """Paint on a vector surface that measures in points."""
+    def paint(self, surface: cairo.Surface, lines: Lines | None = None) -> None:
+        """Paint on a vector surface that measures in points.
+
+        The pages of a document share `lines`, so that it holds a repeated line's outlines once.
+        """
         painter = Painter(surface, self.area, self.unit, self.typeface)
         painter.image_scale = self.pixel_scale
         for placed in flatten([Rects([self.area], self.background), *self.marks]):
             if isinstance(placed.shape, Image):
                 placed = placed._replace(shape=self._enlarged(placed.shape))
-            painter.place(placed)
+            if lines is not None and isinstance(placed.shape, Text):
+                if placed not in lines:
+                    lines[placed] = self._recorded(placed)
+                painter.context.set_source_surface(lines[placed])
+                painter.context.paint()
+            else:
+                painter.place(placed)
 
     def pixels(self) -> Bytes:
         """The page as (height, width, 3) RGB."""
@@ -61,6 +72,11 @@ class Page:
         painter.clear(self.background)
         painter.paint(self.marks)
         return painter.rgb()
+
+    def _recorded(self, placed: Placed) -> cairo.Surface:
+        recording = cairo.RecordingSurface(cairo.CONTENT_COLOR_ALPHA, cairo.Rectangle(*self.area))
+        Painter(recording, self.area, 1, self.typeface).place(placed)
+        return recording
 
     def _enlarged(self, image: Image) -> Image:
         """Viewers smooth a small image as they stretch it, which would blur a heat map's cells."""

@@ -14,21 +14,25 @@ from pypdf import PdfReader, PdfWriter, generic
 
 from clusterreel.render.draw.marks import Text
 from clusterreel.render.draw.typeface import ANCHOR_SHIFT, CAP_MIDDLE, Typeface, default_font
-from clusterreel.render.figures.page import Page
+from clusterreel.render.figures.page import Lines, Page
 
 _FONT = "/TEXTLR+Blank"
 _PER_MILLE = 1000  # PDF measures glyphs in thousandths of an em
 _CMAP_BLOCK = 100  # the most mappings that one block of a CMap may hold
 
 
-def pdf_bytes(pages: Iterable[Page], title: str, language: str) -> bytes:
-    """Pages are drawn one at a time, so that a long document never holds all its marks."""
+def pdf_bytes(pages: Iterable[Page], title: str, language: str, share_lines: bool = False) -> bytes:
+    """Pages are drawn one at a time, so that a long document never holds all its marks.
+
+    `share_lines` stores once a line that many pages repeat.
+    """
+    lines: Lines | None = {} if share_lines else None
     drawn, layer, overlays, bookmarks = BytesIO(), _TextLayer(), [], []
     with cairo.PDFSurface(drawn, 1, 1) as surface:
         surface.restrict_to_version(cairo.PDF_VERSION_1_4)
         for page in pages:
             surface.set_size(*page.points)
-            page.paint(surface)
+            page.paint(surface, lines)
             surface.show_page()
             overlays.append(layer.operators(page))
             bookmarks.append(page.bookmark)
@@ -36,13 +40,14 @@ def pdf_bytes(pages: Iterable[Page], title: str, language: str) -> bytes:
     writer = PdfWriter()
     writer.pdf_header = "%PDF-1.4"
     fonts = _pdf({"/Text": layer.add_font(writer)})
+    save_state = _stream(writer, b"q\n")
     for number, source in enumerate(PdfReader(drawn).pages):
         sheet: Any = writer.add_page(source)
         sheet["/Resources"][_pdf("/Font")] = fonts
-        content = sheet["/Contents"]
-        content.set_data(b"q\n%b\nQ\n%b" % (content.get_data(), overlays[number]))
+        overlay = _stream(writer, b"Q\n" + overlays[number])
+        sheet[_pdf("/Contents")] = _pdf([save_state, sheet.raw_get("/Contents"), overlay])
         if bookmarks[number]:
-            writer.add_outline_item(bookmarks[number], number)
+            writer.add_outline_item(title=bookmarks[number], page_number=number)
     writer.metadata = {"/Title": title, "/Producer": "clusterreel"}
     writer.root_object[_pdf("/Lang")] = generic.TextStringObject(language)
     writer.write(finished := BytesIO())
@@ -61,17 +66,11 @@ class _TextLayer:
         return f"BT 3 Tr /Text 1 Tf\n{''.join(lines)}ET\n".encode()
 
     def add_font(self, writer: PdfWriter) -> generic.IndirectObject:
-        def stream(data: bytes, entries: dict[str, int] | None = None) -> generic.IndirectObject:
-            content = generic.DecodedStreamObject()
-            content.set_data(data)
-            content.update(_pdf(entries or {}))
-            return writer._add_object(content.flate_encode())
-
         blank = _blank_font()
         descriptor = {
             "/Type": "/FontDescriptor",
             "/FontName": _FONT,
-            "/FontFile2": stream(blank, {"/Length1": len(blank)}),
+            "/FontFile2": _stream(writer, blank, Length1=len(blank)),
             "/FontBBox": [0, -220, _PER_MILLE, 800],
             "/Ascent": 800,
             "/Descent": -220,
@@ -86,7 +85,7 @@ class _TextLayer:
             "/BaseFont": _FONT,
             "/CIDSystemInfo": {"/Registry": b"Adobe", "/Ordering": b"Identity", "/Supplement": 0},
             "/FontDescriptor": writer._add_object(_pdf(descriptor)),
-            "/CIDToGIDMap": stream(b"\0\1" * (len(self._codes) + 1)),
+            "/CIDToGIDMap": _stream(writer, b"\0\1" * (len(self._codes) + 1)),
             "/W": [0, [0, *self._widths.values()]],
         }
         font = {
@@ -95,7 +94,7 @@ class _TextLayer:
             "/BaseFont": _FONT,
             "/Encoding": "/Identity-H",
             "/DescendantFonts": [writer._add_object(_pdf(glyphs))],
-            "/ToUnicode": stream(_unicode_map(list(self._codes))),
+            "/ToUnicode": _stream(writer, _unicode_map(list(self._codes))),
         }
         return writer._add_object(_pdf(font))
 
@@ -116,6 +115,13 @@ class _TextLayer:
             known = typeface.covers(character)  # an accent may exist only on its letter
             self._widths[character] = round(typeface.width(character, _PER_MILLE)) if known else 0
         return self._codes[character]
+
+
+def _stream(writer: PdfWriter, data: bytes, **entries: int) -> generic.IndirectObject:
+    content = generic.DecodedStreamObject()
+    content.set_data(data)
+    content.update(_pdf({f"/{name}": value for name, value in entries.items()}))
+    return writer._add_object(content.flate_encode())
 
 
 def _blank_font() -> bytes:

@@ -14,7 +14,8 @@ _DPI = 144  # a large cloud gets the pixels that it has in a 1080p film
 
 
 def write_steps_pdf(film: Film, path: Path) -> None:
-    path.write_bytes(pdf_bytes(_pages(film), film.title, film.style.words.language))
+    language = film.style.words.language
+    path.write_bytes(pdf_bytes(_pages(film), film.title, language, share_lines=True))
 
 
 def _pages(film: Film) -> Iterator[Page]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterreel.algorithms.result import Result, cluster_means
-from clusterreel.arrays import Floats
+from clusterreel.arrays import Floats, Ints
 from clusterreel.render.parts.chart import Scale
 from clusterreel.render.parts.ticks import ticks_across
 from clusterreel.render.report.plots import NARROWEST, Placed, percent, placed
@@ -115,7 +115,7 @@ def _quantiles(values: Floats) -> Floats:
     return np.interp(np.multiply(_QUANTILES, len(values) - 1), range(len(values)), np.sort(values))
 
 
-def _spread(samples: dict[int, Floats], sizes: Floats) -> tuple[Floats, Floats, Floats]:
+def _spread(samples: dict[int, Floats], sizes: Ints) -> tuple[Floats, Floats, Floats]:
     """Each column's mean, its deviation, and the share of its variance that is between clusters."""
     origin = next(iter(samples.values()))[0]  # so that a constant column's variance is exactly 0
     means = np.array([(values - origin).mean(axis=0) for values in samples.values()])
@@ -131,6 +131,6 @@ def _value(value: float, deviation: float, words: Words) -> str:
     if not deviation:
         return words.number(value, 6)
     decimals = 2 - math.floor(math.log10(deviation))
-    if decimals <= 7 and abs(value) < 1e15:
+    if decimals <= 7 and abs(value) < 1e18:
         return words.fixed(value, max(decimals, int(decimals >= 0)))
     return words.number(value, min(max(decimals + 1 + int(math.log10(abs(value) or 1)), 3), 15))

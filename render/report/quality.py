@@ -15,7 +15,8 @@ from clusterreel.render.style import Style
 
 _MOST_VERTICES = 48
 _HEIGHT, _THINNEST = 260, 20  # pixels
-_MOST_CLASSES = 12
+_MOST_CLASSES = 50
+_LONGEST_NAME = 80
 
 
 class Blade(NamedTuple):
@@ -80,13 +81,16 @@ def confusion(result: Result, style: Style) -> Confusion | None:
     named = [code for code in largest(totals, _MOST_CLASSES) if totals[code] > 1]
     column = np.full(len(totals), len(named))
     column[named] = range(len(named))
-    classes = [names[code][:80] for code in named]
-    if totals[named].sum() < totals.sum():
-        classes.append(words("report.truth.other"))
-    # The last row is the noise's, at index -1.
-    cells = result.clusters[known].astype(np.int64) % (result.k + 1) * len(classes)
-    counts = np.bincount(cells + column[truth[known]], minlength=(result.k + 1) * len(classes))
-    counts = counts.reshape(result.k + 1, len(classes))
+    # The last row is the noise's, at index -1, and the last column is the unnamed classes'.
+    shape = result.k + 1, len(named) + 1
+    cells = result.clusters[known].astype(np.int64) % shape[0] * shape[1] + column[truth[known]]
+    counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    # Each class stands by the cluster that holds most of it, so that a match is a diagonal.
+    order = np.argsort(counts[:, :-1].argmax(axis=0), kind="stable").tolist()
+    classes = [names[named[i]][:_LONGEST_NAME] for i in order]
+    if counts[:, -1].any():
+        order, classes = [*order, -1], [*classes, words("report.truth.other")]
+    counts = counts[:, order]
     tints = np.ceil(4 * counts / counts.sum(axis=0)).astype(int).tolist()
     rows = [
         (name_of(c, style), list(zip(map(words.number, counts[c]), tints[c], strict=True)))

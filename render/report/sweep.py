@@ -29,7 +29,7 @@ _MOST_CELLS = 10_000
 _MOST_STEPS = 3000
 _RESTARTS = 3
 # A lesson may start badly or go slowly on purpose, which would say nothing about k.
-_RESET = ("init", "max_iter", "solver", "backend")
+_RESET = {"init", "max_iter", "solver", "backend"}
 
 
 class Advice(NamedTuple):
@@ -45,11 +45,13 @@ def sweep(run: Run, words: Words) -> Advice | None:
     k, data = run.result.k, run.data
     if "k" not in {item.name for item in fields(run.algorithm)} or not 0 < k <= LARGEST_K:
         return None
-    size = min(max(_MOST_CELLS // len(data.columns), _FEWEST_ROWS, 5 * k), _MOST_ROWS)
+    size = min(max(_MOST_CELLS // len(data.columns), _FEWEST_ROWS, 10 * k), _MOST_ROWS)
     rows = sample(data.n, size)
     weights = None if data.weights is None else data.weights[rows]
     part = Dataset(data.points[rows], data.columns, weights=weights)
     results = {result.k: result for result in _fits(run.algorithm, part, k)}
+    if len(rows) == data.n and not run.algorithm.changed().keys() & _RESET:
+        results[k] = run.result
     scores = {each: r.silhouette for each, r in results.items() if r.silhouette is not None}
     if len(scores) < 2:
         return None
@@ -69,13 +71,13 @@ def sweep(run: Run, words: Words) -> Advice | None:
 def _fits(algorithm: Algorithm, data: Dataset, k: int) -> Iterator[Result]:
     """A k that the algorithm refuses, or takes too long over, is left out."""
     quick: dict[str, Any] = {}
-    if type(algorithm).__module__.startswith("clusterreel."):
+    if is_ours := type(algorithm).__module__.startswith("clusterreel."):
         defaults = {item.name: item.default for item in fields(algorithm)}
         quick = {name: defaults[name] for name in _RESET if name in defaults}
         quick |= {"restarts": _RESTARTS} if "restarts" in defaults else {}
     stride = max(round(k / 10), 1)
     for each in range(1, 9) if k <= 5 else range(k - 3 * stride, k + 4 * stride, stride):
-        with suppress(InputError):
+        with suppress(InputError if is_ours else Exception):
             yield _bounded_fit(replace(algorithm, **quick | {"k": each}), data)
 
 

@@ -1,6 +1,5 @@
 """A section's table, cut to a length that a page can hold."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,7 +7,6 @@ from clusterreel.render.story import Table
 
 _MOST_ROWS = 200
 _MOST_COLUMNS = 16
-_WORD = re.compile(r"[^\W\d_]{2}")
 
 
 class Listing(NamedTuple):
@@ -22,5 +20,5 @@ class Listing(NamedTuple):
 def listing_of(table: Table) -> Listing:
     headers = table.headers[:_MOST_COLUMNS]
     rows = [row[:_MOST_COLUMNS] for row in table.rows[:_MOST_ROWS]]
-    wordy = [any(_WORD.search(row[i]) for row in rows) for i in range(len(headers))]
+    wordy = [any(sum(map(str.isalpha, row[i])) > 1 for row in rows) for i in range(len(headers))]
     return Listing(table.title, headers, rows, wordy, len(table.rows))

@@ -1,0 +1,216 @@
+"""Figures, checked as poppler and librsvg read them."""
+
+import re
+import subprocess
+from io import BytesIO
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+from report.support import AWKWARD, awkward_lesson, flagship, without_charts
+
+import clusterreel as cr
+from clusterreel.render.draw import marks
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.draw.typeface import typeface
+from clusterreel.render.figures import (
+    FigureSettings,
+    figure_array,
+    figure_bytes,
+    write_figures,
+    write_handout,
+    write_steps_pdf,
+)
+from clusterreel.render.figures.figure import figure_page
+from clusterreel.render.figures.page import Page
+from clusterreel.render.figures.svg import svg_bytes
+
+SVG = "{http://www.w3.org/2000/svg}"
+RASTERISERS = {
+    ".svg": "rsvg-convert --dpi-x 300 --dpi-y 300",
+    ".pdf": "pdftoppm -r 300 -png",
+}
+
+
+@pytest.fixture(scope="module")
+def film():
+    return awkward_lesson().film
+
+
+def piped(command, content):
+    done = subprocess.run(command.split(), input=content, capture_output=True, check=True)
+    assert not done.stderr
+    return done.stdout
+
+
+def figure(film, suffix, **settings):
+    return figure_bytes(film, FigureSettings(**settings), suffix)
+
+
+def searched(pdf):
+    return " ".join(piped("pdftotext -raw - -", pdf).decode().split())
+
+
+def rasterised(content, suffix):
+    return np.asarray(Image.open(BytesIO(piped(RASTERISERS[suffix], content))).convert("RGB"))
+
+
+@pytest.mark.parametrize("suffix", RASTERISERS)
+@pytest.mark.parametrize("show", ["result", "convergence"])
+def test_vectors_look_like_the_pixels(film, suffix, show):
+    expected = figure_array(film, FigureSettings(show=show)).astype(int)
+    seen = rasterised(figure(film, suffix, show=show), suffix)
+    assert expected.shape == (709, 1004, 3)
+    assert (expected[0] == 255).all(), "white, though the film is dark"
+    ink = (255 - expected).mean()
+    assert np.abs(seen[:709, :1004] - expected).mean() < 0.25 * ink
+
+
+def test_size_and_font_size_are_physical(film):
+    settings = {"figure_size": "6x4in", "font_size": 11}
+    pdf = figure(film, ".pdf", **settings)
+    assert list(PdfReader(BytesIO(pdf)).pages[0].mediabox) == pytest.approx([0, 0, 432, 288])
+    root = ElementTree.fromstring(figure(film, ".svg", **settings))
+    assert (root.get("width"), root.get("height")) == ("432pt", "288pt")
+    png = Image.open(BytesIO(figure(film, ".png", dpi=100, **settings)))
+    assert (png.size, png.info["dpi"]) == ((600, 400), pytest.approx((100, 100), abs=0.1))
+    page = figure_page(film, FigureSettings(**settings))
+    sizes = {text.text: text.size * page.unit for text in page.texts()}
+    assert sizes["Ύψος рост"] == pytest.approx(11)
+    assert min(sizes.values()) > 10
+
+
+def test_searchable_words_lie_on_their_ink(film):
+    pdf = figure(film, ".pdf", show="convergence")
+    dark = rasterised(pdf, ".pdf").max(axis=2) < 140
+    covered = np.zeros_like(dark)
+    words = re.findall("<word ([^>]*)>", piped("pdftotext -bbox - -", pdf).decode())
+    for word in words:
+        left, top, right, bottom = (round(float(v) * 300 / 72) for v in re.findall('"(.*?)"', word))
+        assert dark[top:bottom, left:right].mean() > 0.04
+        covered[top - 1 : bottom + 1, left - 1 : right + 1] = True
+    assert len(words) > 5
+    assert not (dark & ~covered).any()
+
+
+def test_names_appear_literally(film):
+    root = ElementTree.fromstring(figure(film, ".svg"))
+    assert root.find(f"{SVG}title").text == AWKWARD
+    assert AWKWARD in root.find(f"{SVG}desc").text
+    pdf = figure(film, ".pdf")
+    assert PdfReader(BytesIO(pdf)).metadata.title == AWKWARD
+    assert AWKWARD in searched(pdf)
+    assert "Ύψος рост" in searched(pdf)
+
+
+def test_bytes_repeat_and_hold_no_date_or_version(film):
+    for suffix in (".svg", ".pdf", ".png"):
+        assert figure(film, suffix) == figure(film, suffix)
+    assert not re.search(rb"Date|cairo|/ID", figure(film, ".pdf"))
+
+
+def test_ids_of_two_figures_do_not_collide(film):
+    svgs = [figure(film, ".svg", show=show) for show in ("data", "result")]
+    first, second = (set(re.findall(b' id="([^"]+)', svg)) for svg in svgs)
+    assert first and not first & second
+    assert set(re.findall(rb"url\(#([^)]+)", svgs[0])) <= first
+
+
+def test_only_a_very_large_cloud_is_an_image(film):
+    assert b"<image" not in figure(film, ".svg")
+    points = np.random.default_rng(0).random((30_000, 2))
+    large = cr.Lesson(cr.KMeans(k=3, restarts=1, max_iter=2).record(points)).film
+    pdf = figure(large, ".pdf", dpi=200)
+    listed = piped("pdfimages -list -", pdf).decode().splitlines()[2].split()
+    assert listed[12:14] == ["200", "200"]
+    assert "column 1" in searched(pdf)
+    assert len(figure(large, ".svg")) < 2_000_000
+
+
+def test_the_cells_of_a_heat_map_stay_sharp():
+    area, cells = Rect(0, 0, 72, 72), np.array([[[0, 0, 0, 255], [255] * 4]], np.uint8)
+    svg = svg_bytes(Page([marks.Image(cells, area)], area, 1, typeface()), "")
+    row = rasterised(svg, ".svg")[150, :, 0]
+    assert row[5:145].max() == 0
+    assert row[155:295].min() == 255
+
+
+def test_each_step_of_a_short_run_can_be_shown(film):
+    steps = film.run.find("assign", "move")[:-1]  # the last assignment changes nothing
+    pictures = {figure(film, ".png", show=f"step:{step}", dpi=50) for step in steps}
+    assert len(pictures) == len(steps)
+
+
+def test_a_step_that_is_passed_over_names_its_neighbours():
+    film = flagship("Spectral").film
+    shown = {stop.step for stop in film.timeline.stops}
+    step = next(i for i in range(min(shown), max(shown)) if i not in shown)
+    after = min(i for i in shown if i > step)
+    with pytest.raises(cr.OptionError, match=f"Try step:{step - 1} or step:{after}"):
+        figure(film, ".svg", show=f"step:{step}")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"show": "reslut"}, "show must be data, start.*Did you mean 'result'"),
+        ({"show": "step:9999"}, "show must be from step:0 to step:"),
+        ({"show": "step:-1"}, "show must be from step:0"),
+        ({"figure_size": "85x60"}, "figure_size must be WIDTHxHEIGHT in mm"),
+        ({"figure_size": "0x60mm"}, "figure_size must have sides above 0"),
+        (
+            {"figure_size": "40x30mm"},
+            "too small for text of 8 pt. Try 83x58mm, or a font size of 3.8",
+        ),
+        ({"figure_size": "85x60mm", "font_size": 20}, "too small for text of 20 pt"),
+        ({"figure_size": "1000x1000mm", "dpi": 600}, "dpi gives over"),
+    ],
+)
+def test_bad_settings_name_the_cause_and_the_fix(film, settings, message):
+    with pytest.raises(cr.OptionError, match=message):
+        figure(film, ".png", **settings)
+
+
+@pytest.mark.parametrize(("x", "y"), [(60, 50), (-20, 200), (50, 2)])
+def test_a_small_figure_is_refused_only_if_its_text_collides(film, monkeypatch, x, y):
+    assert figure(film, ".svg", figure_size="60x45mm")
+    texts = [marks.Text("word", *at, 24, (0, 0, 0, 1)) for at in [(50, 50), (x, y)]]
+    monkeypatch.setattr(film.stage, "draw", lambda *_: texts)
+    with pytest.raises(cr.OptionError, match="too small"):
+        figure(film, ".svg", figure_size="60x45mm")
+
+
+def test_the_folder_has_each_chapter_and_convergence_if_there_is_a_chart(film, tmp_path):
+    write_figures(film, tmp_path / "own", [".svg", ".pdf"])
+    names = {"data", "start", "iterate", "result", "convergence"}
+    found = {path.name for path in (tmp_path / "own").iterdir()}
+    assert found == {name + suffix for name in names for suffix in (".svg", ".pdf")}
+    plain = without_charts(awkward_lesson().film)
+    write_figures(plain, tmp_path / "plain", [".svg"])
+    assert not (tmp_path / "plain/convergence.svg").exists()
+    with pytest.raises(cr.OptionError, match="no statistic to chart"):
+        figure(plain, ".svg", show="convergence")
+
+
+def test_the_handout_can_be_searched_with_none_of_the_machines_fonts(film, tmp_path):
+    write_handout(film, path := tmp_path / "handout.pdf")
+    text = searched(path.read_bytes())
+    captions = [span.text for span in film.timeline.captions]
+    for words in (AWKWARD, "Ύψος рост", "found 3 clusters", *captions, *film.section.method):
+        assert " ".join(words.split()) in text
+    fonts = piped("pdffonts -", path.read_bytes()).decode().splitlines()[2:]
+    assert [line.split()[4:7] for line in fonts] == [["yes"] * 3]
+
+
+def test_the_pdf_of_steps_has_a_page_for_each_step_shown(film, tmp_path):
+    write_steps_pdf(film, path := tmp_path / "steps.pdf")
+    reader, timeline = PdfReader(path), film.timeline
+    frames = {rest.frame for rest in (*timeline.stops, *timeline.stills.values())}
+    assert len(timeline.stops) <= len(reader.pages) <= len(frames)
+    assert list(reader.pages[0].mediabox) == [0, 0, 960, 540]
+    assert [item.title for item in reader.outline] == [span.text for span in timeline.chapters]
+    text = searched(path.read_bytes())
+    assert AWKWARD in text
+    assert all(timeline.at(stop.frame).caption in text for stop in timeline.stops)
