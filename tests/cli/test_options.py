@@ -8,7 +8,6 @@ import pytest
 from cli_support import OWN_ALGORITHM, ROOT, TABLE, clusterreel, succeeds
 
 from clusterreel.cli import COMMANDS
-from clusterreel.errors import flag
 from clusterreel.job import SETTINGS, Job, built_in_kinds, option_names
 
 
@@ -22,7 +21,7 @@ def test_every_command_has_help_and_is_documented(command):
 def test_help_has_every_option_with_examples_and_defaults():
     text = " ".join(succeeds("render", "--help").out.split())
     for name in option_names([*built_in_kinds(), *SETTINGS]):
-        assert f" {flag(name)} " in text
+        assert f" --{name.replace('_', '-')} " in text
     assert "--fps N frames a second (default: 30)" in text
     assert "examples: clusterreel render" in text
 
