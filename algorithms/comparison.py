@@ -13,6 +13,7 @@ from clusterreel.algorithms.step import Outcome, Step, Steps
 from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.data.settings import DataSettings
 from clusterreel.errors import InputError, OptionError, suggestion
+from clusterreel.options import as_typed
 
 FEWEST, MOST = 2, 6
 
@@ -146,11 +147,4 @@ def _algorithm(entry: Entry, shared: Mapping[str, Any], typed: bool, base: Path)
 
 
 def _setting(name: str, value: Any) -> str:
-    return f"{name.replace('_', '-')}={_typed(value)}"
-
-
-def _typed(value: Any) -> str:
-    """The value as it is typed on the command line."""
-    if isinstance(value, tuple):
-        return (";" if value and isinstance(value[0], tuple) else ",").join(map(_typed, value))
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return f"{name.replace('_', '-')}={as_typed(name, value)}"

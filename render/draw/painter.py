@@ -256,6 +256,15 @@ def _premultiplied(rgba: Bytes) -> Bytes:
 
 def _packed(color: Color | Floats, alpha: float) -> Any:
     """Colours as 32-bit ARGB."""
+    return _packed_one(color, alpha) if isinstance(color, tuple) else _packed_table(color, alpha)
+
+
+@lru_cache(256)
+def _packed_one(color: Color, alpha: float) -> Any:
+    return _packed_table(color, alpha)
+
+
+def _packed_table(color: Color | Floats, alpha: float) -> Any:
     channels = np.reshape(color, (-1, 4)) * (255, 255, 255, 255 * alpha) + 0.5
     bgra = np.minimum(np.maximum(channels, 0), 255).astype(np.uint8)[:, [2, 1, 0, 3]]
     return np.ascontiguousarray(bgra).view(np.uint32)[:, 0]
@@ -266,7 +275,7 @@ def _float32(values: Floats) -> Floats:
 
 
 def _picks(shape: Dots | Segments) -> Ints:
-    if np.ndim(shape.color) == 1:
+    if isinstance(shape.color, tuple) or np.ndim(shape.color) == 1:
         return _NO_PICK
     count, rows = len(shape[0]), len(shape.color)
     pick = np.arange(rows) if shape.pick is None else shape.pick

@@ -84,24 +84,27 @@ def segments(
         color = colors[pick[i] if len(pick) else 0]
         x, y = start[i, 0] * scale, start[i, 1] * scale
         dx, dy = end[i, 0] * scale - x, end[i, 1] * scale - y
-        squared = dx * dx + dy * dy
-        if color >> 24 == 0 or not 0 < squared < math.inf:
+        length = math.sqrt(dx * dx + dy * dy)
+        if color >> 24 == 0 or not 0 < length < math.inf:
             continue
-        per_length = 1 / squared
+        unit_x, unit_y = dx / length, dy / length
         slope = dx / dy if abs(dy) > 1e-6 else 0.0
-        spread = reach * math.sqrt(1 + slope * slope) if abs(dy) > 1e-6 else math.inf
+        spread = reach / abs(unit_y) if abs(dy) > 1e-6 else math.inf
         low, high = max(x + min(dx, 0.0) - reach, left), min(x + max(dx, 0.0) + reach, right)
         upper, lower = max(y + min(dy, 0.0) - reach, top), min(y + max(dy, 0.0) + reach, bottom)
         if low >= high or upper >= lower:
             continue
+        # Every row takes as many pixels, so that the processor can predict the inner loop.
+        columns = min(int(min(2 * spread, high - low)) + 1, right - left)
         for row in range(int(upper + 0.5), int(lower + 0.5)):
             down = row + 0.5 - y
-            middle = x + slope * down
-            first, last = max(middle - spread, low), min(middle + spread, high)
-            for column in range(int(min(first, high) + 0.5), int(max(last, low) + 0.5)):
+            first = min(int(min(max(x + slope * down - spread, low), high) + 0.5), right - columns)
+            for column in range(first, first + columns):
                 across = column + 0.5 - x
-                along = max(min((across * dx + down * dy) * per_length, 1.0), 0.0)
-                off_x, off_y = across - along * dx, down - along * dy
-                cover = max(min(reach - math.sqrt(off_x * off_x + off_y * off_y), 1.0), 0.0)
+                along, away = across * unit_x + down * unit_y, abs(across * unit_y - down * unit_x)
+                if along < 0 or along > length:
+                    beyond = along if along < 0 else along - length
+                    away = math.sqrt(away * away + beyond * beyond)
+                cover = np.float32(max(min(reach - away, 1.0), 0.0) * strength)
                 at = np.uint32(row), np.uint32(column)
-                pixels[at] = _blended(pixels[at], color, np.float32(cover * strength))
+                pixels[at] = _blended(pixels[at], color, cover)

@@ -4,8 +4,23 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Loads a compiled kernel with numba's runtime alone.
+
+    numba's own cache first readies the whole compiler, which imports scipy.linalg and takes a
+    fifth of a second in every process. Compiling readies it anyway when a kernel is not found.
+    """
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 def kernel(function: F) -> F:
@@ -14,7 +29,9 @@ def kernel(function: F) -> F:
     There is no fast-math: without it LLVM neither fuses nor reorders floating-point operations,
     so a kernel gives the same bits on every CPU.
     """
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled._cache = _QuickCache(function)
+    return cast(F, compiled)
 
 
 def inline(function: F) -> F:

@@ -68,6 +68,15 @@ class Options:
         return {i.name: v for i, v in values if type(v) is not type(i.default) or v != i.default}
 
 
+def as_typed(name: str, value: Any) -> str:
+    """An option's value as it is typed on the command line."""
+    if not isinstance(value, list | tuple):
+        return str(value).lower() if isinstance(value, bool) else str(value)
+    nested = any(isinstance(item, list | tuple) for item in value)
+    separator = "x" if name == "size" else ";" if nested else ","
+    return separator.join(as_typed("", item) for item in value)
+
+
 @cache
 def annotations(cls: type) -> dict[str, Any]:
     return get_type_hints(cls)

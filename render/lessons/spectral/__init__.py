@@ -5,7 +5,7 @@ from functools import partial
 from clusterreel.algorithms.run import Run
 from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.colors import PointColors
-from clusterreel.render.lessons.spectral.narration import Narration
+from clusterreel.render.lessons.spectral.narration import SpectralNarrator
 from clusterreel.render.lessons.spectral.panels import Panels, matrix_name
 from clusterreel.render.lessons.spectral.section import section
 from clusterreel.render.lessons.spectral.stage import SpectralStage
@@ -22,7 +22,7 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
     return Story(
         title=words("spectral.title"),
         facts=[words("spectral.neighbors", count=result.neighbors), words("film.k", k=result.k)],
-        script=Narration(run, analysis, words, len(code) - 1).script,
+        script=SpectralNarrator(run, analysis, words, len(code) - 1).script,
         stage=SpectralStage(analysis, panels, PointColors(analysis)),
         section=partial(section, run, analysis, panels, words),
         code=code,

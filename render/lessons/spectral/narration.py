@@ -4,12 +4,12 @@ from typing import Any
 
 from clusterreel.algorithms.run import Run
 from clusterreel.algorithms.spectral.splitting import has_gap
-from clusterreel.render.lessons.common import say_how_data_is_shown
+from clusterreel.render.lessons.common import Narrator, say_how_data_is_shown
 from clusterreel.render.lessons.spectral.analysis import Analysis, Rival, Thresholds, Trace
 from clusterreel.render.lessons.spectral.network import MOST_EDGES
 from clusterreel.render.lessons.spectral.shot import Shot
 from clusterreel.render.motion import linear
-from clusterreel.render.script import Priority, Script
+from clusterreel.render.script import Priority
 from clusterreel.render.words import Words
 
 DETAIL, NORMAL, KEY, ANSWER = Priority
@@ -20,10 +20,12 @@ _TINY = 1e-4
 _FEW_EDGES = 60  # more cut edges than this would clutter the result
 
 
-class Narration:
+class SpectralNarrator(Narrator):
+    lesson, captions = "spectral", "say."
+
     def __init__(self, run: Run, analysis: Analysis, words: Words, last_line: int) -> None:
-        self.run, self.result, self.analysis, self.words = run, run.result, analysis, words
-        self.script, self.last_line, self.options = Script(Shot()), last_line, vars(run.algorithm)
+        super().__init__(run, words, Shot())
+        self.analysis, self.last_line, self.options = analysis, last_line, vars(run.algorithm)
         self._data()
         self._graph()
         if analysis.trace and analysis.trace.indices:
@@ -38,15 +40,6 @@ class Narration:
             self._colour()
         if analysis.rival:
             self._compare(analysis.rival)
-
-    def _chapter(self, key: str) -> None:
-        self.script.chapter(key, self.words(f"spectral.chapter.{key}"))
-
-    def _say(self, key: str, priority: Priority = NORMAL, /, **values: Any) -> None:
-        self.script.say(self.words(f"spectral.say.{key}", **values), priority)
-
-    def _remark(self, key: str, priority: Priority, /, **values: Any) -> None:
-        self.script.say(self.words(f"spectral.say.{key}", **values), priority, aside=True)
 
     def _panel(self, name: str, seconds: float = 0.4, **changes: Any) -> None:
         """Swap the side panel, while making these changes."""
@@ -89,7 +82,7 @@ class Narration:
         if result.components > result.k:
             self._show_added()
         elif result.strays:
-            self._remark("strays", DETAIL, count=result.strays)
+            self._say("strays", DETAIL, aside=True, count=result.strays)
             self._show_added()
 
     def _show_added(self) -> None:
@@ -140,7 +133,7 @@ class Narration:
         # On a tiny graph, rescaling can outweigh the pull on every point.
         is_pulled = (after - before) * (self.analysis.focus.average - before) > 0
         numbers = {"before": words.number(before, 2), "after": words.number(after, 2)}
-        self._remark("average" if is_pulled else "average_plain", NORMAL, **numbers)
+        self._say("average" if is_pulled else "average_plain", NORMAL, aside=True, **numbers)
         script.set(value=1)
         script.play(0.9, zoom=is_pulled, close_up=is_pulled)
         script.wait(0.8)
@@ -149,7 +142,7 @@ class Narration:
         script.play(0.9, zoom=0, close_up=0)
         script.set(value=0)
         script.light(TIDY)
-        self._remark("rescale" if self.result.k == 2 else "rescale_many", DETAIL)
+        self._say("rescale" if self.result.k == 2 else "rescale_many", DETAIL, aside=True)
         script.wait(0.5)
 
     def _first_round(self, trace: Trace) -> None:
@@ -215,7 +208,7 @@ class Narration:
         script.play(0.8, threshold=tried[thresholds.best], steps=[len(self.run.steps) - 1])
         script.still()
         if thresholds.moved:
-            self._remark("signs_missed", NORMAL, count=thresholds.moved)
+            self._say("signs_missed", NORMAL, aside=True, count=thresholds.moved)
             script.play(0.9, threshold=thresholds.at_zero)
             script.wait(0.8)
             script.play(0.9, threshold=tried[thresholds.best])

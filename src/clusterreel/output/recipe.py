@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from clusterreel.errors import flag
+from clusterreel.options import as_typed
 from clusterreel.output.files import sha256_of
 from clusterreel.output.neighbours import imported_neighbours
 from clusterreel.output.settings import OutputSettings
@@ -133,7 +134,7 @@ class Recipe:
         yield "algorithm", ",".join(self.entries) or self.algorithm
         yield "data", self.data
         for name, value in (self.options | self.data_options | self.film_options).items():
-            yield flag(name), _typed(name, value)
+            yield flag(name), as_typed(name, value)
         yield "--formats", ",".join(self.formats)
 
     def command(self) -> str:
@@ -147,7 +148,7 @@ class Recipe:
         if tuple(self.formats) != OutputSettings().formats:
             options["formats"] = self.formats
         for name, value in options.items():
-            text = _typed(name, value)
+            text = as_typed(name, value)
             if isinstance(value, bool):
                 words.append(flag(name if value else f"no_{name}"))
             elif text.startswith("-"):
@@ -190,12 +191,3 @@ def _digest(values: Any) -> str:
     array = np.asarray(values)
     array = np.ascontiguousarray(array.astype(str) if array.dtype == object else array)
     return hashlib.sha256(array.data).hexdigest()
-
-
-def _typed(name: str, value: Any) -> str:
-    """A value as it is typed on the command line."""
-    if not isinstance(value, list):
-        return str(value)
-    nested = any(isinstance(item, list) for item in value)
-    separator = "x" if name == "size" else ";" if nested else ","
-    return separator.join(_typed("", item) for item in value)
