@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from clusterreel.algorithms.result import Result
 from clusterreel.render.draw.marks import Mark
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.parts.chart import Chart
@@ -40,6 +41,8 @@ class Section:
     charts: Sequence[Chart] = ()  # convergence; the first is the `convergence` figure
     tables: Sequence[Table] = ()
     k_charts: Sequence[Chart] = ()  # help in choosing k; without any, the report makes its own
+    # A name and a score to maximise, for the report's own sweep where the silhouette would mislead.
+    k_score: tuple[str, Callable[[Result], float]] | None = None
     describes_clusters: bool = True  # False: no one result to headline or diagnose, as in compare
 
 

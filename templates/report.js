@@ -12,6 +12,10 @@ function seek(time) {
   const { top, bottom, height } = one(".screen").getBoundingClientRect();
   const inSight = Math.min(bottom, innerHeight) - Math.max(top, 0) > height / 2;
   one(".player").classList.toggle("docked", !inSight);
+  const used = document.activeElement.getBoundingClientRect(); // which the player must not cover
+  if (used.height < innerHeight / 2 && !document.activeElement.closest(".player")) {
+    one(".player").classList.toggle("high", used.top + used.bottom > innerHeight);
+  }
 }
 
 function stopAt(time) {
@@ -39,7 +43,7 @@ function setUpSteps() {
   const remote = { PageDown: next, PageUp: previous };
   const onKey = (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    if (event.target.closest(".scroll, .plot, .formula")) return;
+    if (event.target.closest(".scroll, .plot")) return;
     const inPlayer = document.fullscreenElement || event.target.closest(".player, .buttons");
     const move = keys[event.key] ?? (inPlayer && remote[event.key]);
     if (!move) return;
@@ -141,6 +145,10 @@ one("#copy").onclick = ({ target }) => {
   const done = () => (target.textContent = target.dataset.done);
   navigator.clipboard?.writeText(one("code").textContent).then(done, () => {});
 };
+// A box for each word stops a line from breaking inside an option's name.
+const words = one("code").textContent.split(/(?<= )/);
+const boxed = (textContent) => Object.assign(document.createElement("span"), { textContent });
+one("code").replaceChildren(...words.map(boxed));
 if (video) {
   setUpSteps();
   setUpPlayer();

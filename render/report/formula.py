@@ -6,6 +6,9 @@ from xml.etree.ElementTree import tostring
 
 from markupsafe import Markup
 
+# The room that TeX leaves around signs which the library would set as variables or as relations.
+_SPACES = {"|": "0em", "log": "0.17em", "ln": "0.17em", ":": "0.28em", "⟺": "0.56em"}
+
 
 def mathml(latex: str) -> list[Markup]:
     r"""One element for each part between \quad spaces, so that a phone can stack them."""
@@ -17,5 +20,8 @@ def mathml(latex: str) -> list[Markup]:
         root = convert_to_element(part, display="block")
         for element in root.iter():
             element.text = element.text and unescape(element.text)
+            if element.tag != "mtext" and (space := _SPACES.get(element.text or "")):
+                element.tag = "mo"
+                element.attrib |= {"lspace": space, "rspace": space}
         parts.append(Markup(tostring(root, encoding="unicode")))
     return parts

@@ -39,7 +39,7 @@ def report_html(film: Film, command: str, files: Collection[str]) -> str:
 
     advice = Advice([], list(section.k_charts)) if section.k_charts else None
     if diagnosed and advice is None:
-        advice = sweep(film.run, style.words)
+        advice = sweep(film.run, style.words, section.k_score)
     return filled(
         "report.html.j2",
         style.words,

@@ -41,6 +41,7 @@ class Confusion(NamedTuple):
     classes: list[str]
     rows: list[tuple[Name, list[tuple[str, int]]]]  # each count, and its tint from 0 to 4
     ari: str
+    unknown: int  # points with no class
 
 
 def silhouette_plot(result: Result, style: Style) -> SilhouettePlot | None:
@@ -96,4 +97,4 @@ def confusion(result: Result, style: Style) -> Confusion | None:
         (name_of(c, style), list(zip(map(words.number, counts[c]), tints[c], strict=True)))
         for c in largest(result.sizes, MOST_LISTED) + [-1] * bool(result.noise)
     ]
-    return Confusion(classes, rows, score(result.ari, words))
+    return Confusion(classes, rows, score(result.ari, words), int((~known).sum()))

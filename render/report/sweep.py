@@ -4,10 +4,11 @@ The work is bounded by counts and never by the clock, so that the report's bytes
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
 from itertools import count
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,11 +20,12 @@ from clusterreel.algorithms.step import Step
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import InputError
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.report.answer import score
 from clusterreel.render.report.sampling import sample
 from clusterreel.render.words import Words
 
-LARGEST_K = 100
+Score = tuple[str, Callable[[Result], float]]
+
+_LARGEST_K = 100
 _MOST_ROWS, _FEWEST_ROWS = 1000, 200
 _MOST_CELLS = 10_000
 _MOST_STEPS = 3000
@@ -41,31 +43,36 @@ class _TooLong(InputError):
     """This k takes more steps than a report can spend."""
 
 
-def sweep(run: Run, words: Words) -> Advice | None:
+def sweep(run: Run, words: Words, own_score: Score | None = None) -> Advice | None:
+    """Each k is judged by the lesson's own score, or else by its silhouette and its elbow."""
     k, data = run.result.k, run.data
-    if "k" not in {item.name for item in fields(run.algorithm)} or not 0 < k <= LARGEST_K:
+    if "k" not in {item.name for item in fields(run.algorithm)} or not 0 < k <= _LARGEST_K:
         return None
     size = min(max(_MOST_CELLS // len(data.columns), _FEWEST_ROWS, 10 * k), _MOST_ROWS)
     rows = sample(data.n, size)
     weights = None if data.weights is None else data.weights[rows]
-    part = Dataset(data.points[rows], data.columns, weights=weights)
+    is_whole = len(rows) == data.n
+    part = data if is_whole else Dataset(data.points[rows], data.columns, weights=weights)
     results = {result.k: result for result in _fits(run.algorithm, part, k)}
-    if len(rows) == data.n and not run.algorithm.changed().keys() & _RESET:
+    if is_whole and not run.algorithm.changed().keys() & _RESET:
         results[k] = run.result
-    scores = {each: r.silhouette for each, r in results.items() if r.silhouette is not None}
+    name, measure = own_score or (words("report.k.silhouette"), attrgetter("silhouette"))
+    scores = {each: s for each, result in results.items() if (s := measure(result)) is not None}
     if len(scores) < 2:
         return None
-    best = max(scores, key=scores.__getitem__)
-    facts = {"low": min(scores), "high": max(scores), "best": best, "k": k}
-    verdict = words(
-        "report.k.agrees" if best == k else "report.k.differs",
-        **facts,
-        score=score(scores[best], words),
-    )
-    how = words("report.k.sampled" if len(rows) < data.n else "report.k.whole", count=len(rows))
+    best = max(sorted(scores), key=scores.__getitem__)
+    facts = {"name": name, "low": min(scores), "high": max(scores), "best": best, "k": k}
+    sentences = [
+        words("report.k.agrees" if best == k else "report.k.differs", **facts),
+        words("report.k.whole" if is_whole else "report.k.sampled", count=len(rows)),
+    ]
+    if own_score:
+        chart = _chart(name, words("report.k.score_note"), scores, k)
+        return Advice(sentences, [replace(chart, from_zero=False)])
     spreads = {each: _sum_of_squares(result) for each, result in results.items()}
-    charts = [_chart("silhouette", scores, k, words), _chart("elbow", spreads, k, words)]
-    return Advice([verdict, how], charts)
+    silhouettes = _chart(name, words("report.k.silhouette_note"), scores, k)
+    elbow = _chart(words("report.k.elbow"), words("report.k.elbow_note"), spreads, k)
+    return Advice(sentences, [silhouettes, elbow])
 
 
 def _fits(algorithm: Algorithm, data: Dataset, k: int) -> Iterator[Result]:
@@ -97,13 +104,7 @@ def _sum_of_squares(result: Result) -> float:
     return math.fsum((gaps * gaps).sum(axis=1))
 
 
-def _chart(name: str, values: dict[int, float], k: int, words: Words) -> Chart:
+def _chart(title: str, note: str, values: dict[int, float], k: int) -> Chart:
     ks = sorted(values)
-    return Chart(
-        words(f"report.k.{name}"),
-        np.array(ks, float),
-        np.array([values[each] for each in ks]),
-        "k",
-        marked=ks.index(k) if k in ks else None,
-        note=words(f"report.k.{name}_note"),
-    )
+    x, y = np.array(ks, float), np.array([values[each] for each in ks])
+    return Chart(title, x, y, "k", marked=ks.index(k) if k in ks else None, note=note)

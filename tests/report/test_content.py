@@ -196,6 +196,12 @@ def test_the_sweep_finds_the_true_k_whatever_the_run_had():
     assert spreads.y[0] == pytest.approx(((points - points.mean(axis=0)) ** 2).sum())
 
 
+def test_a_lesson_can_give_the_sweep_its_own_score():
+    """The silhouette prefers two of these three long clusters, and BIC does not."""
+    text = text_of(page_of(flagship("GaussianMixture").run))
+    assert "BIC is highest at this run’s k = 3" in text
+
+
 def test_the_sweep_leaves_out_a_k_that_fails():
     advice = sweep(Slices().record("blobs", n=60), Words())
     assert advice.charts[0].x.tolist() == [2, 3, 5, 6, 7, 8]

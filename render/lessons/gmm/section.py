@@ -57,6 +57,7 @@ def section(run: Run, analysis: Analysis, style: Style) -> Section:
         charts=[chart for chart in charts if len(chart.x)],
         tables=[_components(run, style)],
         k_charts=[replace(analysis.bic, note=say("bic_note"))] if analysis.bic else [],
+        k_score=(words("gmm.bic"), lambda fit: fit.bic),
     )
 
 
