@@ -11,7 +11,7 @@ FINAL_HOLD = 2.0
 
 _GLANCE = 0.4  # to find a new caption, and for it to fade in and out
 _BRISK = 0.4  # captions are dropped before beats take less than this share of their time
-_SLOWEST = 2.6  # how far motion stretches to fill the time that its caption takes
+_SLOWEST = 2.6  # how far motion stretches to fill the time of its caption; twice that to fill half
 _MOVING = 0.85  # and the share of that time that it may fill
 
 
@@ -78,7 +78,10 @@ def _spread(passage: Passage, captioned: bool, share: float, stretch: float, ext
     total = _time(passage, captioned, share)
     moving = sum(beat.seconds for beat in passage.beats if beat.changes)
     waiting = sum(beat.seconds for beat in passage.beats if not beat.changes)
-    slowed = min((_MOVING * total - waiting * share) / moving, _SLOWEST) if moving else share
+    slowed = share
+    if moving:
+        slowest = max(_SLOWEST, min(total / 2 / moving, 2 * _SLOWEST))
+        slowed = min((_MOVING * total - waiting * share) / moving, slowest)
     seconds = [
         beat.seconds * stretch * (max(slowed, share) if beat.changes else share)
         for beat in passage.beats

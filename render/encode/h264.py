@@ -26,21 +26,22 @@ from clusterreel.render.encode.yuv import update_planes
 
 CODEC = "libx264"
 
-_QUANTISER = 24
-_MOST_ERROR = 1.6  # mean squared, in luma: a PSNR of 46 dB
+_QUANTISER = 25
+_MOST_ERROR = 1.85  # mean squared, in luma: a PSNR of 45.5 dB
 _ERROR_PER_STEP = 1.15  # about what one step of the quantiser multiplies that error by
 _X264 = {
-    # Small blocks suit text, and motion finer than a pixel suits eased movement.
-    "partitions": "p8x8,i4x4",
-    "subme": 2,
+    "partitions": "p8x8,i4x4",  # small blocks suit text
+    # Motion finer than a pixel would save a tenth of the bytes, and cost a third more time.
+    "subme": 0,
+    "me": "hex",
     "8x8dct": 0,
     "no-deblock": 1,
     "bframes": 0,
     "weightp": 0,
     "psy": 0,
     "chroma-me": 0,
-    "chroma-qp-offset": 4,
-    "ipratio": 1.3,
+    "chroma-qp-offset": 5,
+    "ipratio": 1.5,
     "scenecut": 0,
     "keyint": "infinite",
     "force-cfr": 1,  # a packet comes out for each frame that goes in, with no delay

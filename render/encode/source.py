@@ -10,7 +10,7 @@ from clusterreel.arrays import Bytes
 Box = tuple[int, int, int, int]  # left, top, right, bottom; all even
 
 # Each segment starts with a costly key frame, and is the least that one worker can take on.
-SEGMENT_SECONDS = 3
+SEGMENT_SECONDS = 4
 _FEWEST_FRAMES, _MOST_FRAMES = 30, 120
 
 

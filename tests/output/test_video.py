@@ -70,7 +70,7 @@ def test_a_busy_frame_keeps_the_quality_floor(tmp_path):
 
 
 def test_frame_numbers_have_no_gaps_across_held_frames(made):
-    assert count_key_frames(made / "video.mp4") == 3
+    assert count_key_frames(made / "video.mp4") == len(segments(FILM.frames, FILM.fps, [48])) > 1
 
 
 def count_key_frames(path):
