@@ -123,7 +123,7 @@ def test_the_flagship_has_time_for_every_caption():
         ("Converged", ["flagship", "eigen", "three"], ["capped", "pieces"]),
         ("The cap stops", ["capped"], ["bridged"]),
         ("eigensolver", ["eigen", "three"], ["flagship", "three by power", "pieces"]),
-        ("A step pulls", ["flagship", "three by power"], ["eigen"]),
+        ("Lv pulls", ["flagship", "three by power"], ["eigen"]),
         ("we choose k", ["three", "one cluster"], ["three by power"]),
         ("no big jump", ["no clusters"], ["flagship", "five points"]),
         ("too many for k", ["surplus"], ["pieces"]),
@@ -147,7 +147,7 @@ def test_the_flagship_captions_hold_the_runs_numbers():
 
     node = nodes[film("flagship").stage.analysis.focus.row]
     before, after = (step.state["vector"] for step in run.steps[1:3])
-    assert numbers("flagship", "A step pulls") == pytest.approx([before[node], after[node]], 0.05)
+    assert numbers("flagship", "Lv pulls") == pytest.approx([before[node], after[node]], 0.05)
     pull = -graph.laplacian(before)[node]
     assert pull * (after[node] - before[node]) > 0
 
@@ -182,7 +182,7 @@ def test_the_close_up_shows_the_true_nearest_neighbours():
 def test_the_pseudocode_is_the_solver_that_ran():
     code = {name: "\n".join(film(name).code) for name in ("flagship", "bridged", "eigen", "pieces")}
     assert "Lv / λmax" in code["flagship"] and "D⁻¹Lv / 2" in code["bridged"]
-    assert "multigrid" in code["eigen"] and "until" not in code["pieces"]
+    assert "a correction" in code["eigen"] and "until" not in code["pieces"]
 
 
 def test_borders_are_drawn_only_where_the_picture_is_the_whole_space():

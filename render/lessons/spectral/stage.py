@@ -39,8 +39,8 @@ class SpectralStage:
 
     def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         analysis, trace = self.analysis, self.analysis.trace
-        room = 0.0 if style.compact else shot.room
-        pose = self._pose(rect, style, room, shot.zoom, shot.embedded)
+        room, zoom = (0.0, 0.0) if style.compact else (shot.room, shot.zoom)
+        pose = self._pose(rect, style, room, zoom, shot.embedded)
         values = self.colors.values(shot.at) if (shot.tint and shot.grouped < 1) or room else None
         table, pick = self.colors.at(shot, values, style)
         inside = self._graph(shot, values, Dots(pose.xy, pose.radius, table, pick), pose, style)
