@@ -115,6 +115,7 @@ class Comparison(Algorithm):
             converged=all(result.converged for result in results),
             backend="gpu" if any(result.backend == "gpu" for result in results) else "cpu",
             notes=tuple(notes),
+            labellings=tuple(zip(names, (result.clusters for result in results), strict=True)),
             details={
                 "agreement": [
                     [adjusted_rand_index(a.clusters, b.clusters) for b in results] for a in results

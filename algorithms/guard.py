@@ -99,6 +99,8 @@ def _checked(given: Any, kind: type[T], data: Dataset, place: str) -> T:
         if (labels != labels.round()).any() or labels.min() < -1 or labels.max() >= count:
             raise InputError(f"{place}: labels must be whole numbers from -1 to {count - 1}.")
         arrays["labels"] = labels.astype(np.int32)
+    if isinstance(given, Outcome) and any(np.shape(x) != (n,) for _, x in given.labellings):
+        raise InputError(f"{place}: each of the labellings must have shape ({n},).")
     if isinstance(given, Step):
         if not isinstance(given.phase, str):
             raise InputError(f"{place}: a step begins with the name of its phase.")

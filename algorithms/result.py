@@ -37,6 +37,7 @@ class Result:
     backend: str
     notes: tuple[str, ...]
     details: Mapping[str, Any]
+    labellings: tuple[tuple[str, Ints], ...] = ()  # other labels of the used rows, by name
 
     @classmethod
     def of(cls, algorithm: str, data: Dataset, outcome: Outcome) -> "Result":
@@ -63,6 +64,7 @@ class Result:
             backend=outcome.backend,
             notes=data.notes + outcome.notes,
             details={**outcome.details, **per_cluster},
+            labellings=outcome.labellings,
         )
 
     def __getattr__(self, name: str) -> Any:
@@ -89,10 +91,14 @@ class Result:
     @cached_property
     def labels(self) -> NDArray[Any]:
         """One for each input row: from 0, -1 for noise, and None for a skipped row."""
+        return self.by_input_row(self.clusters)
+
+    def by_input_row(self, clusters: Ints) -> NDArray[Any]:
+        """Labels of the used rows, with None put in for each skipped row."""
         if self.data.used is None:
-            return self.clusters
+            return clusters
         labels = np.full(len(self.data.used), None, dtype=object)
-        labels[self.data.used] = self.clusters
+        labels[self.data.used] = clusters
         return labels
 
     @cached_property

@@ -37,6 +37,7 @@ class Outcome:
     notes: tuple[str, ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)  # more keys of result.json
     per_cluster: Mapping[str, Any] = field(default_factory=dict)  # more keys, indexed by cluster id
+    labellings: tuple[tuple[str, Ints], ...] = ()  # more columns of labels.csv: name, (n,) labels
 
 
 Steps = Generator[Step, None, Outcome | None]

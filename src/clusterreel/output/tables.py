@@ -7,6 +7,9 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from clusterreel.algorithms.result import Result, plain
 from clusterreel.algorithms.step import Step
 
@@ -16,14 +19,14 @@ _ROWS_AT_ONCE = 65_536
 
 
 def write_labels(result: Result, path: Path) -> None:
-    """A line for each input row: its number from 1, its id if it has one, and its cluster."""
-    data, labels = result.data, result.labels
-    blocks = (labels[i : i + _ROWS_AT_ONCE].tolist() for i in range(0, len(labels), _ROWS_AT_ONCE))
+    """A line for each input row: its number from 1, its id if it has one, and its clusters."""
+    data = result.data
     columns: dict[str, Iterable[Any]] = {}
     if data.ids is not None:
         columns[data.id_column or "id"] = map(as_text, data.ids)
     columns = {_unused("row", columns): count(1)} | columns
-    columns[_unused("cluster", columns)] = chain.from_iterable(blocks)
+    for name, clusters in (("cluster", result.clusters), *result.labellings):
+        columns[_unused(name, columns)] = _cells(result.by_input_row(np.asarray(clusters)))
     # Before Python 3.13, the csv module leaves a lone carriage return unquoted.
     quote_all = data.ids is not None and any("\r" in cell for cell in data.ids)
     _write(path, list(columns), zip(*columns.values(), strict=False), quote_all)
@@ -44,6 +47,11 @@ def write_steps(steps: Sequence[Step], path: Path) -> None:
 def as_text(cell: str) -> str:
     """The cell as typed, or after an apostrophe if a spreadsheet would run it."""
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def _cells(labels: NDArray[Any]) -> Iterator[Any]:
+    blocks = (labels[i : i + _ROWS_AT_ONCE].tolist() for i in range(0, len(labels), _ROWS_AT_ONCE))
+    return chain.from_iterable(blocks)
 
 
 def _unused(name: str, taken: Iterable[str]) -> str:
