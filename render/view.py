@@ -5,8 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from clusterreel.arrays import Floats
+from clusterreel.arrays import Bools, Floats
 from clusterreel.data.dataset import Dataset
+from clusterreel.data.notes import swamping_column
 from clusterreel.errors import OptionError, suggestion
 from clusterreel.render.settings import FilmSettings
 from clusterreel.render.words import Words
@@ -14,6 +15,7 @@ from clusterreel.threads import single_threaded_blas
 
 _GOLDEN = 0.6180339887498949
 _PCA_CELLS = 4_000_000
+_MOST_ROOM = 2  # times the range of the data, on each side
 _ONE_COLUMN = 0.98  # a component with a loading this large is named after that column
 
 
@@ -41,14 +43,18 @@ class View:
     basis: Floats  # (d, 2)
     labelled: bool  # a built-in set's numbers mean nothing, so it has no axes
     note: str = ""
+    standardized: bool = False
+    swamping: str | None = None  # the column that dominates the distances
 
     @classmethod
     def of(
         cls, data: Dataset, settings: FilmSettings, words: Words, include: Floats | None = None
     ) -> "View":
-        """The view of the data, with room for the points in `include` too."""
+        """The view of the data, with room for the points in `include` unless they are far off."""
         points, d = data.points, len(data.columns)
-        middle = np.array([(column.min() + column.max()) / 2 for column in points.T])
+        low, high = np.array([(column.min(), column.max()) for column in points.T]).T
+        middle = (low + high) / 2
+        widest = None if data.standardized or data.built_in else swamping_column(high - low)
         kind: Literal["line", "plane", "columns", "projection"]
         if d > 2 and not settings.plot_columns:
             middle, basis, shares = _principal_axes(points)
@@ -67,17 +73,21 @@ class View:
             x, y = (Axis(data.columns[i], 0, 0, origin[i], unit[i]) for i in shown)
         asked = (settings.xlim, settings.ylim, settings.xlabel, settings.ylabel)
         labelled = not data.built_in or d == 1 or any(asked)
-        view = cls(kind, np.empty((0, 2)), x, y, middle, basis, labelled, note)
+        swamping = None if widest is None else data.columns[widest]
+        view = cls(
+            kind, middle[:0], x, y, middle, basis, labelled, note, data.standardized, swamping
+        )
         xy = view.project(points)
         if d == 1:
             xy[:, 1] = _swarm(xy[:, 0])
-        extent = xy if include is None else np.vstack([xy, view.project(include)])
+        extent = xy if include is None else _with_room_for(xy, view.project(include))
         x = _ranged(x, extent[:, 0], settings.xlim, settings.xlabel)
         y = _ranged(y, extent[:, 1], settings.ylim, settings.ylabel)
         y = Axis("", -1, 1) if d == 1 else y
-        if hidden := _outside(xy, x, y):
+        view = replace(view, xy=xy, x=x, y=y)
+        if (x.fixed or y.fixed) and (hidden := int((~view.holds(xy)).sum())):
             note = " · ".join(filter(None, [note, words("film.outside", count=hidden)]))
-        return replace(view, xy=xy, x=x, y=y, note=note)._in_float32()
+        return replace(view, note=note)._in_float32()
 
     @classmethod
     def of_plane(cls, xy: Floats, x_label: str, y_label: str, note: str = "") -> "View":
@@ -90,6 +100,11 @@ class View:
     def faithful(self) -> bool:
         """Whether the picture is the whole space, so that boundaries and circles are true in it."""
         return self.kind in ("line", "plane")
+
+    def holds(self, xy: Floats) -> Bools:
+        """Which of these positions lie within the ranges of the axes."""
+        x, y = self.x, self.y
+        return np.asarray(((xy >= (x.low, y.low)) & (xy <= (x.high, y.high))).all(axis=1))
 
     def project(self, points: Floats) -> Floats:
         """Where points of the algorithm's space fall in the view."""
@@ -131,10 +146,11 @@ def _ranged(axis: Axis, at: Floats, limits: tuple[float, float] | None, label: s
     return replace(axis, low=float(at.min()), high=float(at.max()))
 
 
-def _outside(xy: Floats, x: Axis, y: Axis) -> int:
-    if not (x.fixed or y.fixed):
-        return 0
-    return int(((xy < (x.low, y.low)) | (xy > (x.high, y.high))).any(axis=1).sum())
+def _with_room_for(xy: Floats, more: Floats) -> Floats:
+    """Points that span `xy`, and those of `more` that would not squeeze it into a corner."""
+    low, high = np.array([(column.min(), column.max()) for column in xy.T]).T
+    room = _MOST_ROOM * np.where(high > low, high - low, np.inf)
+    return np.vstack([low, high, more[((more >= low - room) & (more <= high + room)).all(axis=1)]])
 
 
 def _principal_axes(points: Floats) -> tuple[Floats, Floats, Floats]:

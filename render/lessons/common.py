@@ -8,6 +8,9 @@ from clusterreel.render.script import Priority, Script
 from clusterreel.render.view import View
 from clusterreel.render.words import Words
 
+_LONGEST_NAME = 40
+_NAMED_SIZES = 5
+
 
 class Narrator:
     """Writes a script from one lesson's part of the catalogue."""
@@ -29,12 +32,29 @@ class Narrator:
         self.script.say(caption, priority, aside)
 
 
-def say_how_data_is_shown(script: Script, view: View, words: Words) -> None:
-    """Warn the viewer when the picture is not simply the data."""
+def say_how_data_is_shown(
+    script: Script, view: View, words: Words, by_distance: bool = True
+) -> None:
+    """Warn the viewer when the picture, or a distance, is not simply the data's."""
     if view.kind == "line":
         script.say(words("film.line_caption"), Priority.DETAIL, aside=True)
     elif not view.faithful:
         script.say(words("film.projection_caption", count=len(view.middle)), aside=True)
+    if by_distance and view.standardized and view.kind != "line":
+        script.say(words("film.standardized"), Priority.DETAIL, aside=True)
+    if by_distance and (name := view.swamping) is not None:
+        # A name that no axis shows would mean nothing, and the font may lack its characters.
+        is_shown = 0 < len(name) <= _LONGEST_NAME and name in view.x.label + view.y.label
+        key = "film.swamping" if is_shown else "film.swamping_unnamed"
+        script.say(words(key, name=name), Priority.KEY, aside=True)
+
+
+def named_sizes(result: Result, words: Words) -> str:
+    """The clusters' sizes as a list for a caption, or nothing if that would be hard to read."""
+    # Separators of thousands would run into those of the list.
+    if not (1 < result.k <= _NAMED_SIZES and 1 < result.sizes.max() < 1000):
+        return ""
+    return words.join([words.number(size) for size in result.sizes])
 
 
 def say_agreement(script: Script, result: Result, words: Words) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
-from clusterreel.render.draw.color import ink_on
+from clusterreel.render.draw.color import fade, ink_on
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.parts.text import shortened
@@ -54,6 +54,16 @@ def badges(
     return marks
 
 
+def trails(start: Floats, end: Floats, centers: int, style: Style) -> list[Mark]:
+    """The legs of the paths that this many centres have taken."""
+    theme, weight = style.theme, 1 if centers <= 12 and not style.compact else 0.65
+    return [
+        Segments(start, end, 6.5 * weight, fade(theme.background, 0.8)),
+        Segments(start, end, 2.6 * weight, theme.ink),
+        Dots(start, 4.2 * weight, theme.ink),
+    ]
+
+
 def _apart(
     xy: Floats, sizes: Floats, presence: Floats, rect: Rect, tags: Sequence[Group]
 ) -> Floats:
@@ -61,9 +71,12 @@ def _apart(
     low, high = (rect.x, rect.y) + sizes / 2, (rect.right, rect.bottom) - sizes / 2
     for tag in tags:
         if tag.clip and tag.alpha:
-            under = np.clip((xy[:, 0] + sizes[:, 0] - tag.clip.x) / (sizes[:, 0] / 2), 0, 1)
-            below = tag.clip.bottom + sizes[:, 1] / 2
-            low[:, 1] += np.maximum(below - low[:, 1], 0) * under * min(3 * tag.alpha, 1)
+            apart = np.abs(xy[:, 0] - tag.clip.cx) - tag.clip.width / 2
+            push = np.clip(2 - 2 * apart / sizes[:, 0], 0, 1) * min(3 * tag.alpha, 1)
+            if tag.clip.cy < rect.cy:
+                low[:, 1] += (tag.clip.bottom - rect.y) * push
+            else:
+                high[:, 1] -= (rect.bottom - tag.clip.y) * push
     # A fixed lean parts boxes that coincide, or that lie on one line.
     lean = np.array([[0.6, -0.8]]) * (np.arange(len(xy))[:, None] % 3 - 1)
     lean += np.arange(len(xy))[:, None] * 0.02

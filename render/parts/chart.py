@@ -98,7 +98,9 @@ class Chart:
         crowded = len(found) > 1 and (found[1].value - found[0].value) / (high - low) * height < 26
         return [found[0], found[-1]] if crowded else found
 
-    def marks(self, rect: Rect, style: Style, upto: float | None = None) -> list[Mark]:
+    def marks(
+        self, rect: Rect, style: Style, upto: float | None = None, rest: float = 0
+    ) -> list[Mark]:
         """Axes, and the series as far as a fractional index. Below 0 its first value fades in."""
         area, axes, xy = self._frame(rect, style)
         if not len(xy) or (upto is not None and upto <= -1):
@@ -113,6 +115,8 @@ class Chart:
                 colors[self.marked] = accent
             colors[:, 3] = np.clip(max(end, 0) + 1 - np.arange(len(xy)), 0, 1)
             series = [self._bars(area, xy, colors) if self.kind == "bars" else Dots(xy, 6, colors)]
+        if rest:
+            series.insert(0, Path(xy[before:], fade(accent, rest), 3.5))
         if self.marked is not None and self.kind != "bars" and end >= self.marked:
             series.append(Dots(xy[[self.marked]], 12, style.theme.ink, ring=2.5))
         return [axes, Group(series, min(end + 1, 1))]
@@ -150,19 +154,25 @@ class Chart:
 
 
 def live_chart(
-    chart: Chart, upto: float, label: str, value: str, rect: Rect, style: Style
+    chart: Chart, upto: float, label: str, value: str, rect: Rect, style: Style, rest: float = 0
 ) -> list[Mark]:
-    """The chart panel: what is being measured, its value now, and its history so far."""
+    """The chart panel: what is being measured, its value now, and its history so far.
+
+    `rest` is the opacity of the series past `upto`.
+    """
     theme = style.theme
     heading = Text(label, rect.x, rect.y + 12, SMALL, theme.muted)
     if rect.height >= 290:
         reading = Text(value, rect.x, rect.y + 58, HUGE, theme.ink, weight=BOLD)
         texts, body = [heading, reading], rect.trim(top=98)
-        return [*chart.marks(body, style, upto), *(fitted(t, rect.width, style) for t in texts)]
+        return [
+            *chart.marks(body, style, upto, rest),
+            *(fitted(t, rect.width, style) for t in texts),
+        ]
     reading = Text(value, rect.right, rect.y + 12, LARGE, theme.ink, "end", BOLD)
     reading = fitted(reading, rect.width / 2, style)
     heading = fitted(heading, rect.width - style.typeface.bounds(reading).width - 14, style)
-    return [*chart.marks(rect.trim(top=38), style, upto), heading, reading]
+    return [*chart.marks(rect.trim(top=38), style, upto, rest), heading, reading]
 
 
 def _line(passed: Floats, tip: Floats, count: int, style: Style) -> list[Mark]:

@@ -9,6 +9,7 @@ from clusterreel.render.draw.color import Color, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.motion import stagger
+from clusterreel.render.parts.labels import Corner
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import Tick, ticks, ticks_across, widest
 from clusterreel.render.style import SMALL, SMALLEST, Style
@@ -17,6 +18,8 @@ from clusterreel.render.view import Axis, View
 CORNER = 14
 _THINNEST = 0.2  # equal scales are given up when the data would fill less of a side than this
 _WAVES = 48
+_TAG = 240, 90  # the corner that a tag takes, with a margin
+_CORNER_SAMPLE = 20_000
 
 
 class Plot:
@@ -24,10 +27,11 @@ class Plot:
 
     def __init__(self, view: View, rect: Rect, style: Style, annotated: bool = True) -> None:
         self.view, self.outer, self.style = view, rect, style
-        self._labelled = annotated and view.labelled and not style.compact
+        self._annotated = annotated and not style.compact
+        self._labelled = self._annotated and view.labelled
         self._fit(rect)
         self._y_ticks: list[Tick] = []
-        if self._labelled or (annotated and self.note):
+        if self._labelled or (self._annotated and self.note):
             self._fit(rect.trim(bottom=32 + 36 * self._labelled))
         if self._labelled and view.kind != "line":
             # The labels take width from the plot, which can widen its range and change the labels.
@@ -52,6 +56,15 @@ class Plot:
     def xy(self) -> Floats:
         """The points on the screen."""
         return self.to_screen(self.view.xy).astype(np.float32)
+
+    @cached_property
+    def corner(self) -> Corner:
+        """Where a tag hides the fewest points."""
+        rect, (x, y) = self.rect, self.xy[:: len(self.xy) // _CORNER_SAMPLE + 1].T
+        across = {True: x < rect.x + _TAG[0], False: x > rect.right - _TAG[0]}
+        down = {True: y > rect.bottom - _TAG[1], False: y < rect.y + _TAG[1]}
+        corners = (Corner(left, low) for low in (False, True) for left in (False, True))
+        return min(corners, key=lambda c: np.count_nonzero(across[c.left] & down[c.low]))
 
     def to_screen(self, xy: Floats) -> Floats:
         """From the view's plane to the screen."""
@@ -94,7 +107,7 @@ class Plot:
         """The ticks, the names of the axes and the note, all outside `rect`."""
         style, rect, outer, muted = self.style, self.rect, self.outer, self.style.theme.muted
         marks: list[Mark] = []
-        if self.note:
+        if self._annotated and self.note:
             note = Text(self.note, outer.right, outer.bottom - 13, SMALLEST, muted, "end")
             marks.append(fitted(note, outer.width, style))
         if not self._labelled:

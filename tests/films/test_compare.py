@@ -13,6 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import clusterreel as cr
 from clusterreel.algorithms.comparison import Comparison, split_entries
+from clusterreel.output.tables import write_labels
 from clusterreel.render.lessons.compare.entries import counterparts
 
 SIX = "kmeans,kmeans@init=worst,spectral,dbscan,gmm,hierarchical@linkage=single"
@@ -64,11 +65,31 @@ def test_the_film_is_laid_out_and_paced_well(entries):
 
 def test_only_known_classes_name_a_winner():
     known = cr.compare("kmeans,hierarchical@linkage=single", "moons")
-    assert said(film_of(known), "Only Hierarchical clustering finds the known classes exactly")
-    assert said(film_of(known), "The silhouette prefers k-means, but")
+    assert said(film_of(known), "Only hierarchical clustering (linkage=single) finds the known")
+    assert said(film_of(known), "The silhouette prefers k-means. It rewards")
     unknown = film_of(cr.compare("kmeans,hierarchical@linkage=single", known.data.values, k=2))
     assert said(unknown, "no score can name a winner")
     assert not said(unknown, "known classes exactly")
+
+
+def test_runs_with_one_aim_are_ranked_by_it():
+    points = [[0, 0], [0, 1], [9, 0], [9, 1]]
+    film = film_of(cr.compare("kmeans@init=0,0;0,1,kmeans", points, k=2))
+    assert said(film, "the inertia small, and k-means gets it lowest: 1.")
+    assert not said(film_of(cr.compare("kmeans@k=2,kmeans@k=3", points)), "inertia")
+
+
+def test_labels_csv_has_a_column_for_each_entry(tmp_path):
+    run = cr.compare("kmeans@k=2,kmeans@k=3,dbscan@eps=2@min-samples=2", [0, 1, np.nan, 9, 30])
+    write_labels(run.result, tmp_path / "labels.csv")
+    assert (tmp_path / "labels.csv").read_text().splitlines() == [
+        "row,cluster,kmeans@k=2,kmeans@k=3,dbscan",
+        "1,0,0,0,0",
+        "2,0,0,0,0",
+        "3,,,,",
+        "4,0,0,1,-1",
+        "5,1,1,2,-1",
+    ]
 
 
 def test_runs_that_agree_are_not_ranked():

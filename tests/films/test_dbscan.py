@@ -84,10 +84,10 @@ def test_the_numbers_in_the_captions_are_the_runs():
         f"holds 5 points: radius {np.sort(distances[crowded])[4]:.3g}.",
         f"larger radius: {np.sort(distances[lonely])[4]:.3g}.",
         f"suggests the radius ε = {result.eps:g}.",
-        f"One has {counts[crowded]}; the other only {counts[lonely]}.",
-        f"{core.sum()} points pass the test and are core, leaving {(~core).sum()}.",
+        f"One of these has {counts[crowded]}, the other only {counts[lonely]}.",
+        f"Of the {len(core)} points, {core.sum()} pass this test",
         f"The {(distances[seed, core] <= result.eps).sum() - 1} other core points",
-        f"this cluster has {(result.clusters[core] == result.clusters[seed]).sum()}.",
+        f"this cluster has {(result.clusters[core] == result.clusters[seed]).sum()} of",
         f"{(reached & ~core).sum()} border points",
         f"2 clusters and {(~reached).sum()} noise points",
     ):

@@ -79,12 +79,12 @@ def test_the_numbers_in_the_captions_are_the_runs():
     for phrase in (
         f"explains the data: −{-likelihoods[0]:,.0f}.",
         f"rises by {gains[0]:.3g}.",
-        f"Round 3 gains {gains[2]:.3g}.",
+        f"Round 3 adds {gains[2]:.3g} to",
         f"Rounds 4 to 8 creep along a plateau, gaining {gains[3:8].sum():.3g}.",
         f"gain {gains[8:].sum():.3g} by round {len(gains)}.",
         f"Round {len(gains)} gains only {gains[-1]:.3g},",
         f"{doubtful} point stays in doubt",
-        "clusters of {}, {} and {}.".format(*run.result.sizes),
+        "clusters of {}, {} and {} points.".format(*run.result.sizes),
     ):
         assert said(film, phrase), (phrase, captions(film))
     shares = weighted[0][film.stage.analysis.probe] / weighted[0][film.stage.analysis.probe].sum()

@@ -40,8 +40,16 @@ def test_the_flagship_is_smooth_and_true():
     film = film_of(run)
     assert_no_jumps(film)
     assert said(film, f"closest points, {pdist(run.data.points).min():.3g} apart")
-    assert said(film, "3 is a natural number")
+    assert said(film, "speaks for k = 3")
     assert not said(film, "chains")
+
+
+def test_equal_points_and_tied_cuts_are_told_as_such():
+    film = film_of(cr.Hierarchical(k=2, linkage="single").record([0, 0, 0, 2, 4, 6]))
+    assert said(film, "in 2 merges at distance 0")
+    assert said(film, "the two closest merge, at distance 2")
+    assert said(film, "no cut gives exactly 2 clusters")
+    assert not said(film, "branches cross")
 
 
 def test_a_forced_cut_is_not_called_natural_and_chaining_is_named():

@@ -35,6 +35,8 @@ RUNS = {
     "poor start": lambda: cr.KMeans(init="0,0;0,1").record([[0, 0], [0, 1], [9, 0], [9, 1]]),
     "empty cluster": lambda: cr.KMeans(init="0,0;1,0;40,40").record("blobs"),
     "capped": lambda: cr.KMeans(k=9, init="random", max_iter=2).record("uniform"),
+    "auto": lambda: cr.KMeans(k="auto", k_range=(2, 5)).record("blobs", n=200),
+    "harmless worst": lambda: cr.KMeans(k=2, init="worst").record([0, 1, 2, 100, 101, 102]),
     "gpu": lambda: cr.KMeans(backend="gpu", init="random").record("blobs"),
 }
 
@@ -57,7 +59,7 @@ def test_any_data_is_laid_out_and_paced_well(name):
     assert_fit_for_a_page(film)
 
 
-@pytest.mark.parametrize("name", ["default", "empty cluster", "gpu"])
+@pytest.mark.parametrize("name", ["default", "empty cluster", "auto", "gpu"])
 def test_nothing_jumps(name):
     assert_no_jumps(film_of(run_of(name)))
 
@@ -98,9 +100,13 @@ def test_the_numbers_in_captions_are_the_runs():
         ("ends the run before it has settled", "capped", "default"),
         ("no point switches", "default", "capped"),
         ("pure noise", "many points", "default"),
-        ("We follow the best", "default", "flagship"),
+        ("we follow the best", "default", "flagship"),
         ("flat shadow", "50 columns", "default"),
         ("borders lie halfway", "default", "50 columns"),
+        ("dominates the distances", "unequal ranges", "five points"),
+        ("drawn at the edge", "empty cluster", "poor start"),
+        ("From k = 2 to 5, it is highest at 3", "auto", "default"),
+        ("even the worst start", "harmless worst", "default"),
         ("workgroups of 256", "gpu", "flagship"),
     ],
 )
@@ -123,6 +129,23 @@ def test_unequal_scales_and_hidden_points_are_owned_up_to():
     cropped = film_of(run_of("five points"), xlim=(-1, 2), xlabel="across")
     assert any("3 points out of view" in text for text in texts(cropped, 0))
     assert "across" in texts(cropped, 0)
+
+
+def test_a_far_start_does_not_shrink_the_data():
+    far, usual = (
+        film_of(run_of(name)).stage.analysis.view for name in ("empty cluster", "default")
+    )
+    assert (far.x.high, far.y.high) == (usual.x.high, usual.y.high)
+    film = film_of(run_of("empty cluster"))
+    assert {"A", "B", "C"} <= set(texts(film, film.timeline.stills["start"].frame))
+
+
+def test_a_tag_takes_an_empty_corner():
+    film = film_of(run_of("five points"), xlim=(-0.5, 6.5), ylim=(-0.5, 6.5))
+    shapes = [placed.shape for placed in flatten(film.marks(film.poster))]
+    tag = next(s for s in shapes if isinstance(s, Text) and s.text == "converged")
+    assert tag.x < film.layout.stage.cx
+    assert tag.y < film.layout.stage.cy
 
 
 def test_plot_columns_choose_the_axes():

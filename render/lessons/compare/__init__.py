@@ -41,7 +41,7 @@ def _script(
 ) -> Script:
     script = Script(Shot())
     script.chapter("data", words("compare.chapter.data"))
-    script.say(words("compare.data", count=len(entries), n=run.data.n), Priority.KEY)
+    script.say(words("compare.data", count=len(entries)), Priority.KEY)
     script.play(2.5, opening=1, ease=linear)
     say_how_data_is_shown(script, view, words)
 
@@ -53,6 +53,7 @@ def _script(
     for count, idea in enumerate(ideas, 1):
         script.say(idea, Priority.NORMAL if count < len(ideas) else Priority.DETAIL)
         seconds = times[count - 1] * max(_RACE_SECONDS / sum(times), 1)
+        script.set(spoken_of=tuple(i for i, entry in enumerate(entries) if entry.idea == idea))
         script.play(seconds, race=sum(times[:count]) / sum(times), ease=linear)
         if count == (len(ideas) + 1) // 2:
             script.still()
@@ -62,8 +63,9 @@ def _script(
 
     script.chapter("scores", words("compare.chapter.scores"))
     script.say(findings[0], Priority.ANSWER)
-    script.play(1.2, board=1)
-    script.play(1.8, bars=1)
+    script.play(0.8, board=1)
+    script.play(0.7, bars=1)
+    script.wait(1.5)
     for finding in findings[1:]:
         script.say(finding, Priority.KEY, aside=True)
     return script

@@ -1,5 +1,6 @@
 """The compared runs, each with its own story and with colours matched to the first run's."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,11 +12,15 @@ from clusterreel.render.lessons import story_of
 from clusterreel.render.settings import FilmSettings
 from clusterreel.render.story import Story
 from clusterreel.render.style import Style
+from clusterreel.render.words import Words
+
+_PLAIN = ("k", "seed", "weights")  # settings that do not belong in a title
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
     title: str
+    name: str  # the title, as it is written inside a sentence
     idea: str  # the algorithm in one sentence
     result: Result
     story: Story
@@ -26,14 +31,32 @@ def entries_of(run: Run, style: Style, settings: FilmSettings) -> list[Entry]:
     assert isinstance(run.algorithm, Comparison)
     runs: list[Run] = [step.state["run"] for step in run.steps if "run" in step.state]
     entries: list[Entry] = []
-    for own, (_, setting) in zip(runs, run.algorithm.titles(), strict=True):
+    words, titles = style.words, run.algorithm.titles()
+    for own, (kind, setting), spec in zip(runs, titles, run.algorithm.specs(), strict=True):
         matches = counterparts(runs[0].result, own.result)
         story = story_of(own, in_tile(style, matches), settings)
-        title = story.title.partition(":")[0] + f" ({setting})" * bool(setting)
-        key = f"{type(own.algorithm).lesson}.idea"
-        idea = style.words(key) if key in style.words else own.algorithm.summary()
-        entries.append(Entry(title, idea, own.result, story, matches))
+        if sum(other == kind for other, _ in titles) == 1:
+            setting = ", ".join(s for s in spec.split("@")[1:] if s.partition("=")[0] not in _PLAIN)
+        title, suffix = story.title.partition(":")[0], f" ({setting})" * bool(setting)
+        lesson, idea = type(own.algorithm).lesson, own.algorithm.summary()
+        name = words(key) if (key := f"compare.name.{lesson}") in words else title
+        if (key := f"{lesson}.idea") in words:
+            idea = words(key)
+        elif idea and title.casefold() not in idea.casefold():
+            idea = words("compare.idea", name=title, summary=idea)
+        entries.append(Entry(title + suffix, name + suffix, idea, own.result, story, matches))
     return entries
+
+
+def shared_cost(entries: Sequence[Entry], words: Words) -> tuple[str, list[float]] | None:
+    """The name and values of a cost, if every entry set out to make the very same one small."""
+    results = [entry.result for entry in entries]
+    costs = [result.objective for result in results if result.objective is not None]
+    key, is_same = (
+        f"compare.cost.{results[0].algorithm}",
+        len({(r.algorithm, r.k) for r in results}) == 1,
+    )
+    return (words(key), costs) if is_same and key in words and len(costs) == len(results) else None
 
 
 def in_tile(style: Style, matches: tuple[int, ...]) -> Style:

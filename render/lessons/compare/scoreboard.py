@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from clusterreel.arrays import Ints
 from clusterreel.render.draw.marks import BOLD, Mark, Rects, Text
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.lessons.compare.entries import Entry, in_tile
+from clusterreel.render.lessons.compare.entries import Entry, in_tile, shared_cost
 from clusterreel.render.memo import remembered
 from clusterreel.render.parts.plot import CORNER, Plot
 from clusterreel.render.parts.recolor import narrowed
@@ -46,6 +46,8 @@ class Scoreboard:
         if not all(result.converged for result in results):
             ended = [words("compare.yes" if r.converged else "compare.no") for r in results]
             columns.append(Column(words("compare.converged"), ended))
+        if cost := shared_cost(entries, words):
+            columns.append(Column(cost[0], [words.compact(value) for value in cost[1]]))
         for name in ("silhouette", "ari"):
             values = [getattr(result, name) for result in results]
             if any(value is not None for value in values):
@@ -79,10 +81,10 @@ class Scoreboard:
         """All that stands still, and the tracks of the bars."""
         theme, is_roomy = style.theme, rect.width >= _ROOMY
         columns = [column for column in self.columns if is_roomy or not column.minor]
-        height = min(rect.height - 66, 250 * len(self.titles))
+        height = min(rect.height - 66, 340 * len(self.titles))
         head, body = rect.inset(0, (rect.height - 66 - height) / 2).split_y(66)
         rows = body.grid(1, len(self.titles), 12 if is_roomy else 6)
-        picture = min(rows[0].height * 1.7, rect.width / 5) if is_roomy else 0
+        picture = min(rows[0].height * 1.7, rect.width / 4.5) if is_roomy else 0
         weights = [2.0, *(1.9 if column.bars else 1.1 for column in columns)]
         unit = (rect.width - picture - 32) / sum(weights)
         lefts = [rect.x + picture + 20 + unit * sum(weights[:i]) for i in range(len(weights))]

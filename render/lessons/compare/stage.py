@@ -3,19 +3,20 @@
 import math
 from dataclasses import dataclass
 
-from clusterreel.render.draw.marks import BOLD, Group, Mark, Text
+from clusterreel.render.draw.marks import BOLD, Group, Mark, Rects, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.compare.entries import Entry, in_tile
 from clusterreel.render.lessons.compare.scoreboard import Scoreboard
 from clusterreel.render.memo import remembered
 from clusterreel.render.motion import during, lerp
+from clusterreel.render.parts.plot import CORNER, Plot
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.story import Stage
 from clusterreel.render.style import BODY, SMALLEST, Style
 from clusterreel.render.timeline import Timeline
 
 _TICKS_A_SECOND = 200  # of a tile's own timeline, fine enough to play smoothly at any speed
-_HEADER = 42
+_HEADER, _FOOTER = 42, 34
 _TILE_SHAPE = 1.5
 
 
@@ -23,6 +24,7 @@ _TILE_SHAPE = 1.5
 class Shot:
     opening: float = 0.0  # through each lesson's first chapter
     race: float = 0.0  # from there to its result
+    spoken_of: tuple[int, ...] = ()  # the tiles that the caption is about
     finished: float = 0.0
     board: float = 0.0
     bars: float = 0.0
@@ -54,14 +56,17 @@ class CompareStage:
     def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         if shot.board >= 0.5:
             return [Group(self.board.marks(rect, style, shot.bars), during(shot.board, 0.5, 1))]
-        marks: list[Mark] = []
-        for tile, (cell, own) in zip(self.tiles, self._cells(rect, style), strict=True):
+        cells, footer = self._layout(rect, style)
+        marks: list[Mark] = [*footer]
+        for number, (tile, (cell, own)) in enumerate(zip(self.tiles, cells, strict=True)):
             now = tile.timeline.at(tile.tick(shot))
             header, body = cell.split_y(_HEADER)
             marks.append(Group(tile.stage.draw(now.shot, body, own), clip=body.inset(-4)))
-            title = Text(
-                tile.title, header.x + 4, header.y + 17, BODY, style.theme.ink, weight=BOLD
-            )
+            is_lit = number in shot.spoken_of and not style.page
+            ink = style.theme.accent if is_lit else style.theme.ink
+            if is_lit:
+                marks.append(Rects([body], ink, radius=CORNER, ring=2))
+            title = Text(tile.title, header.x + 4, header.y + 17, BODY, ink, weight=BOLD)
             marks.append(title := fitted(title, header.width - 8, style))
             chapter = tile.timeline.chapters[now.chapter].text
             found = style.words("compare.found", count=tile.clusters)
@@ -76,6 +81,22 @@ class CompareStage:
         return []
 
     @remembered
+    def _layout(self, rect: Rect, style: Style) -> tuple[list[tuple[Rect, Style]], list[Mark]]:
+        """The tiles, over one line that says for them all what their axes are."""
+        view, cells = self.board.view, self._cells(rect.trim(bottom=_FOOTER), style)
+        axes = style.words(
+            "compare.line" if view.kind == "line" else "compare.axes",
+            x=view.x.label,
+            y=view.y.label,
+        )
+        note = Plot(view, cells[0][0].trim(top=_HEADER), cells[0][1]).note
+        if not (note or view.labelled):
+            return self._cells(rect, style), []
+        text = " · ".join(filter(None, [note, axes * view.labelled]))
+        y = cells[-1][0].bottom + _FOOTER - 13
+        line = Text(text, rect.right, y, SMALLEST, style.theme.muted, "end")
+        return cells, [fitted(line, rect.width, style)]
+
     def _cells(self, rect: Rect, style: Style) -> list[tuple[Rect, Style]]:
         """The grid that gives the largest pictures, with a short last row centred."""
         count, gap = len(self.tiles), 20

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from clusterreel.render.lessons.compare.entries import Entry
+from clusterreel.render.lessons.compare.entries import Entry, shared_cost
 from clusterreel.render.words import Words
 
 _TIE = 0.005  # scores that read the same at two decimals
 _GOOD = 0.8
 _ALIKE = 0.9
+_CLOSE = 0.95
 _MISLED = 0.1  # the silhouette's favourite is this much further from the truth than the best
 
 
@@ -21,9 +22,16 @@ def verdict(
     lowest, a, b = min((agreement[a][b], a, b) for a, b in combinations(range(len(entries)), 2))
 
     def named(key: str, chosen: list[int], **values: str) -> str:
-        names = words.join([entries[i].title for i in chosen])
-        return words(f"compare.{key}", names=names, count=len(chosen), **values)
+        names = words.join([entries[i].name for i in chosen])
+        sentence = words(f"compare.{key}", names=names, count=len(chosen), **values)
+        # A name that is its own title, such as k-means, keeps its case.
+        first = entries[chosen[0]]
+        is_lowered = sentence.startswith(first.name) and first.name != first.title
+        return sentence[0].upper() + sentence[1:] if is_lowered else sentence
 
+    cost, costs = shared_cost(entries, words) or ("", [])
+    cheapest = [i for i, value in enumerate(costs) if value <= min(costs) * (1 + _TIE)]
+    cheapest = cheapest if len(cheapest) < len(entries) else []
     findings = []
     if aris:
         best = max(aris)
@@ -31,14 +39,20 @@ def verdict(
         key = "exact" if best == 1 else "best" if best >= _GOOD else "none_good"
         key = f"all_{key}" if len(winners) == len(entries) else key
         findings.append(named(key, winners, ari=words.score(best)))
+        if close := [i for i, ari in enumerate(aris) if ari >= _CLOSE and i not in winners]:
+            findings.append(named("close", close))
         if favourites and max(aris[i] for i in favourites) < best - _MISLED:
             findings.append(named("misled", favourites))
     elif lowest >= _ALIKE:
         findings.append(words("compare.same" if lowest == 1 else "compare.alike"))
-    else:
+    elif not cheapest:
         findings.append(words("compare.no_winner"))
         if favourites and len(favourites) < len(entries):
             findings.append(named("silhouette", favourites))
+    if cheapest:
+        findings.append(
+            named("cheapest", cheapest, cost=cost.lower(), value=words.number(min(costs)))
+        )
     if lowest < _ALIKE:
         key = "differ_most" if len(entries) > 2 else "differ"
         findings.append(named(key, [a, b], ari=words.score(lowest)))

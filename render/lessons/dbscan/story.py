@@ -12,7 +12,6 @@ RADIUS, CORE, SEED, SPREAD, BORDER, NOISE = range(6)
 _SLOW_WAVES = 2  # after the first seed
 _WAVE_SECONDS = 0.4
 _FASTEST_FRONTIER = 12  # waves a second; past this its outlines would flicker
-_UNEVEN = 10  # a column with this many times the range of another decides the distances
 
 
 class DbscanNarrator(Narrator):
@@ -55,8 +54,6 @@ class DbscanNarrator(Narrator):
             script.wait(1.2)
         if shape == "circle" and not self._equal_scales:
             self._say("ellipses", aside=True)
-        if (name := self._dominant_column()) is not None:
-            self._say("uneven", Priority.DETAIL, aside=True, name=name)
         sampled = len(analysis.measured) < result.n
         self._say("curve_sample" if sampled else "curve", count=len(analysis.measured))
         script.play(0.3, crowded=0, lonely=0, glow=1)
@@ -65,13 +62,6 @@ class DbscanNarrator(Narrator):
         self._say(self._cut_key(), eps=analysis.eps_text, suggested=result.suggested_eps)
         script.play(0.4, crowded=1, lonely=1)
         script.play(1.5, cut=1, crowded_reach=2, lonely_reach=2)
-
-    def _dominant_column(self) -> str | None:
-        view = self.analysis.view
-        narrow, wide = sorted((view.x, view.y), key=lambda axis: axis.high - axis.low)
-        uneven = wide.high - wide.low > _UNEVEN * (narrow.high - narrow.low) > 0
-        is_data = view.kind == "plane" and not (wide.fixed or narrow.fixed)
-        return wide.label[:30] if uneven and is_data else None
 
     def _cut_key(self) -> str:
         if self.result.eps != self.result.suggested_eps:
@@ -91,7 +81,7 @@ class DbscanNarrator(Narrator):
         script.play(1.0, judged=1)
         others = result.n - result.core
         key = "none_core" if not result.core else "sorted_out" if others else "all_core"
-        self._say(key, count=result.core, others=others)
+        self._say(key, count=result.core, n=result.n)
         script.play(0.5, crowded=0, lonely=0)
         script.play(1.4, sorted=1, steps=self.run.find("core"))
 

@@ -60,6 +60,11 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
         if step.centers is not None:
             numbers = _numbers(np.arange(len(step.centers)), run)
             scene = replace(scene, centers=view.project(step.centers), center_clusters=numbers)
+        elif step.labels is not None and scene.xy is not view.xy and result.centers is None:
+            # Points that have gathered on one spot would hardly show without a letter there.
+            numbers = np.unique(scene.clusters[scene.clusters >= 0])
+            means = cluster_means(scene.xy.astype(float), scene.clusters)[numbers]
+            scene = replace(scene, centers=means, center_clusters=numbers)
         scenes.append(scene)
     if result.centers is None:
         centers = cluster_means(data.points, result.clusters)

@@ -1,6 +1,7 @@
 """Points that change colour or move, and centres that follow."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from clusterreel.render.draw.marks import Group, Mark, Segments
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.default.analysis import Analysis
 from clusterreel.render.memo import remembered
-from clusterreel.render.motion import between, lerp
-from clusterreel.render.parts.badges import badges
+from clusterreel.render.motion import between, during, lerp
+from clusterreel.render.parts.badges import badges, trails
 from clusterreel.render.parts.chart import live_chart
 from clusterreel.render.parts.labels import chart_then_sizes, time_lapse
 from clusterreel.render.parts.plot import Plot
@@ -50,11 +51,11 @@ class DefaultStage:
             lit = mix(style.theme.neutral, style.theme.accent, away)
             color, _ = self._recolor(before, after, style).at(t, lit)
         marks.append(plot.dots(color, pick, xy))
-        return [
-            *marks,
-            *self._centers(before, after, t, plot),
-            time_lapse(plot.rect, style, shot.lapse),
-        ]
+        lapse = time_lapse(plot.rect, style, shot.lapse, plot.corner)
+        if not self.analysis.points_move and before and shot.sizes < 0.3:
+            ways = self._center_trails(before, after, t, plot)
+            marks.append(plot.clipped(ways, 1 - during(shot.sizes, 0, 0.3)))
+        return [*marks, *self._centers(before, after, t, plot, lapse), lapse]
 
     def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         chart, words = self.analysis.charts[0], style.words
@@ -86,16 +87,28 @@ class DefaultStage:
             return [origins]
         stops = self._stops(reached, plot)
         faint = fade(neutral, min(0.16 * (1000 / len(xy)) ** 0.3, 0.5))
-        trails: list[Mark] = [Segments(stops[: -len(xy)], stops[len(xy) :], 1.2, faint)]
+        lines: list[Mark] = [Segments(stops[: -len(xy)], stops[len(xy) :], 1.2, faint)]
         if reached < len(self.scenes) - 2:  # the way back leaves no trail
-            trails.append(Segments(stops[-len(xy) :], xy, 1.2, faint))
-        return [origins, plot.clipped(trails)]
+            lines.append(Segments(stops[-len(xy) :], xy, 1.2, faint))
+        return [origins, plot.clipped(lines)]
 
     @remembered
     def _stops(self, reached: int, plot: Plot) -> Floats:
         return plot.to_screen(np.vstack([scene.xy for scene in self.scenes[: reached + 1]]))
 
-    def _centers(self, before: int, after: int, t: float, plot: Plot) -> list[Mark]:
+    def _center_trails(self, before: int, after: int, t: float, plot: Plot) -> list[Mark]:
+        """The way that the centres have come, through scenes that have the same ones."""
+        moves = [
+            (old.centers, lerp(old.centers, new.centers, t if at == before else 1))
+            for at, (old, new) in enumerate(pairwise(self.scenes[: after + 1]))
+            if np.array_equal(old.center_clusters, new.center_clusters)
+        ]
+        if not moves:
+            return []
+        start, end = (plot.to_screen(np.vstack(ends)) for ends in zip(*moves, strict=True))
+        return trails(start, end, len(self.scenes[before].centers), plot.style)
+
+    def _centers(self, before: int, after: int, t: float, plot: Plot, tag: Group) -> list[Mark]:
         """A centre glides if its cluster is in both scenes, and otherwise fades."""
         old, new = (
             dict(zip(scene.center_clusters.tolist(), scene.centers, strict=True))
@@ -105,4 +118,5 @@ class DefaultStage:
             return []
         start, end = (np.array([(b | a)[c] for c in clusters]) for a, b in ((old, new), (new, old)))
         alpha = np.array([lerp(float(c in old), float(c in new), t) for c in clusters])
-        return badges(plot.to_screen(lerp(start, end, t)), clusters, plot.rect, plot.style, alpha)
+        xy = plot.to_screen(lerp(start, end, t))
+        return badges(xy, clusters, plot.rect, plot.style, alpha, [tag])

@@ -3,10 +3,11 @@
 import numpy as np
 
 from clusterreel.algorithms.run import Run
-from clusterreel.render.lessons.common import say_agreement, say_how_data_is_shown
+from clusterreel.render.lessons.common import named_sizes, say_agreement, say_how_data_is_shown
 from clusterreel.render.lessons.default.analysis import Analysis, Scene, stat_title
 from clusterreel.render.lessons.default.stage import Shot
 from clusterreel.render.motion import linear
+from clusterreel.render.parts.chart import Chart
 from clusterreel.render.script import Priority, Script
 from clusterreel.render.style import Style
 from clusterreel.render.words import Words
@@ -41,7 +42,7 @@ def write_script(run: Run, analysis: Analysis, phases: list[str], style: Style) 
         tell(at)
     if has_lapse:
         passed = scenes[_TOLD_STEPS + 1 : last]
-        script.say(words("default.lapse", first=passed[0].step + 1, last=passed[-1].step + 1))
+        script.say(_lapse_caption(analysis.charts[0], passed[0].step, passed[-1].step, words))
         light(passed)
         script.play(0.2, lapse=1)
         steps = [scene.step for scene in passed]
@@ -55,7 +56,12 @@ def write_script(run: Run, analysis: Analysis, phases: list[str], style: Style) 
         script.say(words("default.return"))
         script.play(2.0, scene=last + 1)
     key = "capped" if not result.converged else "result_noise" if result.noise else "result"
-    values = {"count": result.k, "noise": result.noise, "steps": len(run.steps)}
+    sizes = named_sizes(result, words)
+    if result.converged and not result.k:
+        key = "only_noise"
+    elif key == "result" and sizes:
+        key = "result_sizes"
+    values = {"count": result.k, "noise": result.noise, "steps": len(run.steps), "sizes": sizes}
     script.say(words(f"default.{key}", **values), Priority.ANSWER)
     if not analysis.points_move:
         script.play(0.8, scene=last + 1)
@@ -63,6 +69,17 @@ def write_script(run: Run, analysis: Analysis, phases: list[str], style: Style) 
     script.result()
     say_agreement(script, result, words)
     return script
+
+
+def _lapse_caption(chart: Chart, first: int, last: int, words: Words) -> str:
+    """With the live chart's readings before and after, if they differ."""
+    told = words("default.lapse", first=first + 1, last=last + 1)
+    before, after = np.searchsorted(chart.x, [first + 0.5, last + 1.5]) - 1
+    if before < 0 or (old := words.number(chart.y[before])) == (
+        new := words.number(chart.y[after])
+    ):
+        return told
+    return f"{told} {words('default.change', name=chart.title, before=old, after=new)}"
 
 
 def _caption(run: Run, before: Scene, scene: Scene, words: Words) -> str:
@@ -75,6 +92,11 @@ def _caption(run: Run, before: Scene, scene: Scene, words: Words) -> str:
         if switched := int(np.count_nonzero(scene.clusters != before.clusters)):
             joined = bool((before.clusters < 0).all())
             events.append(words("default.joined" if joined else "default.switched", count=switched))
+        elif step.labels is not None and (scene.clusters >= 0).any():
+            events.append(words("default.settled"))
+        if step.centers is not None and not np.array_equal(scene.centers, before.centers):
+            key = "centers_move" if len(before.centers) else "centers_placed"
+            events.append(words(f"default.{key}", count=len(scene.centers)))
         if scene.xy is not before.xy and (scene.xy != before.xy).any():
             events.append(words("default.moved"))
     key, phase = "default.step" if events else "default.bare_step", step.phase.replace("_", " ")

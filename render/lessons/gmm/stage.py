@@ -74,14 +74,17 @@ class MixtureStage:
                 covered = apart.max(axis=1) < _CARD_MARGIN
                 named *= 1 - covered * during(shot.probe, 0.3, 0.6) * (1 - shot.probe_fade)
         nameless = Dots(xy[analysis.clusters < 0], 9, style.theme.neutral, edge=style.theme.ink)
+        signs = [
+            time_lapse(plot.rect, style, shot.lapse, plot.corner),
+            verdict(shot.converged, plot.rect, style, shot.verdict, plot.corner),
+        ]
         return [
             *marks,
             plot.clipped([*outlines, Group([nameless], shot.placed)]),
             plot.clipped([lines], 1 - shot.probe_fade),
-            *badges(tags, analysis.clusters, plot.rect, style, named),
+            *badges(tags, analysis.clusters, plot.rect, style, named, signs),
             plot.clipped([pie], 1 - shot.probe_fade),
-            time_lapse(plot.rect, style, shot.lapse),
-            verdict(shot.converged, plot.rect, style, shot.verdict),
+            *signs,
         ]
 
     def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:

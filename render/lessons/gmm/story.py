@@ -5,7 +5,12 @@ from typing import Any
 import numpy as np
 
 from clusterreel.algorithms.run import Run
-from clusterreel.render.lessons.common import Narrator, say_agreement, say_how_data_is_shown
+from clusterreel.render.lessons.common import (
+    Narrator,
+    named_sizes,
+    say_agreement,
+    say_how_data_is_shown,
+)
 from clusterreel.render.lessons.gmm.analysis import SURE, TOLD_ROUNDS, Analysis, change
 from clusterreel.render.lessons.gmm.stage import Shot
 from clusterreel.render.motion import linear
@@ -13,7 +18,6 @@ from clusterreel.render.script import Priority
 from clusterreel.render.style import Style
 
 START, EXPECT, MAXIMIZE, UNTIL, LABEL = range(5)
-_NAMED_SIZES = 5
 _STILL = 0.01  # a change of under this share of the picture is hard to see
 _SHARED = 0.95
 _ESCAPE = 0.05  # log-likelihood a point
@@ -43,7 +47,8 @@ class MixtureNarrator(Narrator):
         self._chapter("data")
         self._say("goal", count=self.result.components)
         self.script.play(1.8, appear=1, ease=linear)
-        say_how_data_is_shown(self.script, self.analysis.view, self.words)
+        is_round = self.run.algorithm.changed().get("covariance") == "spherical"
+        say_how_data_is_shown(self.script, self.analysis.view, self.words, by_distance=is_round)
         if bic := self.analysis.bic:
             self._say("chose_k", low=int(bic.x[0]), high=int(bic.x[-1]), k=self.result.components)
             self.script.play(2.0, tried=1, ease=linear)
@@ -53,9 +58,10 @@ class MixtureNarrator(Narrator):
         self._chapter("start")
         script.light(START)
         trials = len(result.restarts)
-        key = "start.best" if trials > 1 else f"start.{result.init}"
-        self._say(key, count=result.components, trials=trials)
+        self._say(f"start.{result.init}", count=result.components)
         script.play(1.8, placed=1, bic=0, ease=linear, steps=[self.scenes[0].step])
+        if trials > 1:
+            self._say("start.best", Priority.DETAIL, aside=True, trials=trials)
         shape = "bell" if self.analysis.view.kind == "line" else "ellipse"
         self._say(shape, Priority.DETAIL, aside=True)
         self._say(
@@ -100,17 +106,19 @@ class MixtureNarrator(Narrator):
     def _iterate(self) -> None:
         script, result, last = self.script, self.result, len(self.scenes) - 1
         self._chapter("iterate")
-        for scene in range(2, min(TOLD_ROUNDS, last) + 1):
+        told = last if last == TOLD_ROUNDS + 1 else min(TOLD_ROUNDS, last)
+        for scene in range(2, told + 1):
             key, priority = (
                 ("again", Priority.NORMAL) if scene == 2 else ("round_gain", Priority.DETAIL)
             )
+            key = "once_more" if scene == last > 2 else key  # its gain is told next
             self._say(key, priority, round=scene, gain=self._gain(scene - 1, scene))
             script.light(EXPECT)
             script.play(1.0, shares=scene - 1, steps=[self.scenes[scene].step - 1])
             script.light(MAXIMIZE)
             script.play(1.3, model=scene, steps=[self.scenes[scene].step])
             script.still()
-        if last > TOLD_ROUNDS:
+        if last > told:
             self._time_lapse(last)
         script.light(UNTIL)
         if result.converged:
@@ -159,8 +167,7 @@ class MixtureNarrator(Narrator):
             self._say("doubtful", aside=True, count=doubtful, sure=words.percent(SURE))
             script.play(1.0, doubts=1)
             script.wait(1.0)
-        if 1 < result.k <= _NAMED_SIZES:
-            sizes = words.join([words.number(size) for size in result.sizes])
+        if sizes := named_sizes(result, words):
             self._say("result_sizes", Priority.ANSWER, sizes=sizes)
         else:
             self._say("result", Priority.ANSWER, count=result.k)

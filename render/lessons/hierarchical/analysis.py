@@ -15,6 +15,7 @@ from clusterreel.render.view import View
 FIRST_TOLD, LAST_TOLD = 2, 5
 _LAPSE_SCENES = 56
 _EXAMPLE_SIZES = range(3, 400)  # clusters large enough to see, and small enough to measure again
+_EXAMPLE_LEFT = 8
 _MOST_LINKS = 80
 
 
@@ -39,7 +40,8 @@ def analyse(run: Run, settings: FilmSettings, style: Style) -> Analysis:
     example = _example(tree)
     # Evenly in the square root of the clusters left: the many small merges pass quickest.
     left = np.linspace(n**0.5, 1, _LAPSE_SCENES) ** 2
-    scenes = {*(n - left.round().astype(int)).tolist(), *range(FIRST_TOLD + 1), n - result.k}
+    scenes = {*(n - left.round().astype(int)).tolist(), n - result.k}
+    scenes |= {*range(tree.repeats, tree.repeats + FIRST_TOLD + 1)}
     scenes |= {*range(n - 1 - LAST_TOLD, n), *((example - 1, example) if example else ())}
     assert result.centers is not None
     return Analysis(
@@ -82,13 +84,13 @@ def _colors(tree: Tree, clusters: Ints, style: Style) -> tuple[Ints, Ints]:
 
 
 def _example(tree: Tree) -> int | None:
-    """A merge of two fair-sized clusters, as near as there is one to a dozen clusters left."""
+    """The merge of two fair-sized clusters that is nearest to leaving `_EXAMPLE_LEFT`."""
     sizes = tree.size[tree.children]
     merges = 1 + np.flatnonzero(
         (sizes[:, 1] >= _EXAMPLE_SIZES[0]) & (sizes[:, 0] < _EXAMPLE_SIZES.stop)
     )
-    merges = merges[merges > FIRST_TOLD]
-    return int(merges[np.abs(tree.n - merges - 12).argmin()]) if len(merges) else None
+    merges = merges[merges > tree.repeats + FIRST_TOLD]
+    return int(merges[np.abs(tree.n - merges - _EXAMPLE_LEFT).argmin()]) if len(merges) else None
 
 
 def _links(run: Run, tree: Tree, example: int | None, view: View) -> tuple[Floats, Floats]:

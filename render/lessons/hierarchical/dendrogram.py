@@ -49,7 +49,7 @@ class Dendrogram:
         # Ticks that go have faded before those that come appear, so no two labels overlap.
         for tick in old if self._t < 0.5 else new:
             is_kept = round(tick.value / self.top, 9) in was & stays
-            y = area.bottom - area.height * tick.value / self.top
+            y = self._level(tick.value)
             label = Text(tick.label, area.x - 12, y, SMALLEST, muted, "end")
             line = Path([(area.x, y), (area.right, y)], style.theme.grid, 1.2)
             alpha = (is_kept or abs(2 * self._t - 1)) * during(y, area.y - 8, area.y)
@@ -84,9 +84,18 @@ class Dendrogram:
         return Group([Segments(start, end, self.width + 2, accent), Dots(feet, 6, accent)])
 
     def knife(self, height: float) -> Mark:
-        y = self.area.bottom - self.area.height * height / self.top
+        y = self._level(height)
         line = [(self.area.x, y), (self.area.right, y)]
         return Path(line, self.style.theme.accent, 3, dash=(12, 9))
+
+    def crossings(self, nodes: Ints, height: float) -> Floats:
+        """Where the branches above these nodes pass this height."""
+        xy = self._place(nodes)
+        xy[:, 1] = self._level(height)
+        return xy
+
+    def _level(self, height: float) -> float:
+        return self.area.bottom - self.area.height * height / self.top
 
     def _place(self, nodes: Ints) -> Floats:
         area, shares = self.area, np.minimum(self.tree.height[nodes] / self.top, 1)

@@ -21,6 +21,9 @@ from clusterreel.render.parts.recolor import Recolor
 from clusterreel.render.style import Style
 
 _MOST_BUBBLES = 70
+_BOLD_MERGES = 30  # the top of the tree stays bold, however fine its twigs
+_NARROW = 420
+_NAME_ROOM = 60
 
 
 @dataclass(frozen=True)
@@ -49,34 +52,36 @@ class HierarchicalStage:
             return [*marks, plot.appearing(shot.appear, style.theme.neutral)]
         before, after, t = between(shot.scene, len(self.scenes))
         marks.append(plot.clipped(self._bubbles(before, after, t, plot)))
-        marks.append(plot.dots(*self._recolor(before, after, style).at(t)))
+        color, pick = self._recolor(before, after, style).at(t)
+        marks.append(plot.dots(color, pick))
         if shot.mark:
-            marks.append(plot.clipped(self._marked_pair(shot, plot), shot.mark))
+            marks.append(plot.clipped(self._marked_pair(shot, color, pick, plot), shot.mark))
         centers = plot.to_screen(self.analysis.centers)
         marks += badges(centers, range(len(centers)), plot.rect, style, shot.cut)
-        return [*marks, time_lapse(plot.rect, style, shot.lapse)]
+        return [*marks, time_lapse(plot.rect, style, shot.lapse, plot.corner)]
 
     def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        before, after, t = between(shot.grown, len(self.scenes))
+        before, after, t = between(shot.scene, len(self.scenes))
         merges, chart = lerp(float(self.scenes[before]), self.scenes[after], t), self.analysis.chart
         label, value = chart.title, "–"
         if now := int(merges + 0.5):
-            label = style.words("hierarchical.reading", merge=now, count=self.tree.n - now)
+            label = style.words("hierarchical.reading", count=self.tree.n - now)
             value = style.words.number(chart.y[now - 1])
-        live = live_chart(chart, merges - 1, label, value, rect, style)
+        live = live_chart(chart, merges - 1, label, value, rect, style, 0.35 * shot.knife)
         return chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)
 
     @remembered
     def _layout(self, rect: Rect, style: Style) -> tuple[Plot, Rect | None]:
-        """The dendrogram goes beside the points, or below if that leaves them much larger."""
+        """The dendrogram goes beside the points, or below if that gives either much more room."""
         view = self.analysis.view
         if style.compact:
             return Plot(view, rect, style), None
         left, right = rect.split_x(0.6 * rect.width, 16)
-        upper, lower = rect.split_y(0.6 * rect.height, 16)
+        upper, lower = rect.split_y(0.58 * rect.height, 16)
         beside, above = Plot(view, left, style), Plot(view, upper, style)
-        is_larger = above.equal and above.scale[0] > 1.3 * beside.scale[0]
-        return (above, lower) if is_larger and rect.height >= 560 else (beside, right)
+        gain = 0.8 if right.width < _NARROW else 1.3 if above.equal else np.inf
+        is_better = np.prod(above.scale) / np.prod(beside.scale) > gain**2
+        return (above, lower) if is_better and rect.height >= 560 else (beside, right)
 
     def _dendrogram(self, shot: Shot, card: Rect, style: Style) -> list[Mark]:
         before, after, t = between(shot.grown, len(self.scenes))
@@ -86,9 +91,12 @@ class HierarchicalStage:
         color, pick = self._branch_colors(style).at(shot.cut)
         marks = [Rects([card], style.theme.panel, radius=CORNER), *dendrogram.axes()]
         marks.append(Group([dendrogram.leaves(color, pick)], shot.appear))
+        bold = max(self.tree.n - 1 - _BOLD_MERGES, 0)
         for first, last, grown in ((0, done, 1), (done, next_done, t)):
-            start, end, nodes = dendrogram.branches(first, last, grown)
-            marks.append(Segments(start, end, dendrogram.width, color, pick[nodes]))
+            middle = min(max(bold, first), last)
+            for merges, width in (((first, middle), dendrogram.width), ((middle, last), 3)):
+                start, end, nodes = dendrogram.branches(*merges, grown)
+                marks.append(Segments(start, end, width, color, pick[nodes]))
         if shot.mark:
             grown = 1 if done >= shot.marked else t
             marks.append(Group([dendrogram.highlight(shot.marked, grown)], shot.mark))
@@ -98,6 +106,10 @@ class HierarchicalStage:
                 self.tree.cut_height(self.tree.n - self.scenes[i]) for i in (before, after)
             )
             marks.append(Group([dendrogram.knife(lerp(low, high, t))], shot.knife))
+        if shot.cut and (k := len(self.analysis.sizes)) * _NAME_ROOM <= dendrogram.area.width:
+            finals = self.tree.clusters(self.tree.n - k)
+            at = dendrogram.crossings(finals, self.tree.cut_height(k))
+            marks += badges(at, self.analysis.cut_wears[finals], card, style, shot.cut)
         return marks
 
     @remembered
@@ -140,13 +152,15 @@ class HierarchicalStage:
         start, end = corners.reshape(-1, 2), np.roll(corners, 1, axis=1).reshape(-1, 2)
         return [*marks, Segments(start, end, 1.5, np.repeat(colors, corners.shape[1], axis=0))]
 
-    def _marked_pair(self, shot: Shot, plot: Plot) -> list[Mark]:
+    def _marked_pair(self, shot: Shot, color: Floats, pick: Ints, plot: Plot) -> list[Mark]:
         theme = plot.style.theme
         members = np.concatenate([self.tree.points(c) for c in self.tree.children[shot.marked - 1]])
         reach = reaches(plot.xy[members], np.zeros(1, int)) + plot.radius + 15
         ring = outlines(reach + 70 * (1 - shot.mark))[0]
         marks: list[Mark] = [Path(ring, theme.accent, 3, closed=True)]
         if shot.marked == self.analysis.example:
+            veil = Rects([plot.rect.inset(2)], fade(theme.panel, 0.6), radius=CORNER)
+            marks[:0] = [veil, plot.dots(color, pick[members], plot.xy[members])]
             start, end = (plot.to_screen(ends) for ends in self.analysis.links)
             many, end = len(start) > 1, lerp(start, end, during(shot.mark, 0.3, 1))
             marks.append(Segments(start, end, 1.3 if many else 4, fade(theme.ink, 1 - 0.5 * many)))

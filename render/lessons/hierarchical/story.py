@@ -12,6 +12,7 @@ from clusterreel.render.words import Words
 
 START, FIND, MERGE, UNTIL, CUT = range(5)
 _CLEAR_GAP = 1.5  # the merge above the cut is this many times as high as the one below
+_TIED = 1e-9
 _LOPSIDED = 0.9
 
 
@@ -33,7 +34,7 @@ def write_script(run: Run, analysis: Analysis, words: Words) -> Script:
         script.light(FIND)
         script.set(marked=merge)
         script.play(0.9, mark=1)
-        script.wait(0.5)
+        script.wait(3.5 if merge == analysis.example else 0.5)
         if merge == analysis.example:
             script.still()
         script.light(MERGE)
@@ -56,11 +57,16 @@ def write_script(run: Run, analysis: Analysis, words: Words) -> Script:
 
     if n > 1:
         script.chapter("merge", words("hierarchical.chapter.merge"))
-        say("first", Priority.KEY, height=tree.height[n])
-        tell(1)
-    if n > FIRST_TOLD:
+    if repeats := tree.repeats:
+        say("repeats", count=repeats)
+        script.light(FIND, MERGE)
+        advance(repeats, 1.2, 2.4)
+    if n > repeats + 1:
+        say("first_apart" if repeats else "first", Priority.KEY, height=tree.height[n + repeats])
+        tell(repeats + 1)
+    if n > repeats + FIRST_TOLD:
         say("second")
-        tell(FIRST_TOLD)
+        tell(repeats + FIRST_TOLD)
     if analysis.example:
         lapse("lapse", analysis.example - 1)
         say(f"rule.{result.linkage}", Priority.KEY)
@@ -73,13 +79,15 @@ def write_script(run: Run, analysis: Analysis, words: Words) -> Script:
             advance(merge, 0.9, 0.9)
 
     script.chapter("cut", words("hierarchical.chapter.cut"))
-    say("cut", Priority.KEY, count=k, height=tree.cut_height(k))
+    below, above = (tree.height[min(2 * n - k + i, 2 * n - 2)] for i in (-1, 0))
+    is_tied = k > 1 and above - below <= _TIED * above
+    say("cut_tied" if is_tied else "cut", Priority.KEY, count=k, height=tree.cut_height(k))
     script.light(CUT)
     script.play(0.6, knife=1)
     script.play(2.6, scene=scenes.index(n - k), steps=run.find("cut"))
     script.play(0.9, cut=1)
-    if 1 < k < n and (below := tree.height[2 * n - 1 - k]) > 0:
-        ratio = tree.height[2 * n - k] / below
+    if 1 < k < n and below > 0 and not is_tied:
+        ratio = above / below
         key = "clear_gap" if ratio >= _CLEAR_GAP else "narrow_gap"
         values = {"ratio": words.number(ratio, 2), "more": words.percent(ratio - 1), "k": k}
         script.say(words(f"hierarchical.{key}", **values), aside=True)

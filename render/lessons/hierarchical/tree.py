@@ -39,6 +39,11 @@ class Tree:
     def n(self) -> int:
         return len(self.order)
 
+    @property
+    def repeats(self) -> int:
+        """How many of the first merges only join equal points."""
+        return int(np.count_nonzero(self.height[self.n :] == 0))
+
     def points(self, node: int) -> Ints:
         return self.order[self.first[node] : self.first[node] + self.size[node]]
 

@@ -15,8 +15,10 @@ from clusterreel.render.settings import FilmSettings
 from clusterreel.render.view import View
 from clusterreel.render.words import Words
 
-TOLD_ROUNDS = 4  # narrated one by one; later ones pass in a time-lapse
 WEIGHT_LEVELS = 12
+_TOLD_ROUNDS = range(4, 7)
+_EVENTFUL = 0.85  # a round that leaves less than this share of the inertia is worth telling
+_MOST_PROBED = 50  # centres; more may not have room for their letters
 _LAPSE_STEPS = 24
 _SHOWN_RESEEDS = 8
 _WEIGHTED_SEEDS = 4
@@ -35,6 +37,7 @@ class Scene:
     centers: Floats  # in the view, in the order that they were chosen
     labels: Ints  # a row of `centers` for each point, or -1
     reading: int  # its place on the chart
+    reseeded: int = 0  # the row of the centre that a re-seed moves
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +46,9 @@ class Analysis:
     clusters: Ints  # the final number of each row of centres
     sizes: Ints
     scenes: list[Scene]
+    told: int  # rounds narrated one by one; later ones pass in a time-lapse
     chart: Chart
+    by_k: Chart | None  # the silhouettes that chose k
     start: str  # how the shown run began: an init's name, or "relocated"
     weights: list[Ints]  # each point's chance to be picked after 1, 2... seeds, as a level
     probe: int | None  # a point whose nearest centre is plain to see
@@ -53,7 +58,8 @@ class Analysis:
 
 def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
     seed, measured = run.find("seed")[-1], run.find("assign", "reseed", "move")
-    shown = _shown_steps(run, measured)
+    told = _told_rounds(run)
+    shown = _shown_steps(run, measured, told)
     states = run.states([seed, *shown])
     start, first = states[seed].centers, states[shown[0]]
     assert start is not None
@@ -71,7 +77,9 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
         clusters=run.result.numbering,
         sizes=run.result.sizes,
         scenes=scenes,
+        told=told,
         chart=replace(chart, x=chart.x + is_move / 2, from_zero=chart.y.min() < chart.y.max() / 2),
+        by_k=chart_by_k(run, "score", words),
         start=kind,
         weights=_weights(run.data.points, start) if len(run.find("seed")) > 1 else [],
         probe=_probe(view, scenes[1]),
@@ -82,9 +90,26 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
     )
 
 
-def _shown_steps(run: Run, measured: list[int]) -> list[int]:
+def chart_by_k(run: Run, name: str, words: Words) -> Chart | None:
+    """A measure of each k that was tried."""
+    known = [e for e in run.result.details.get("k_curve", ()) if e[name] is not None]
+    if not (ks := [entry["k"] for entry in known]):
+        return None
+    values = np.array([entry[name] for entry in known])
+    marked = ks.index(run.result.k) if run.result.k in ks else None
+    title = words(f"kmeans.report.{name}_by_k")
+    return Chart(title, np.array(ks, float), values, "k", marked=marked)
+
+
+def _told_rounds(run: Run) -> int:
+    ends = [run.steps[index].stats["inertia"] for index in run.find("move")]
+    quiet = (r for r in _TOLD_ROUNDS if r >= len(ends) or ends[r] >= _EVENTFUL * ends[r - 1])
+    return next(quiet, _TOLD_ROUNDS[-1])
+
+
+def _shown_steps(run: Run, measured: list[int], told: int) -> list[int]:
     """The first rounds in full, a thinning of the later ones, the re-seeds and the ending."""
-    early = [i for i in measured if run.steps[i].stats["round"] <= TOLD_ROUNDS]
+    early = [i for i in measured if run.steps[i].stats["round"] <= told]
     later = [i for i in run.find("assign") if i > early[-1]]
     reseeds = run.find("reseed")
     shown = {*early, *(later[i] for i in thinned(len(later), _LAPSE_STEPS)), *measured[-2:]}
@@ -98,7 +123,8 @@ def _scene(index: int, step: Step, before: Scene, view: View, reading: int) -> S
     assert step.centers is not None
     labels = before.labels if step.labels is None else narrowed(step.labels)
     centers = view.project(step.centers)
-    return Scene(index, step.phase, int(step.stats["round"]), centers, labels, reading)
+    number, reseeded = int(step.stats["round"]), step.state.get("cluster", 0)
+    return Scene(index, step.phase, number, centers, labels, reading, reseeded)
 
 
 def _weights(points: Floats, start: Floats) -> list[Ints]:
@@ -111,22 +137,21 @@ def _weights(points: Floats, start: Floats) -> list[Ints]:
 
 
 def _probe(view: View, scene: Scene) -> int | None:
-    if len(scene.centers) < 2:
+    if not 1 < len(scene.centers) <= _MOST_PROBED:
         return None
     rows = np.arange(0, len(view.xy), max(len(view.xy) // _PROBE_CANDIDATES, 1))
-    low, high = np.array([[view.x.low, view.y.low], [view.x.high, view.y.high]])
-    rows = rows[((view.xy[rows] >= low) & (view.xy[rows] <= high)).all(axis=1)]
+    rows = rows[view.holds(view.xy[rows]) & view.holds(scene.centers)[scene.labels[rows]]]
     offsets = view.xy[rows, None] - scene.centers[None]
-    on_screen = offsets / np.where(high > low, high - low, 1)
+    offsets[..., 1] *= view.kind != "line"
+    spans = np.array([view.x.high - view.x.low, view.y.high - view.y.low])
+    is_own = scene.labels[rows, None] == np.arange(len(scene.centers))
     clarity = np.full(len(rows), np.inf)
     # The nearest centre must look nearest too, with equal scales or without.
-    for lengths in (np.sqrt((offset**2).sum(axis=2)) for offset in (offsets, on_screen)):
-        own = lengths[np.arange(len(rows)), scene.labels[rows]].copy()
-        lengths[np.arange(len(rows)), scene.labels[rows]] = np.inf
-        clarity = np.minimum(
-            clarity, np.minimum(own, lengths.min(axis=1) - own) / (lengths.min() or 1)
-        )
-    return int(rows[clarity.argmax()]) if len(rows) and clarity.max() > 0 else None
+    for scale in (spans.max() or 1, np.where(spans > 0, spans, 1)):
+        lengths = np.sqrt(((offsets / scale) ** 2).sum(axis=2))
+        own, others = lengths[is_own], np.where(is_own, np.inf, lengths).min(axis=1)
+        clarity = np.minimum(clarity, np.minimum(own, others - own) / (own.max(initial=0) or 1))
+    return int(rows[clarity.argmax()]) if clarity.max(initial=0) > 0 else None
 
 
 def _better(run: Run) -> float | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from clusterreel.algorithms.run import Run
-from clusterreel.render.lessons.kmeans.analysis import Analysis
+from clusterreel.render.lessons.kmeans.analysis import Analysis, chart_by_k
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.story import Section, Table
 from clusterreel.render.words import Words
@@ -60,17 +60,5 @@ def section(run: Run, analysis: Analysis, words: Words) -> Section:
         ],
         charts=[chart for chart in charts if len(chart.x)],
         tables=tables,
-        k_charts=_k_charts(run, words),
+        k_charts=[c for name in ("score", "inertia") if (c := chart_by_k(run, name, words))],
     )
-
-
-def _k_charts(run: Run, words: Words) -> list[Chart]:
-    charts = []
-    for name in ("score", "inertia"):
-        known = [e for e in run.result.details.get("k_curve", ()) if e[name] is not None]
-        if ks := [entry["k"] for entry in known]:
-            values = np.array([entry[name] for entry in known])
-            marked = ks.index(run.result.k) if run.result.k in ks else None
-            title = words(f"kmeans.report.{name}_by_k")
-            charts.append(Chart(title, np.array(ks, float), values, "k", marked=marked))
-    return charts

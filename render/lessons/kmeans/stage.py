@@ -11,7 +11,7 @@ from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.kmeans.analysis import WEIGHT_LEVELS, Analysis
 from clusterreel.render.memo import remembered
 from clusterreel.render.motion import between, during, lerp, smooth
-from clusterreel.render.parts.badges import badges
+from clusterreel.render.parts.badges import badges, trails
 from clusterreel.render.parts.chart import live_chart
 from clusterreel.render.parts.labels import chart_then_sizes, tag, time_lapse, verdict
 from clusterreel.render.parts.plot import Plot
@@ -21,8 +21,9 @@ from clusterreel.render.style import Style
 
 _MOST_REGIONS = 200
 _MOST_SPOKES = 1000
+_DENSE = 20_000  # so many points would bury lines drawn under them
+_DENSE_SPOKES = 300
 _MOST_RINGS = 250
-_PROBE_LINES = 6
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Shot:
     """A field runs from 0 (absent) to 1 (shown) unless its comment says otherwise."""
 
     appear: float = 0.0
+    choosing: float = 0.0  # the panel shows the silhouette by k
+    tried: float = 0.0  # how much of that curve is drawn
     seeded: float = 0.0  # how many centres have been placed
     weighted: float = 0.0
     weights: float = 0.0  # a place in `Analysis.weights`
@@ -42,6 +45,8 @@ class Shot:
     regions: float = 0.0
     ringed: int = 1  # the scene whose switching points the rings mark
     rings: float = 0.0
+    emptied: int = 0  # the row of the centre that `empty` points out
+    empty: float = 0.0
     trails: float = 1.0
     away: float = 0.0  # the plane gives way to the workgroups
     tiled: float = 0.0
@@ -59,7 +64,9 @@ class KMeansStage:
         self.analysis, self.scenes = analysis, analysis.scenes
         self._numbers = np.append(analysis.clusters, -1)  # so that label -1 stays -1
         n = len(analysis.view.xy)
-        self._spoked = np.linspace(0, n - 1, min(n, _MOST_SPOKES)).astype(int)
+        self._is_dense = n > _DENSE
+        count = _DENSE_SPOKES if self._is_dense else min(n, _MOST_SPOKES)
+        self._spoked = np.linspace(0, n - 1, count).astype(int)
 
     def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         plot, present = self._plot(rect, style), 1 - shot.away
@@ -71,15 +78,23 @@ class KMeansStage:
             marks.append(
                 plot.clipped(self._regions(centers.tobytes(), plot), shot.regions * present)
             )
-        if shot.spokes:
-            marks.append(plot.clipped([self._spokes(shot, xy, plot)]))
-        marks += self._points(shot, plot)
+        spokes = [plot.clipped([self._spokes(shot, xy, plot)])] if shot.spokes else []
+        points = self._points(shot, plot)
+        marks += [*points, *spokes] if self._is_dense else [*spokes, *points]
         if shot.rings:
-            marks.append(plot.clipped([self._switching(shot.ringed, plot)], shot.rings))
+            # Rings go under the points, or a crowd of them would hide the change of colour.
+            switching = self._switching(shot.ringed, plot)
+            at = len(marks) - len(points) * bool(switching.ring)
+            marks.insert(at, plot.clipped([switching], shot.rings))
         if shot.trails and before:
             marks.append(plot.clipped(self._trails(before, xy, plot), shot.trails * present))
+        if not (plot.view.x.fixed or plot.view.y.fixed):
+            xy = _drawn_in(xy, plot.rect.inset(6))
         if shot.probe and shot.probe_fade < 1:
             marks.append(plot.clipped(self._probe(shot, xy, plot), 1 - shot.probe_fade))
+        if shot.empty:
+            ring = Dots(xy[[shot.emptied]], 110 - 56 * shot.empty, style.theme.accent, ring=4)
+            marks.append(plot.clipped([ring], shot.empty))
         placed = smooth(np.clip(shot.seeded - np.arange(len(xy)), 0, 1))
         landing = (placed > 0) & (placed < 1)
         ripples = np.tile(style.theme.ink, (landing.sum(), 1))
@@ -88,16 +103,23 @@ class KMeansStage:
             plot.clipped([Dots(xy[landing], 90 - 68 * placed[landing], ripples, ring=2.5)])
         )
         tags = [
-            time_lapse(plot.rect, style, shot.lapse),
-            verdict(shot.converged, plot.rect, style, shot.verdict),
+            time_lapse(plot.rect, style, shot.lapse, plot.corner),
+            verdict(shot.converged, plot.rect, style, shot.verdict, plot.corner),
         ]
         if len(self._spoked) < len(plot.xy):
             sample = style.words("kmeans.spoke_sample", count=len(self._spoked))
-            tags.append(tag(sample, plot.rect, style, shot.spokes, style.theme.muted))
+            muted = style.theme.muted
+            tags.append(tag(sample, plot.rect, style, shot.spokes, muted, corner=plot.corner))
         named = badges(xy, self.analysis.clusters, plot.rect, style, placed, tags)
         return [*marks, Group(named, present), *tags]
 
     def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        if shot.choosing > 0.5 and (by_k := self.analysis.by_k):
+            upto = shot.tried * (len(by_k.x) - 1)
+            best = int(by_k.y[: int(upto) + 1].argmax())
+            label = style.words("kmeans.best_score", k=int(by_k.x[best]))
+            live = live_chart(by_k, upto, label, style.words.score(by_k.y[best]), rect, style)
+            return [Group(live, 2 * shot.choosing - 1)]
         before, after, t = between(shot.scene, len(self.scenes))
         upto = lerp(float(self.scenes[before].reading), self.scenes[after].reading, t)
         chart, now, words = self.analysis.chart, int(upto + 1.5) - 1, style.words
@@ -106,7 +128,8 @@ class KMeansStage:
             label = words("kmeans.inertia_now", round=int(chart.x[now]))
             value = words.number(chart.y[now])
         live = live_chart(chart, upto, label, value, rect, style)
-        return chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)
+        marks = chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)
+        return [Group(marks, 1 - 2 * shot.choosing)]
 
     @remembered
     def _plot(self, rect: Rect, style: Style) -> Plot:
@@ -164,46 +187,50 @@ class KMeansStage:
         grown = min(shot.scene, 1)
         table = plot.style.table.copy()
         faint = min(0.16 * (1000 / len(start)) ** 0.35, 0.6)
+        if self._is_dense:
+            table[:], faint = plot.style.theme.ink, 0.42
         table[:, 3] = faint * (1 + 1.2 * shot.emphasis) * during(shot.spokes, 0, grown or 1)
         pick = plot.style.pick(self._numbers[labels])
         return Segments(start, lerp(start, xy[labels], grown), 1.3, table, pick)
 
     @remembered
-    def _switching(self, scene: int, plot: Plot) -> Mark:
+    def _switching(self, scene: int, plot: Plot) -> Dots:
         xy = plot.xy[self.scenes[scene].labels != self.scenes[scene - 1].labels]
         ink = plot.style.theme.ink
         if len(xy) > _MOST_RINGS or plot.radius < 2:
             # So many rings would merge into a blot, so the points light up instead.
             return Dots(xy, plot.radius, fade(ink, 0.55 * plot.opacity))
-        strength = min(0.9 * (30 / max(len(xy), 1)) ** 0.4, 0.9)
+        strength = min(0.95 * (50 / max(len(xy), 1)) ** 0.25, 0.95)
         return Dots(xy, plot.radius + 4, fade(ink, strength), ring=1.5)
 
     def _trails(self, reached: int, xy: Floats, plot: Plot) -> list[Mark]:
         moved = [s.centers for s in self.scenes[1 : reached + 1]]
         stops = plot.to_screen(np.array(moved))
         start, end = stops.reshape(-1, 2), np.vstack([stops[1:], xy[None]]).reshape(-1, 2)
-        theme, weight = plot.style.theme, 1 if len(xy) <= 12 and not plot.style.compact else 0.65
-        return [
-            Segments(start, end, 6.5 * weight, fade(theme.background, 0.8)),
-            Segments(start, end, 2.6 * weight, theme.ink),
-            Dots(start, 4.2 * weight, theme.ink),
-        ]
+        return trails(start, end, len(xy), plot.style)
 
     def _probe(self, shot: Shot, xy: Floats, plot: Plot) -> list[Mark]:
         theme, row = plot.style.theme, self.analysis.probe
         assert row is not None
         point, own = plot.xy[row], self.scenes[1].labels[row]
         color = mix(theme.ink, plot.style.color(self.analysis.clusters[own]), shot.chosen)
-        marks: list[Mark] = []
-        for center in np.argsort(((xy - point) ** 2).sum(axis=1), kind="stable")[:_PROBE_LINES]:
-            line = np.array([point, lerp(point, xy[center], shot.probe)])
-            if center == own:
-                marks.append(Path(line, color, 2.5 + 3.5 * shot.chosen))
-            else:
-                marks.append(Path(line, fade(theme.ink, 1 - 0.65 * shot.chosen), 2.5))
+        start, end = np.tile(point, (len(xy), 1)), lerp(point, xy, shot.probe)
+        faded = 1 - (0.25 if self._is_dense else 0.65) * shot.chosen
+        marks: list[Mark] = [
+            Segments(start, end, 6.5, fade(theme.background, 0.8 * self._is_dense)),
+            Segments(start, end, 2.5 if len(xy) <= 8 else 1.5, fade(theme.ink, faded)),
+            Segments(start[[own]], end[[own]], 2.5 + 3.5 * shot.chosen, color),
+        ]
         shown = during(shot.probe, 0, 0.3)
         return [
             Group(marks, shown),
             Dots(point[None], 10, fade(color, shown), edge=theme.background),
             Dots(point[None], 18, fade(theme.accent, shown), ring=3),
         ]
+
+
+def _drawn_in(xy: Floats, rect: Rect) -> Floats:
+    """Positions outside the rectangle, pulled straight towards its middle as far as its edge."""
+    offset = xy - (rect.cx, rect.cy)
+    beyond = np.abs(offset / (rect.width / 2, rect.height / 2)).max(axis=1, keepdims=True)
+    return np.where(beyond > 1, (rect.cx, rect.cy) + offset / np.maximum(beyond, 1), xy)

@@ -3,15 +3,19 @@
 from typing import Any
 
 from clusterreel.algorithms.run import Run
-from clusterreel.render.lessons.common import Narrator, say_agreement, say_how_data_is_shown
-from clusterreel.render.lessons.kmeans.analysis import TOLD_ROUNDS, Analysis
+from clusterreel.render.lessons.common import (
+    Narrator,
+    named_sizes,
+    say_agreement,
+    say_how_data_is_shown,
+)
+from clusterreel.render.lessons.kmeans.analysis import Analysis
 from clusterreel.render.lessons.kmeans.stage import Shot
 from clusterreel.render.motion import linear
 from clusterreel.render.script import Priority
 from clusterreel.render.style import Style
 
 START, ASSIGN, MOVE, UNTIL = range(4)
-_NAMED_SIZES = 5
 
 
 class KMeansNarrator(Narrator):
@@ -23,7 +27,7 @@ class KMeansNarrator(Narrator):
         self.scenes = analysis.scenes
         self._data()
         self._start()
-        self._chapter("gpu" if analysis.gpu else "iterate")
+        self._chapter("assign" if analysis.gpu else "iterate")
         self._first_assignment()
         self._iterate()
         self._result()
@@ -36,14 +40,24 @@ class KMeansNarrator(Narrator):
 
     def _data(self) -> None:
         self._chapter("data")
-        self._say("goal", n=self.result.n, count=self.result.k)
-        self.script.play(1.6, appear=1, ease=linear)
-        say_how_data_is_shown(self.script, self.analysis.view, self.words)
-        if curve := self.result.details.get("k_curve"):
-            scored = any(entry["k"] == self.result.k and entry["score"] for entry in curve)
-            tried = {"low": curve[0]["k"], "high": curve[-1]["k"], "k": self.result.k}
-            if len(curve) > 1:
-                self._say("chose_k" if scored else "chose_one", aside=True, **tried)
+        script, by_k, curve = (
+            self.script,
+            self.analysis.by_k,
+            self.result.details.get("k_curve", ()),
+        )
+        is_chosen = len(curve) > 1
+        key = "lone_point" if self.result.n == 1 else "goal_auto" if is_chosen else "goal"
+        self._say(key, n=self.result.n, count=self.result.k)
+        script.play(1.6, appear=1, ease=linear)
+        say_how_data_is_shown(script, self.analysis.view, self.words)
+        if is_chosen:
+            tried = {"low": max(curve[0]["k"], 2), "high": curve[-1]["k"], "k": self.result.k}
+            key = "chose_k" if by_k and by_k.marked is not None else "chose_one"
+            self._say(key, Priority.KEY, aside=True, **tried)
+            script.play(0.3, choosing=by_k is not None)
+            script.play(3.5, tried=1, ease=linear)
+            script.wait(1.0)
+            script.play(0.3, choosing=0)
 
     def _start(self) -> None:
         script, k, trials = self.script, self.result.k, len(self.result.restarts)
@@ -62,6 +76,11 @@ class KMeansNarrator(Narrator):
             )
             seconds = min(0.5 * k + 0.3, 2.4)
             script.play(seconds, seeded=k, ease=linear, steps=[self.scenes[0].step])
+        view = self.analysis.view
+        if not (view.x.fixed or view.y.fixed) and (
+            far := (~view.holds(self.scenes[0].centers)).sum()
+        ):
+            self._say("start.far", aside=True, count=far)
         if trials > 1 and self.result.init != "worst":
             self._say("start.best", Priority.DETAIL, aside=True, trials=trials)
 
@@ -70,9 +89,10 @@ class KMeansNarrator(Narrator):
         self._say("start.first")
         script.play(0.8, seeded=1, steps=seeds[:1])
         self._say("start.weights")
-        script.play(0.9, weighted=1)
+        script.play(1.5, weighted=1)
         script.still()
         script.wait(0.5)
+        self._say("start.draw")
         for count in range(2, len(self.analysis.weights) + 2):
             script.play(0.5, seeded=count, steps=[seeds[count - 1]])
             if count <= len(self.analysis.weights):
@@ -99,17 +119,19 @@ class KMeansNarrator(Narrator):
         script.play(0.8, emphasis=1)
         script.play(0.8, emphasis=0)
         if gpu := analysis.gpu:
+            self._chapter("gpu")
             self._say("gpu.split", Priority.KEY, count=gpu.total, size=gpu.size)
             script.play(0.5, spokes=0, away=1)
             script.play(1.8, tiled=1, ease=linear)
-            self._say("gpu.partial")
+            self._say("gpu.partial", count=gpu.total)
             script.play(1.6, partial=1, ease=linear)
-            self._say("gpu.reduce", Priority.KEY)
+            self._say("gpu.reduce", Priority.KEY, count=gpu.total)
+            script.light(MOVE)
             script.play(1.8, reduced=1, ease=linear)
             script.still()
             script.wait(1.2)
             self._chapter("iterate")
-            self._say("gpu.back", Priority.DETAIL)
+            self._say("gpu.back", Priority.DETAIL, count=len(self.run.data.columns))
             script.play(0.4, sums_fade=1)
             script.play(1.3, tiled=0, ease=linear)
             script.play(0.5, spokes=1, away=0)
@@ -123,7 +145,7 @@ class KMeansNarrator(Narrator):
             elif at == last:
                 self._last_assignment()
                 at += 1
-            elif scene.round > TOLD_ROUNDS:
+            elif scene.round > self.analysis.told:
                 at = self._time_lapse(at)
             elif scene.phase == "move":
                 self._told_move(at)
@@ -171,10 +193,15 @@ class KMeansNarrator(Narrator):
         end = next(i for i in range(at, len(self.scenes)) if self.scenes[i].phase != "reseed")
         number = self.scenes[at].round
         empty = sum(self.run.steps[i].stats["round"] == number for i in self.run.find("reseed"))
-        self._say("reseed", Priority.KEY, count=empty)
+        row = self.scenes[at].reseeded
+        name = self.style.name(self.analysis.clusters[row])
+        self._say("reseed", Priority.KEY, count=empty, name=name)
         self.script.light(MOVE)
+        self.script.set(emptied=row)
+        self.script.play(0.8, empty=1)
         for scene in range(at, end):
             self._go(scene, max(1.6 / (end - at), 0.5))
+        self.script.play(0.4, empty=0)
         return end
 
     def _time_lapse(self, at: int) -> int:
@@ -213,8 +240,7 @@ class KMeansNarrator(Narrator):
         self._chapter("result")
         script.light()
         values: dict[str, Any] = {"count": result.k, "inertia": result.objective}
-        if 1 < result.k <= _NAMED_SIZES:
-            sizes = words.join([words.number(size) for size in result.sizes])
+        if sizes := named_sizes(result, words):
             self._say("result_sizes", Priority.ANSWER, sizes=sizes, **values)
         else:
             self._say("result", Priority.ANSWER, **values)
@@ -223,6 +249,8 @@ class KMeansNarrator(Narrator):
         script.result()
         if (better := self.analysis.better) is not None and result.converged:
             self._say("poor", Priority.KEY, aside=True, better=better)
+        elif result.init == "worst" and len(result.restarts) > 1 and result.converged:
+            self._say("worst_is_good", Priority.KEY, aside=True)
         if self.run.data.built_in and self.run.data.name == "uniform" and result.k > 1:
             self._say("no_clusters", Priority.KEY, aside=True)
         say_agreement(script, result, words)

@@ -1,6 +1,6 @@
 """The GPU chapter: points split into workgroups, their partial sums, and the reduction."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,19 +50,23 @@ class Workgroups:
     ) -> list[Mark]:
         style, area = plot.style, plot.rect.inset(18, 14)
         shown = max(min(len(self.counts), int(area.width / _TILE_WIDTH)), 1)
-        rows = min(len(clusters), 3 if area.height > 560 else 1)
-        order = np.argsort(clusters)[:rows]
+        # In a low frame, each workgroup's sums go beside its points and not under them.
+        is_low = area.height <= 560
+        shown = min(shown, max(int(area.width / (2 * _TILE_WIDTH)), 1)) if is_low else shown
+        rows = min(len(clusters), 3 if area.height > 380 else 1)
+        order = self._listed(shown, rows, clusters)
         upper, lower = area.split_y(area.height - _ROW * rows - 92, 46)
-        cards = upper.grid(shown, 1, 14)
-        frames, lanes = self._tiles(cards, _ROW * (rows + 1), style)
+        widest = shown * (_TILE_WIDTH + 80) * (1 + is_low)
+        cards = upper.inset(max(upper.width - widest, 0) / 2, 0).grid(shown, 1, 14)
+        grids, tables = zip(*(_inside(c, _ROW * (rows + 1), is_low) for c in cards), strict=True)
+        frames, lanes = self._tiles(cards, grids, style)
         count = min(len(plot.xy), shown * self.size)
         flown = stagger(tiled, np.linspace(0, 1, count), 0.55)[:, None]
         radius = lerp(plot.radius, min((lanes[1, 0] - lanes[0, 0]) * 0.38, 6), flown[:, 0])
         staying = Dots(plot.xy[count:], plot.radius, color, pick[count:])
         flying = Dots(lerp(plot.xy[:count], lanes[:count], flown), radius, color, pick[:count])
         sums: list[Mark] = []
-        for group, card in enumerate(cards):
-            table = Rect(card.x + 14, card.bottom - _ROW * (rows + 1) - 6, card.width - 28, 0)
+        for group, table in enumerate(tables):
             alpha = smooth(during(partial, 0.5 * group / shown, 0.5 * group / shown + 0.5))
             sums.append(Group(self._partial(group, order, clusters, table, style), alpha))
         sums += self._reduction(cards, lower, order, clusters, reduced, style)
@@ -73,16 +77,23 @@ class Workgroups:
             Group(sums, sums_alpha),
         ]
 
-    def _tiles(self, cards: list[Rect], below: float, style: Style) -> tuple[list[Mark], Floats]:
+    def _listed(self, groups: int, count: int, clusters: Ints) -> Ints:
+        """Clusters for the tables: each workgroup's largest first, so that few list only zeros."""
+        largest = np.argsort(-self.counts[:groups].astype(int), axis=1, kind="stable")
+        rows = list(dict.fromkeys(largest.T.ravel().tolist()))[:count]
+        return np.array(sorted(rows, key=clusters.__getitem__))
+
+    def _tiles(
+        self, cards: list[Rect], grids: Sequence[Rect], style: Style
+    ) -> tuple[list[Mark], Floats]:
         """The cards, and the place of every invocation in them."""
         marks: list[Mark] = [Rects(cards, style.theme.background, radius=10)]
         side, lanes = int(self.size**0.5), []
         cells = np.column_stack(np.divmod(np.arange(self.size), side)[::-1]) - (side - 1) / 2
-        for group, card in enumerate(cards):
+        for group, (card, grid) in enumerate(zip(cards, grids, strict=True)):
             name = style.words("kmeans.gpu.workgroup", number=group + 1, total=self.total)
             title = Text(name, card.cx, card.y + 24, SMALLEST, style.theme.muted, "middle")
             marks.append(fitted(title, card.width - 10, style))
-            grid = card.trim(left=14, top=48, right=14, bottom=below + 14)
             lanes.append(cells * min(grid.width, grid.height) / side + (grid.cx, grid.cy))
         return marks, np.vstack(lanes)
 
@@ -131,3 +142,12 @@ class Workgroups:
             *(fitted(text, box.width - 20, style) for text in texts),
         ]
         return [*marks, Group(result, smooth(during(t, 0.45, 0.9)))]
+
+
+def _inside(card: Rect, table_height: float, beside: bool) -> tuple[Rect, Rect]:
+    """Where a workgroup's points go, and its table of sums."""
+    body = card.trim(left=14, top=48, right=14, bottom=6)
+    if not beside:
+        return body.split_y(body.height - table_height - 8, 8)
+    grid, table = body.trim(bottom=6).split_x(body.width - _TILE_WIDTH, 20)
+    return grid, table.inset(0, (table.height - table_height) / 2)

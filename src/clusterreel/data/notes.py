@@ -41,14 +41,19 @@ def about_values(values: Values, names: Sequence[str], standardized: bool) -> It
     if len(values.matrix) > 1 and spans.any() and not spans.all():
         constant = listed(compress(names, spans == 0))
         yield f"Every row has the same value in {constant}, which therefore separates nothing."
-    if not standardized and np.count_nonzero(spans) > 1:
-        second, widest = np.argsort(spans, kind="stable")[-2:]
-        if spans[widest] >= _SWAMPING * spans[second]:
-            yield (
-                f"{quoted(names[widest])} spans {_rounded(spans[widest])} and no other column "
-                f"more than {_rounded(spans[second])}, so it swamps the distances. "
-                "Use --scale standard to give the columns an equal say."
-            )
+    if not standardized and (widest := swamping_column(spans)) is not None:
+        yield (
+            f"{quoted(names[widest])} spans {_rounded(spans[widest])} and no other column "
+            f"more than {_rounded(np.sort(spans)[-2])}, so it swamps the distances. "
+            "Use --scale standard to give the columns an equal say."
+        )
+
+
+def swamping_column(spans: Floats) -> int | None:
+    """The column whose range is so much the widest that the others hardly count in a distance."""
+    if np.count_nonzero(spans) > 1 and spans.max() >= _SWAMPING * np.sort(spans)[-2]:
+        return int(spans.argmax())
+    return None
 
 
 def _rounded(size: float) -> str:
