@@ -5,7 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from clusterreel.arrays import Bools, Floats
+from clusterreel.algorithms.result import cluster_means
+from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.data.notes import swamping_column
 from clusterreel.errors import OptionError, suggestion
@@ -69,7 +70,7 @@ class View:
             basis = np.zeros((d, 2))
             basis[shown[0], 0], basis[shown[1], 1] = 1, d > 1
             origin, one_on = data.to_values(np.array([middle, middle + 1]))
-            unit = one_on - origin if data.standardized else np.ones(d)
+            unit = np.where(data.standardized & (one_on > origin), one_on - origin, 1)
             x, y = (Axis(data.columns[i], 0, 0, origin[i], unit[i]) for i in shown)
         asked = (settings.xlim, settings.ylim, settings.xlabel, settings.ylabel)
         labelled = not data.built_in or d == 1 or any(asked)
@@ -105,6 +106,18 @@ class View:
         """Which of these positions lie within the ranges of the axes."""
         x, y = self.x, self.y
         return np.asarray(((xy >= (x.low, y.low)) & (xy <= (x.high, y.high))).all(axis=1))
+
+    def middles(self, clusters: Ints) -> Floats:
+        """Each cluster's point nearest to its mean. The mean of a ring would lie outside it."""
+        rows = np.flatnonzero(clusters >= 0)
+        xy, clusters = self.xy[rows].astype(np.float64), clusters[rows]
+        if not len(rows):
+            return xy
+        squares = ((xy - cluster_means(xy, clusters)[clusters]) ** 2).sum(axis=1)
+        least = np.full(clusters.max() + 1, np.inf)
+        np.minimum.at(least, clusters, squares)
+        nearest = np.flatnonzero(squares == least[clusters])
+        return xy[nearest[np.unique(clusters[nearest], return_index=True)[1]]]
 
     def project(self, points: Floats) -> Floats:
         """Where points of the algorithm's space fall in the view."""

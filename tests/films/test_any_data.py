@@ -10,7 +10,7 @@ import clusterreel as cr
 from clusterreel.algorithms.comparison import Comparison
 from clusterreel.render.draw.rect import Rect
 
-SEEDS = range(24)
+SEEDS = range(50)
 PAGE = Rect(0, 0, 723, 510)
 SHAPES = {
     "plain": lambda x: x,
@@ -70,7 +70,7 @@ def odd_case(lesson, seed):
     n, d = one(1, 2, 3, 5, 12, 60, 210), 1 if lesson == "ckmeans" else one(1, 2, 2, 2, 3, 50)
     values = list(SHAPES.values())[seed % len(SHAPES)](rng.normal(size=(n, d)))
     distinct = len(np.unique(values, axis=0))
-    most = 12 if lesson in ("gmm", "spectral") and seed in SEEDS else 200  # these take long to fit
+    most = 12 if lesson in ("gmm", "spectral") else 200  # these take long to fit
     algorithm = LESSONS[lesson](min(one(1, 2, 2, 3, 5, most), distinct), one)
     settings = {
         "size": one((320, 180), (240, 180), (180, 180), (180, 320), (180, 432)),
@@ -98,6 +98,12 @@ def draw_all_over(run, settings, frames=8):
         for chart in [*film.section.charts, *film.section.k_charts]:
             chart.marks(PAGE, paper)
     return film, camera.pixels
+
+
+def test_a_huge_constant_column_can_be_scaled():
+    run = cr.Hierarchical(k=1).record([[1e30, 1], [1e30, 2]], scale="standard")
+    film, _ = draw_all_over(run, {"size": (320, 180)})
+    assert film.stage.analysis.view.x.unit == 1
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

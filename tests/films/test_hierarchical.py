@@ -9,7 +9,7 @@ from films.support import (
     film_of,
     said,
 )
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist, pdist
 
 import clusterreel as cr
 
@@ -50,6 +50,14 @@ def test_equal_points_and_tied_cuts_are_told_as_such():
     assert said(film, "the two closest merge, at distance 2")
     assert said(film, "no cut gives exactly 2 clusters")
     assert not said(film, "branches cross")
+
+
+def test_rings_are_named_on_their_own_points():
+    run = cr.Hierarchical(linkage="single").record("circles")
+    analysis = film_of(run).stage.analysis
+    rows = cdist(analysis.centers, analysis.view.xy).argmin(axis=1)
+    assert analysis.centers == pytest.approx(analysis.view.xy[rows])
+    assert run.result.clusters[rows].tolist() == [0, 1]
 
 
 def test_a_forced_cut_is_not_called_natural_and_chaining_is_named():

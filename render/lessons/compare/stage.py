@@ -17,7 +17,7 @@ from clusterreel.render.timeline import Timeline
 
 _TICKS_A_SECOND = 200  # of a tile's own timeline, fine enough to play smoothly at any speed
 _HEADER, _FOOTER = 42, 34
-_TILE_SHAPE = 1.5
+_WIDEST_PICTURE = 1.5  # times its height
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,9 @@ class CompareStage:
 
     def _cells(self, rect: Rect, style: Style) -> list[tuple[Rect, Style]]:
         """The grid that gives the largest pictures, with a short last row centred."""
-        count, gap = len(self.tiles), 20
+        count, gap, x, y = len(self.tiles), 20, self.board.view.x, self.board.view.y
+        is_squarish = 0.5 * (y.high - y.low) < x.high - x.low < 1.25 * (y.high - y.low)
+        shape = 1 if is_squarish and self.board.view.kind != "line" else _WIDEST_PICTURE
 
         def grid(columns: int) -> list[Rect]:
             rows = math.ceil(count / columns)
@@ -108,7 +110,7 @@ class CompareStage:
 
         def picture_width(columns: int) -> float:
             cell = grid(columns)[0]
-            return min(cell.width, _TILE_SHAPE * (cell.height - _HEADER))
+            return min(cell.width, shape * (cell.height - _HEADER))
 
         columns = max(range(1, count + 1), key=picture_width)
         cells = grid(columns)[:count]

@@ -222,9 +222,8 @@ class DbscanStage:
     @remembered
     def _badges(self, named: float, plot: Plot) -> list[Mark]:
         xy, clusters = self._badge_places(plot)
-        return badges(
-            xy, clusters, plot.rect, plot.style, np.clip(named - np.arange(len(xy)), 0, 1)
-        )
+        shown = np.clip(named - np.arange(len(xy)), 0, 1)
+        return badges(xy, clusters, plot.rect.trim(top=_LEGEND_HEIGHT), plot.style, shown)
 
     @remembered
     def _badge_places(self, plot: Plot) -> tuple[Floats, Ints]:

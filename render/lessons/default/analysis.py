@@ -67,11 +67,11 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
             scene = replace(scene, centers=means, center_clusters=numbers)
         scenes.append(scene)
     if result.centers is None:
-        centers = cluster_means(data.points, result.clusters)
+        centers = view.middles(result.clusters)
     else:
-        centers = data.to_points(result.centers)
+        centers = view.project(data.to_points(result.centers))
     clusters, numbers = narrowed(result.clusters), np.arange(result.k)
-    scenes.append(Scene(scenes[-1].step, clusters, view.xy, view.project(centers), numbers))
+    scenes.append(Scene(scenes[-1].step, clusters, view.xy, centers, numbers))
     return Analysis(view, scenes, result.sizes, _charts(run, scenes[:-1], words))
 
 

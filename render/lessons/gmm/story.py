@@ -94,7 +94,8 @@ class MixtureNarrator(Narrator):
         script.play(0.8, focus=self.result.components > 1)
         script.play(1.6, lead=1)
         script.still()
-        if change(self.scenes[0], self.scenes[1], analysis.view).max() < _STILL:
+        is_still = change(self.scenes[0], self.scenes[1], analysis.view).max() < _STILL
+        if is_still or not self._gain(0, 1):
             self._say("hardly_moves", gain=self._gain(0, 1))
         else:
             self._say(

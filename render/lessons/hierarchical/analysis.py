@@ -28,7 +28,7 @@ class Analysis:
     cut_wears: Ints  # the same once the tree is cut: -1 above the cut
     example: int | None  # the merge, from 1, on which the linkage is explained
     links: tuple[Floats, Floats]  # the distances that the linkage measures there, in the view
-    centers: Floats
+    centers: Floats  # where the clusters are named
     sizes: Ints
     chart: Chart
 
@@ -43,7 +43,6 @@ def analyse(run: Run, settings: FilmSettings, style: Style) -> Analysis:
     scenes = {*(n - left.round().astype(int)).tolist(), n - result.k}
     scenes |= {*range(tree.repeats, tree.repeats + FIRST_TOLD + 1)}
     scenes |= {*range(n - 1 - LAST_TOLD, n), *((example - 1, example) if example else ())}
-    assert result.centers is not None
     return Analysis(
         view,
         tree,
@@ -51,7 +50,7 @@ def analyse(run: Run, settings: FilmSettings, style: Style) -> Analysis:
         *_colors(tree, result.clusters, style),
         example,
         _links(run, tree, example, view),
-        view.project(run.data.to_points(result.centers)),
+        view.middles(result.clusters),
         result.sizes,
         Chart.of(
             run,

@@ -46,6 +46,7 @@ class Analysis:
     clusters: Ints  # the final number of each row of centres
     sizes: Ints
     scenes: list[Scene]
+    converged: bool
     told: int  # rounds narrated one by one; later ones pass in a time-lapse
     chart: Chart
     by_k: Chart | None  # the silhouettes that chose k
@@ -77,6 +78,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
         clusters=run.result.numbering,
         sizes=run.result.sizes,
         scenes=scenes,
+        converged=run.result.converged,
         told=told,
         chart=replace(chart, x=chart.x + is_move / 2, from_zero=chart.y.min() < chart.y.max() / 2),
         by_k=chart_by_k(run, "score", words),

@@ -54,7 +54,6 @@ class Shot:
     reduced: float = 0.0
     sums_fade: float = 0.0
     lapse: float = 0.0
-    converged: bool = True
     verdict: float = 0.0
     sizes: float = 0.0
 
@@ -104,7 +103,7 @@ class KMeansStage:
         )
         tags = [
             time_lapse(plot.rect, style, shot.lapse, plot.corner),
-            verdict(shot.converged, plot.rect, style, shot.verdict, plot.corner),
+            verdict(self.analysis.converged, plot.rect, style, shot.verdict, plot.corner),
         ]
         if len(self._spoked) < len(plot.xy):
             sample = style.words("kmeans.spoke_sample", count=len(self._spoked))
@@ -126,6 +125,8 @@ class KMeansStage:
         label, value = words("kmeans.inertia"), "–"
         if now >= 0:
             label = words("kmeans.inertia_now", round=int(chart.x[now]))
+            if not self.analysis.converged and now == len(chart.x) - 1:
+                label = words("kmeans.inertia_at_cap")  # this assignment begins no round
             value = words.number(chart.y[now])
         live = live_chart(chart, upto, label, value, rect, style)
         marks = chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)

@@ -82,7 +82,7 @@ class KMeansNarrator(Narrator):
         ):
             self._say("start.far", aside=True, count=far)
         if trials > 1 and self.result.init != "worst":
-            self._say("start.best", Priority.DETAIL, aside=True, trials=trials)
+            self._say("start.best", aside=True, trials=trials)
 
     def _seed_by_weight(self) -> None:
         script, seeds = self.script, self.run.find("seed")
@@ -92,7 +92,7 @@ class KMeansNarrator(Narrator):
         script.play(1.5, weighted=1)
         script.still()
         script.wait(0.5)
-        self._say("start.draw")
+        self._say("start.draw", Priority.DETAIL)
         for count in range(2, len(self.analysis.weights) + 2):
             script.play(0.5, seeded=count, steps=[seeds[count - 1]])
             if count <= len(self.analysis.weights):
@@ -232,7 +232,6 @@ class KMeansNarrator(Narrator):
         else:
             self._say("capped", Priority.ANSWER, count=result.iterations)
         self._go(last, 0.6)
-        self.script.set(converged=result.converged)
         self.script.play(0.6, verdict=1, spokes=0)
 
     def _result(self) -> None:

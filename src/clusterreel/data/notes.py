@@ -17,6 +17,7 @@ from clusterreel.data.wording import counted, listed, quoted
 _CODE = re.compile(
     r"-?(9{2,}(\.9+)?|9{2,}8|8{3,}|7{3,}|3276[78])|-9|-[1-9]0{2,}|65535|-?1e\+[23]\d"
 )
+_YEAR = re.compile("year|yr|jahr|année|año|anno|ano|jaar|år|rok|год", re.IGNORECASE)
 _SWAMPING = 4  # times the next range, which is 16 times the say in a squared distance
 
 
@@ -31,11 +32,13 @@ def about_columns(table: Table, choice: Choice, names: Sequence[str]) -> Iterato
     from_file = first.header is None and table.notes
     if from_file and len(names) > 1 and table.rows > 9 and counts_rows(first):
         yield f"{quoted(names[0])} counts the rows. If it is not data, choose the --columns."
+    for name in filter(_YEAR.fullmatch, names if choice.by_default and len(names) > 1 else ()):
+        yield f"{quoted(name)} was used as a measurement. If it is not, choose the --columns."
 
 
 def about_values(values: Values, names: Sequence[str], standardized: bool) -> Iterator[str]:
-    if values.used is not None:
-        yield _skipped(len(values.used), len(values.matrix), values.gaps, names)
+    if values.used is not None and values.incomplete:
+        yield _skipped(len(values.used), values.incomplete, values.gaps, names)
     yield from _codes(values, names)
     spans = values.high - values.low
     if len(values.matrix) > 1 and spans.any() and not spans.all():
@@ -60,8 +63,8 @@ def _rounded(size: float) -> str:
     return f"{size:,.0f}" if 100 <= size < 1e15 else f"{size:.3g}"
 
 
-def _skipped(rows: int, kept: int, gaps: Sequence[int], names: Sequence[str]) -> str:
-    note = f"Skipped {rows - kept:,} of {counted(rows, 'row')} for a missing or infinite value"
+def _skipped(rows: int, incomplete: int, gaps: Sequence[int], names: Sequence[str]) -> str:
+    note = f"Skipped {incomplete:,} of {counted(rows, 'row')} for a missing or infinite value"
     if len(names) > 1 and max(gaps):
         note += f"; {quoted(names[int(np.argmax(gaps))])} lacks the most ({max(gaps):,})"
     return note + "."
