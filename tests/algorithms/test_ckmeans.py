@@ -254,7 +254,7 @@ def test_a_break_is_the_roundest_number_well_inside_its_gap(below, above, expect
         ({"k": 3}, [1, 1, 2, 2], "only 2 distinct"),
         ({"k": "auto", "k_range": (4, 6)}, [1, 2, 3], "above the 3 distinct"),
         ({"k": 2, "weights": [1, -1, 1]}, [1, 2, 3], "positive"),
-        ({"k": 2, "weights": [1, 0, 1]}, [1, 2, 3], "positive"),
+        ({"k": 2, "weights": [1, -1, 1]}, [1, 2, 3], "positive"),
         ({"k": "auto", "weights": [0.2, 0.3, 0.5]}, [1, 2, 3], "observations"),
         ({"k": 2}, [-1e200, 0, 1e200], "large"),
     ],

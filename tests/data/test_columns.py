@@ -140,3 +140,51 @@ def test_settings_are_recorded_so_that_they_load_the_same_data(read):
     recorded = json.loads(json.dumps(data.settings))
     assert recorded == {"columns": ["b", "a"], "missing": [-9], "delimiter": ";"}
     assert np.array_equal(read(text, **recorded).values, data.values)
+
+
+@pytest.mark.usefixtures("either_reader")
+@pytest.mark.parametrize(
+    ("spell", "reason"),
+    [
+        (lambda i: f"{i * 37:04}", "an id"),
+        (lambda i: f"202003{i:02}", "dates or times"),
+        (lambda i: f"{i % 12 + 1:02}.20{i:02}", "dates or times"),
+    ],
+)
+def test_codes_and_dates_that_pass_for_numbers_are_left_out(read, spell, reason):
+    text = "shop,v\n" + "".join(f"{spell(i)},{i}.5\n" for i in range(1, 25))
+    data = read(text)
+    assert data.columns == ("v",) and f"Left out 'shop': {reason}." in data.notes
+    assert reason != "an id" or data.ids[0] == "0037"
+    assert read(text, columns="shop").values[0, 0] == float(spell(1))
+
+
+def test_a_year_is_pointed_out_unless_it_was_chosen(read):
+    text = under("Year", (2001, 2002, 2003))
+    assert "'Year' was used as a measurement" in read(text).notes[1]
+    assert len(read(text, columns="year,v").notes) == 1
+
+
+@pytest.mark.parametrize("name", ["", "All regions", "Итого"])
+@pytest.mark.parametrize("row", [0, 4])
+def test_a_row_of_totals_is_skipped_whatever_it_is_called(read, name, row):
+    lines = ["a,1,0.1,20", "b,3,0.2,30", "c,5,0.7,10", "d,2,0.4,40"]
+    lines.insert(row, f"{name},11,1.4,25")
+    data = read("\n".join(["name,x,y,rate", *lines]))
+    assert np.flatnonzero(~data.used).tolist() == [row]
+    [note] = [note for note in data.notes if "Skipped" in note]
+    assert "totals" in note
+
+
+@pytest.mark.parametrize("cells", [(1, 2, 3, 4, 10), (-4, -3, -2, -1, 1, 2, 3, 5, 6, 7)])
+def test_a_sum_that_may_be_chance_is_data(read, cells):
+    assert read("x\n" + "\n".join(map(str, cells))).skipped == 0
+
+
+def test_a_row_of_weight_zero_is_skipped(read):
+    needs = Needs(one_column=True, weights="count")
+    data = read("value,count\n1,3\n2,0\nNA,4\n9,2\n", needs)
+    assert (data.values.ravel().tolist(), data.weights.tolist()) == ([1, 9], [3, 2])
+    assert "Skipped 1 row of weight 0." in data.notes and "Skipped 1 of 4" in data.notes[-1]
+    with pytest.raises(OptionError, match="all 0"):
+        read("value,count\n1,0\n2,0\n", needs)

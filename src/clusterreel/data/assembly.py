@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from clusterreel.data import notes
+from clusterreel.data.aside import set_aside
 from clusterreel.data.choice import choose, column_names, find_column, require_numbers
 from clusterreel.data.companions import checked_weights, classes, given_column, names_a_column
 from clusterreel.data.dataset import Dataset, Needs
@@ -13,7 +14,7 @@ from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Table, Texts
 from clusterreel.data.values import check_magnitudes, gather, is_present
 from clusterreel.data.wording import counted, quoted
-from clusterreel.errors import InputError
+from clusterreel.errors import InputError, OptionError
 
 
 def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
@@ -30,13 +31,16 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
 
     truth, _ = companion("truth", settings.truth, "the known classes")
     weights, weights_name = companion("weights", needs.weights, "the weights")
-    usable = None
+    weighed = None
     if weights and weights_name:
         require_numbers(weights, weights_name)
-        usable = is_present(np.asarray(weights.numbers), codes)
+        weighed = is_present(np.asarray(weights.numbers), codes)
 
     choice = choose(table, names, settings.columns, reserved, needs.one_column)
-    values = gather(table, choice.features, codes, usable)
+    aside = list(set_aside([table.columns[i] for i in choice.features], weights))
+    values = gather(table, choice.features, codes, weighed, [rows for rows, _ in aside])
+    if values is None and weights and weights.numbers is not None and not weights.numbers.any():
+        raise OptionError("weights", "are all 0. Give some rows a positive weight.")
     if values is None:
         raise _no_complete_row(table, choice.features, names, codes)
     columns = tuple(names[i] for i in choice.features)
@@ -61,6 +65,7 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
         notes=(
             *table.notes,
             *notes.about_columns(table, choice, columns),
+            *(note for _, note in aside),
             *notes.about_values(values, columns, standardized),
         ),
         settings=settings.recorded(),

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterreel.data.table import Column, Table, Texts
+from clusterreel.data.table import Column, Table, Texts, as_text
 from clusterreel.data.wording import counted, listed, quoted
 from clusterreel.errors import InputError, OptionError, suggestion
 
@@ -22,6 +22,9 @@ _COUNTER = re.compile(
     r"(.* )?(index|idx|no|nr|num|number|key|code)"
     r"|row|rownum|obs|observation|case|record|serial|sample|subject|sno|level 0|unnamed \d+"
 )
+# Dates that pass for numbers: 20200131 and 01.2020.
+_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])|(0[1-9]|1[0-2])\.(19|20)\d\d")
+_PADDED = re.compile(r"0\d\d+")
 _NAMING_KINDS = ("text", "mostly text", "dates or times")
 _GLANCE = 1000
 
@@ -31,6 +34,7 @@ class Choice:
     features: list[int]
     identifier: Column | None
     left_out: Mapping[str, list[str]]  # names, by reason
+    by_default: bool
 
 
 def column_names(table: Table) -> list[str]:
@@ -92,7 +96,8 @@ def choose(
         # An empty column with no name is only a trailing separator.
         if reason != "empty" or table.columns[i].header != "":
             left_out[reason or "not chosen"].append(names[i])
-    return Choice(features, _identifier(table, [i for i in reasons if i not in reserved]), left_out)
+    identifier = _identifier(table, [i for i in reasons if i not in reserved])
+    return Choice(features, identifier, left_out, by_default=wanted is None)
 
 
 def several_columns(names: Sequence[str]) -> OptionError:
@@ -167,13 +172,16 @@ def _by_default(
 
 def _unfit(column: Column, position: int) -> str:
     """Why a column is not clustered by default, or nothing."""
-    return "empty" if column.empty else _label(column, position) or column.kind
+    if column.empty:
+        return "empty"
+    is_dates = column.header is not None and _all_spelt(column, _DATE)
+    return _label(column, position) or column.kind or "dates or times" * is_dates
 
 
 def _label(column: Column, position: int) -> str:
     """The kind of label that a column is, or nothing."""
     if column.header is None or column.empty:
-        return ""
+        return "an id" * _is_code(column)
     header, words, numbers = column.header.strip(), _words(column.header), column.numbers
     is_first_and_unnamed = position == 0 and not header
     if is_first_and_unnamed or _ID.fullmatch(words):
@@ -181,7 +189,22 @@ def _label(column: Column, position: int) -> str:
         if numbers is None or column.kind or not (numbers > np.floor(numbers)).any():
             return "row names" if is_name else "an id"
     may_count = header in ("", "#", "№") or _COUNTER.fullmatch(words)
-    return "row numbers" if may_count and counts_rows(column) else ""
+    return "row numbers" if may_count and counts_rows(column) else "an id" * _is_code(column)
+
+
+def _is_code(column: Column) -> bool:
+    """Whether the cells are digits that zeros pad to one length, as 007 and 130 are."""
+    first = column.cells[0]
+    if not isinstance(first, str) or not _all_spelt(column, re.compile(rf"\d{{{len(first)}}}")):
+        return False
+    return any(map(_PADDED.fullmatch, Texts(column.cells[:_GLANCE])))
+
+
+def _all_spelt(column: Column, pattern: re.Pattern[str]) -> bool:
+    """Whether the first cell fits, and so do those after it that are not blank."""
+    if not pattern.fullmatch(as_text(column.cells[0])):
+        return False
+    return all(map(pattern.fullmatch, filter(None, Texts(column.cells[:_GLANCE]))))
 
 
 def _identifier(table: Table, spare: Sequence[int]) -> Column | None:

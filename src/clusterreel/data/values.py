@@ -25,30 +25,38 @@ class Values:
     low: Floats  # of each column
     high: Floats
     used: Bools | None = None
+    incomplete: int = 0  # rows
     gaps: Sequence[int] = ()  # how many cells each column lacks
 
 
 def gather(
-    table: Table, features: Sequence[int], codes: Sequence[float], usable: Bools | None
+    table: Table,
+    features: Sequence[int],
+    codes: Sequence[float],
+    weighed: Bools | None,
+    aside: Sequence[Bools],
 ) -> Values | None:
-    """Copy the complete rows among the `usable` ones. None when there are none."""
+    """Copy the rows that are complete, `weighed` and not set `aside`. None when there are none."""
     columns: list[Any] = [table.columns[i].numbers for i in features]
     whole = list(features) == list(range(len(table.columns)))
     values = _copied(table.matrix if whole and table.matrix is not None else columns, table.rows)
-    if usable is None and not codes and np.isfinite([values.low, values.high]).all():
+    if weighed is None and not (codes or aside) and np.isfinite([values.low, values.high]).all():
         return values
-    used = np.ones(table.rows, dtype=bool) if usable is None else usable.copy()
+    used = np.ones(table.rows, dtype=bool) if weighed is None else weighed.copy()
     gaps = []
     for column in columns:
         present = is_present(column, codes)
         gaps.append(table.rows - int(np.count_nonzero(present)))
         used &= present
+    incomplete = ~used
+    for rows in aside:
+        used[rows] = incomplete[rows] = False
     if used.all():
         return values
     if not used.any():
         return None
     kept = values.matrix.compress(used, axis=0)
-    return Values(kept, *_range(kept), used, gaps)
+    return Values(kept, *_range(kept), used, int(incomplete.sum()), gaps)
 
 
 def is_present(numbers: NDArray[Any], codes: Sequence[float]) -> Bools:

@@ -77,7 +77,8 @@ def _plain_columns(head: Head, mark: str, settings: DataSettings) -> dict[str, s
         numbers = as_floats(cells.str.strip_chars_start(" "), mark)
         words = set(cells.filter(numbers.is_null())) - {""}
         is_plain = numbers.count() and len(words) < 2 and {w.lower() for w in words} <= missing
-        if is_plain and not is_label_header(header):
+        may_be_label = is_label_header(header) or cells.str.contains("^0[0-9]").any()
+        if is_plain and not may_be_label:
             gaps[cells.name] = words.pop() if words else "NA"
     return gaps
 
