@@ -7,7 +7,7 @@ from functools import cached_property
 from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from clusterreel.algorithms.run import Run
 from clusterreel.arrays import Bytes
@@ -131,7 +131,15 @@ class Lesson:
             write_file(Path(path), png_bytes(pixels))
         return pixels
 
-    def figure(self, show: str = "result", path: StrPath | None = None, **options: Any) -> Any:
+    @overload
+    def figure(self, show: str = "result", path: None = None, **options: Any) -> Bytes: ...
+    @overload
+    def figure(self, show: str, path: StrPath, **options: Any) -> Path: ...
+    @overload
+    def figure(self, *, path: StrPath, **options: Any) -> Path: ...
+    def figure(
+        self, show: str = "result", path: StrPath | None = None, **options: Any
+    ) -> Bytes | Path:
         """A figure as an RGB array or, given a .svg, .pdf or .png `path`, as that file.
 
         `show` is "result", "convergence", a chapter or "step:N". Options are `figure_size`,
