@@ -53,7 +53,7 @@ class SpectralNarrator(Narrator):
 
     def _data(self) -> None:
         self._chapter("data")
-        self._say("idea")
+        self.script.say(self.words("spectral.idea"))
         self.script.play(1.1, points=1, ease=linear)
         say_how_data_is_shown(self.script, self.analysis.view, self.words)
 
