@@ -185,6 +185,8 @@ def test_evidence_or_an_option_settles_the_reading(read, text, options, values):
         ("x,y\n1,\n,2\n", "Every row has a missing"),
         ("x,y\n1,2\n".encode("utf-16-le"), "--encoding"),
         (bytes(range(256)), "--encoding"),
+        ("Цена;x\n1;2\n".encode("cp1251"), "encoding is needed.*'Цена' if it is cp1251"),
+        ("Τιμή;x\n1;2\n".encode("cp1253"), "encoding is needed.*'Τιμή' if it is cp1253"),
     ],
 )
 def test_what_cannot_be_read_safely_is_refused(read, text, message):

@@ -9,6 +9,7 @@ from clusterreel.errors import InputError, OptionError
 # In order of preference. Left to choose among every code page by how the text looks, the library
 # takes one accent in UTF-8 for Korean, and a column of minus signs for Windows-1252.
 _ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
+_ACCENTS = re.compile(rb"[\xc0-\xff]{4,20}")  # no Western word has so many in a row
 _MAC_LINES = re.compile(rb"[^\r\n]*+\r(?!\n)")
 
 
@@ -23,6 +24,7 @@ def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
             raise OptionError("encoding", f"{name} does not fit this file. Try another.") from None
         text = text.removeprefix(codecs.BOM_UTF8)
         if name == "cp1252" and not encoding:
+            _refuse_other_alphabets(raw)
             notes.append("Read the text as Windows-1252. If names look wrong, give --encoding.")
     if text.count(b"\0", 0, 1000) * 4 > len(text[:1000]):
         raise _not_text()
@@ -38,6 +40,17 @@ def _encoding_of(raw: bytes) -> str:
     if not fits:
         raise _not_text()
     return min((fit.encoding for fit in fits), key=_ENCODINGS.index)
+
+
+def _refuse_other_alphabets(raw: bytes) -> None:
+    """Their names would reach the film and labels.csv as nonsense."""
+    if word := _ACCENTS.search(raw):
+        cyrillic, greek = (word[0].decode(name, "replace") for name in ("cp1251", "cp1253"))
+        raise OptionError(
+            "encoding",
+            f"is needed: the text is not UTF-8 or Western. It has {cyrillic!r} if it is cp1251, "
+            f"and {greek!r} if it is cp1253; others are cp1255, cp1256, cp932, gbk and cp949.",
+        )
 
 
 def _not_text() -> InputError:
