@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from cli_support import OWN_ALGORITHM, TABLE, TINY, clusterreel, stamps, succeeds
-from project_support import OUT, edit, rebuilt, write_project
+from project_support import OUT, build, edit, rebuilt, write_project
 
 from clusterreel.output.manifest import Manifest
 from clusterreel.project.file import read_project
@@ -128,3 +128,12 @@ def test_a_whole_build_is_verified_lesson_by_lesson():
         "out/table: altered: steps.csv",
         "out/made: missing: manifest.json",
     ]
+
+
+def test_the_earlier_files_of_a_failed_lesson_are_verified_too():
+    write_project()
+    rebuilt()
+    assert build("--set", "table.k=99").status == 2
+    succeeds("verify", OUT)
+    edit(OUT / "table/steps.csv", "0", "1")
+    assert clusterreel("verify", OUT) == (1, "", "out/table: altered: steps.csv\n")

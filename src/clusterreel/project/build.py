@@ -10,7 +10,7 @@ from clusterreel.output.settings import OutputSettings
 from clusterreel.output.store import publish
 from clusterreel.progress import Progress
 from clusterreel.project.file import Planned
-from clusterreel.project.index import leftovers, refuse_collisions, update_index
+from clusterreel.project.index import other_lessons, refuse_collisions, update_index
 from clusterreel.project.rebuild import ROLES, unpacked
 from clusterreel.project.status import Status, stored_result
 from clusterreel.workers import Workers
@@ -54,7 +54,7 @@ def build(
             with status.attempt():
                 status.judge(stored_result(root / status.name))
     update_index(root, statuses)
-    for name in leftovers(root, statuses):
+    for name in other_lessons(root, (status.name for status in statuses)):
         Progress(name, quiet=quiet).say(f"no longer in the project. You may delete {root / name}.")
     return statuses
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from clusterreel.errors import InputError
@@ -58,10 +58,10 @@ def listed_lessons(root: Path) -> dict[str, str]:
     return listed
 
 
-def leftovers(root: Path, statuses: Sequence[Status]) -> list[str]:
-    """Lesson folders that the project does not name. They are the user's to delete."""
+def other_lessons(root: Path, names: Iterable[str]) -> list[str]:
+    """The lessons' folders under `root` that have none of these names."""
     found = {path.parent.name for path in root.glob(f"[!.]*/{MANIFEST}")}
-    return sorted(found - {status.name for status in statuses})
+    return sorted(found.difference(names))
 
 
 def _listings(root: Path, statuses: Sequence[Status]) -> dict[str, bytes]:

@@ -16,7 +16,7 @@ from clusterreel.output.versions import version_differences
 from clusterreel.progress import Progress
 from clusterreel.project.check import fault_lines
 from clusterreel.project.differences import listed, result_differences
-from clusterreel.project.index import LESSONS, listed_lessons
+from clusterreel.project.index import LESSONS, listed_lessons, other_lessons
 from clusterreel.project.rebuild import ROLES, unpacked
 from clusterreel.project.status import stored_result
 
@@ -36,11 +36,13 @@ class Verifier:
         faults = Manifest.read(folder, INDEX).faults(folder)
         problems = {folder: list(fault_lines(faults))}
         inputs: set[InputFile] = set()
-        for name, digest in ({} if LESSONS in faults else listed_lessons(folder)).items():
+        digests = {} if LESSONS in faults else listed_lessons(folder)
+        # A lesson that failed or left the project is not listed, but it is published with the rest.
+        for name in [*digests, *other_lessons(folder, digests)]:
             lesson = folder / name
             if not (lesson / MANIFEST).is_file():
                 problems[lesson] = [f"missing: {MANIFEST}"]
-            elif sha256_of(lesson / MANIFEST) != digest:
+            elif name in digests and sha256_of(lesson / MANIFEST) != digests[name]:
                 problems[lesson] = [f"altered: {MANIFEST}, which is not the one that was built"]
             else:
                 problems[lesson] = self._of_lesson(lesson, alone=False)
