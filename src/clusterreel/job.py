@@ -15,7 +15,7 @@ from clusterreel.algorithms.guard import blaming_user_code
 from clusterreel.algorithms.loading import find_algorithm
 from clusterreel.algorithms.result import Result
 from clusterreel.data.builtin import SETS
-from clusterreel.data.dataset import Dataset
+from clusterreel.data.dataset import STANDARD_INPUT, Dataset
 from clusterreel.data.settings import DataSettings
 from clusterreel.errors import InputError, OptionError, suggestion
 from clusterreel.options import Options, alternatives, annotations
@@ -27,7 +27,6 @@ from clusterreel.render.settings import FilmSettings
 if TYPE_CHECKING:
     from clusterreel.lesson import Lesson
 
-STANDARD_INPUT = "-"
 SETTINGS = (DataSettings, FilmSettings, OutputSettings)
 _FOR_BUILT_IN_SETS = ("n", "noise", "data_seed")
 

@@ -28,7 +28,10 @@ StrPath = str | os.PathLike[str]
 
 FILE_SUFFIXES = (".mp4", ".gif", ".png", ".svg", ".pdf", ".html")
 # Taken for folders, these would surprise whoever asked for such a file.
-_OTHER_SUFFIXES = (".mov", ".mkv", ".webm", ".avi", ".jpg", ".jpeg", ".webp", ".eps", ".pptx")
+_OTHER_SUFFIXES = (
+    *(".mov", ".mkv", ".webm", ".avi", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".eps"),
+    *(".pptx", ".htm", ".json", ".csv", ".xlsx", ".zip"),
+)
 
 
 class Lesson:

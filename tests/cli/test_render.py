@@ -1,5 +1,6 @@
 """The commands that draw: where their files go, and what they leave alone."""
 
+import io
 import json
 import shlex
 from pathlib import Path
@@ -9,6 +10,7 @@ import imageio.v3 as iio
 import pytest
 from cli_support import TABLE, TINY, clusterreel, contents, succeeds
 
+import clusterreel as cr
 from clusterreel.output.manifest import Manifest
 
 RENDER = ["render", "kmeans", "table.csv", "-k", 2, *TINY]
@@ -95,3 +97,29 @@ def test_demo_writes_the_flagships_and_a_gallery():
         assert json.loads(demo[f"{name}/result.json"])["algorithm"] == name
         assert frames_and_rate(f"outputs/demo/{name}/video.mp4") == (4, 2)
         assert f'"{name}/' in demo["index.html"].decode()
+
+
+def test_the_command_for_piped_data_reads_the_pipe(monkeypatch):
+    def piping(*arguments):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(TABLE.encode())))
+        succeeds(*arguments)
+
+    piping("render", "kmeans", "-", "-k", 2, *TINY, "--formats", "mp4", "-o", "first")
+    command = shlex.split(Manifest.read(Path("first")).recipe.command())
+    piping(*command[1:], "--jobs", 1, "-o", "second")
+    assert contents("second") == contents("first")
+
+
+def test_the_command_for_numbers_given_in_python_has_the_same_recipe():
+    run = cr.KMeans(k=2).record("table.csv", columns=[2, 1], truth=1, missing=[-200])
+    recipe = cr.Lesson(run, size=(320, 180), duration=2, fps=2).recipe(["mp4"])
+    succeeds(*shlex.split(recipe.command())[1:], "--jobs", 1, "-o", "again")
+    assert Manifest.read(Path("again")).recipe == recipe
+
+
+@pytest.mark.parametrize("output", ["", "result.json", "labels.csv", "film.mov"])
+def test_an_output_that_was_hardly_meant_for_a_folder_is_refused(output):
+    before = contents(".")
+    done = clusterreel(*RENDER, "-o", output)
+    assert (done.status, contents(".")) == (2, before)
+    assert "-o must be a folder or end in" in done.err if output else "is empty" in done.err

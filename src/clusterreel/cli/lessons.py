@@ -8,8 +8,9 @@ from pathlib import Path
 
 from clusterreel.cli import OUTPUTS
 from clusterreel.cli.job_parser import JobParser
+from clusterreel.data.dataset import STANDARD_INPUT
 from clusterreel.errors import InputError, OptionError
-from clusterreel.job import STANDARD_INPUT, Job, option_names
+from clusterreel.job import Job, option_names
 from clusterreel.output.settings import OutputSettings
 from clusterreel.progress import Progress
 from clusterreel.render.settings import FilmSettings

@@ -42,7 +42,7 @@ class Parser(argparse.ArgumentParser):
 
     def add_output(self, metavar: str, help: str, required: bool = False) -> None:
         self.group("output").add_argument(
-            "-o", "--output", type=Path, metavar=metavar, help=help, required=required
+            "-o", "--output", type=_output_path, metavar=metavar, help=help, required=required
         )
 
     def add_flag(self, name: str, help: str) -> None:
@@ -132,6 +132,13 @@ class _Extend(_Store):
     def keep(self, namespace: argparse.Namespace, value: str) -> None:
         earlier = getattr(namespace, self.dest, None)
         super().keep(namespace, value if earlier is None else f"{earlier},{value}")
+
+
+def _output_path(text: str) -> Path:
+    """An unset shell variable must not fill the working folder."""
+    if not text:
+        raise argparse.ArgumentTypeError("is empty. Give a name, or . for the working folder")
+    return Path(text)
 
 
 def _name(word: str) -> str:

@@ -9,6 +9,9 @@ import numpy as np
 
 from clusterreel.arrays import Bools, Floats, Ints
 
+STANDARD_INPUT = "-"
+PIPED = "standard input"  # the name of data that came from there
+
 
 @dataclass(frozen=True)
 class Needs:

@@ -13,6 +13,7 @@ from typing import IO
 
 from clusterreel import limits
 from clusterreel.data.builtin import SETS
+from clusterreel.data.dataset import PIPED, STANDARD_INPUT
 from clusterreel.data.decoding import as_utf8
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Table
@@ -29,8 +30,8 @@ _ARFF = re.compile(rb"(\s*+%.*+)*+\s*+@relation\s", re.IGNORECASE)
 
 def read_file(source: str | os.PathLike[str], settings: DataSettings) -> tuple[Table, str, str]:
     """The table, the file's base name and the SHA-256 of its bytes."""
-    if source == "-":
-        raw, name = _standard_input(), "standard input"
+    if source == STANDARD_INPUT:
+        raw, name = _standard_input(), PIPED
     else:
         raw = _file_bytes(source)
         name = os.fsencode(Path(source).name).decode(errors="replace")

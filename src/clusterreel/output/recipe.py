@@ -8,6 +8,11 @@ from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from clusterreel.data.builtin import SETS
+from clusterreel.data.dataset import PIPED, STANDARD_INPUT, Dataset
+from clusterreel.data.settings import DataSettings
 from clusterreel.errors import flag
 from clusterreel.options import as_typed
 from clusterreel.output.files import sha256_of
@@ -21,6 +26,8 @@ if TYPE_CHECKING:
 
 # From Python these may hold a value for each row, which a published file must not repeat.
 _PER_ROW = ("truth", "weights")
+# These mean the same as numbers or as text, and the command line gives text.
+_TEXT = ("columns", "missing", "sheet", "truth")
 
 
 @dataclass(frozen=True)
@@ -67,12 +74,6 @@ class Recipe:
 
         `source` is a `Path` for a file and a `str` for a built-in set.
         """
-        import numpy as np
-
-        from clusterreel.data.builtin import SETS
-        from clusterreel.data.dataset import Dataset
-        from clusterreel.data.settings import DataSettings
-
         changed = DataSettings.of(data_options).changed()
         if isinstance(source, Path):
             return cls._of(algorithm, source.name, sha256_of(source), changed, film, formats)
@@ -139,11 +140,10 @@ class Recipe:
 
     def command(self) -> str:
         """The shell command that makes this lesson, run in the folder that holds its inputs."""
-        from clusterreel.data.builtin import SETS
-
         words = ["compare", ",".join(self.entries)] if self.entries else ["render", self.algorithm]
         ambiguous = self.input("data") and (self.data in SETS or self.data.startswith("-"))
-        words.append(f"./{self.data}" if ambiguous else self.data or "DATA")
+        stand_ins = {PIPED: STANDARD_INPUT, "": "DATA"}
+        words.append(f"./{self.data}" if ambiguous else stand_ins.get(self.data, self.data))
         options = self.options | self.data_options | self.film_options
         if tuple(self.formats) != OutputSettings().formats:
             options["formats"] = self.formats
@@ -172,6 +172,8 @@ def _recorded(options: Mapping[str, Any]) -> dict[str, Any]:
     for name, value in sorted(options.items()):
         if name in _PER_ROW and not isinstance(value, str | int):
             value = f"sha256:{_digest(value)}"
+        elif name in _TEXT:
+            value = list(map(str, value)) if isinstance(value, list | tuple) else str(value)
         recorded[name] = json.loads(json.dumps(value, default=_simplified))
     return recorded
 
@@ -186,8 +188,6 @@ def _simplified(value: Any) -> Any:
 
 
 def _digest(values: Any) -> str:
-    import numpy as np
-
     array = np.asarray(values)
     array = np.ascontiguousarray(array.astype(str) if array.dtype == object else array)
     return hashlib.sha256(array.data).hexdigest()

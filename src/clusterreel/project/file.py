@@ -12,10 +12,10 @@ from typing import Any
 
 from clusterreel.algorithms.comparison import split_entries
 from clusterreel.data.builtin import SETS
+from clusterreel.data.dataset import STANDARD_INPUT
 from clusterreel.errors import InputError, OptionError, suggestion
 from clusterreel.job import (
     SETTINGS,
-    STANDARD_INPUT,
     Job,
     Specs,
     algorithm_kinds,
