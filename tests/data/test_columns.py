@@ -159,10 +159,11 @@ def test_codes_and_dates_that_pass_for_numbers_are_left_out(read, spell, reason)
     assert read(text, columns="shop").values[0, 0] == float(spell(1))
 
 
-def test_a_year_is_pointed_out_unless_it_was_chosen(read):
-    text = under("Year", (2001, 2002, 2003))
-    assert "'Year' was used as a measurement" in read(text).notes[1]
-    assert len(read(text, columns="year,v").notes) == 1
+@pytest.mark.parametrize("header", ["Year", "class"])
+def test_a_doubtful_measurement_is_pointed_out_unless_it_was_chosen(read, header):
+    text = under(header, (2001, 2002, 2003))
+    assert f"{header!r} was used as a measurement" in read(text).notes[1]
+    assert len(read(text, columns=[header, "v"]).notes) == 1
 
 
 @pytest.mark.parametrize("name", ["", "All regions", "Итого"])

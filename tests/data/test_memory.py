@@ -154,3 +154,11 @@ def test_a_loaded_dataset_never_ignores_what_is_asked_of_it():
     ]:
         with pytest.raises(OptionError):
             load(source, needs, **options)
+
+
+def test_a_dataset_prints_its_size_and_notes():
+    assert repr(load({"x": [1, None, 3]})).splitlines() == [
+        "Dataset of 2 rows in 'x'",
+        "  note: Used column 'x'.",
+        "  note: Skipped 1 of 3 rows for a missing or infinite value.",
+    ]

@@ -80,6 +80,8 @@ FORMS = {
     "pandas' numbered header": table(header=("", "0", "1")),
     "R's short header": table(" ", header=("x", "y")),
     "total": CLEAN + "Total,213440,-10\n",
+    "statistics": CLEAN + "Min,1200.5,-19\nMax,20143.5,18\nMean,10672,0\nSD,5898,11\n",
+    "degrees": table(",", "{}°".format),
     "source note": CLEAN + "\nSource: a survey\n",
 }
 
@@ -165,6 +167,7 @@ def test_evidence_or_an_option_settles_the_reading(read, text, options, values):
         ("x\n1,234\n2,345\n", r"'1,234' in data row 1.*--decimal"),
         ("x;y\n1.234;5\n2.345;6\n", r"'1.234' in data row 1.*--decimal"),
         ("1,5\n2,7\n", r"Line 1 has '1,5'.*--delimiter ,.*--decimal ,"),
+        ("#made by hand\n1,5\n2,7\n", r"Line 2 has '1,5'"),
         ("0\n" + "1.5\n" * 20, "--header-row 1 or --header-row 0"),
         ("x;y\n1,5;1\n2,5;1\n3.5;1\n", "'3.5' in data row 3, which has the other decimal mark"),
         (with_line(CLEAN, 17, "a,oops,1"), "'x' has 'oops' in data row 17.*--missing='oops'"),
@@ -252,3 +255,9 @@ def test_random_tables_in_random_dialects_read_back(read):
         data = read(content)
         assert np.array_equal(data.values, values[complete]), seed
         assert complete.all() if data.used is None else np.array_equal(data.used, complete), seed
+
+
+@pytest.mark.parametrize("footer", ["", "Total,9,9\n"])
+@pytest.mark.parametrize("name", ["Max", "SD"])
+def test_a_last_row_that_is_named_like_a_statistic_is_data(read, name, footer):
+    assert read(f"{CLEAN}{name},1,2\n{footer}").ids[-1] == name

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from clusterreel.arrays import Bools, Floats, Ints
+from clusterreel.data.wording import counted, listed
 
 STANDARD_INPUT = "-"
 PIPED = "standard input"  # the name of data that came from there
@@ -41,6 +42,10 @@ class Dataset:
     ids: Sequence[str] | None = None  # one for each input row, exactly as typed
     notes: tuple[str, ...] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)  # data options not at their default
+
+    def __repr__(self) -> str:
+        lines = [f"Dataset of {counted(self.n, 'row')} in {listed(self.columns)}"]
+        return "\n  note: ".join([*lines, *self.notes])
 
     @property
     def n(self) -> int:

@@ -12,7 +12,7 @@ MISSING = NO_CLASS | {
     *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
 }
 
-UNIT = r"(?:R\$|US\$|zł|Kč|[$€£¥₹₽₩₺₪%‰])"
+UNIT = r"(?:R\$|US\$|zł|Kč|[$€£¥₹₽₩₺₪%‰°])"
 # A typeset minus, an accountant's brackets, or the minus that some systems put last.
 NEGATIVE = r"^(?:[−–](.+)|\((.+)\)|(.+)-)$"
 SPACERS = " \u00a0\u202f\u2009'’"  # these group thousands, whatever the decimal mark

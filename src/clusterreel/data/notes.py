@@ -18,6 +18,7 @@ _CODE = re.compile(
     r"-?(9{2,}(\.9+)?|9{2,}8|8{3,}|7{3,}|3276[78])|-9|-[1-9]0{2,}|65535|-?1e\+[23]\d"
 )
 _YEAR = re.compile("year|yr|jahr|année|año|anno|ano|jaar|år|rok|год", re.IGNORECASE)
+_CLASS = re.compile("class|label|target|cluster|group|species|category", re.IGNORECASE)
 _SWAMPING = 4  # times the next range, which is 16 times the say in a squared distance
 
 
@@ -32,8 +33,11 @@ def about_columns(table: Table, choice: Choice, names: Sequence[str]) -> Iterato
     from_file = first.header is None and table.notes
     if from_file and len(names) > 1 and table.rows > 9 and counts_rows(first):
         yield f"{quoted(names[0])} counts the rows. If it is not data, choose the --columns."
-    for name in filter(_YEAR.fullmatch, names if choice.by_default and len(names) > 1 else ()):
-        yield f"{quoted(name)} was used as a measurement. If it is not, choose the --columns."
+    for name in names if choice.by_default and len(names) > 1 else ():
+        if _YEAR.fullmatch(name):
+            yield f"{quoted(name)} was used as a measurement. If it is not, choose the --columns."
+        elif _CLASS.fullmatch(name):
+            yield f"{quoted(name)} was used as a measurement. If it holds classes, give --truth."
 
 
 def about_values(values: Values, names: Sequence[str], standardized: bool) -> Iterator[str]:

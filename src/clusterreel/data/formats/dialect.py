@@ -79,7 +79,8 @@ def _is_one_column(rows: Sequence[Row], delimiter: str, settings: DataSettings) 
         and (delimiter != "," or ", " not in header)
     ):
         return False
-    if len(widths) > 1 or (header and delimiter not in header) or settings.decimal == ",":
+    is_one_name = header and delimiter not in header and not header.startswith(("#", "% "))
+    if len(widths) > 1 or is_one_name or settings.decimal == ",":
         return True
     tails = [value.rpartition(delimiter)[2] for value in values]
     if any(re.match("0[0-9]", tail) for tail in tails):
