@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, overload
 from clusterreel.algorithms.run import Run
 from clusterreel.arrays import Bytes
 from clusterreel.errors import OptionError
-from clusterreel.output.files import replacing, write_file
+from clusterreel.output.files import output_path, replacing, write_file
 from clusterreel.output.manifest import files_under
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
@@ -86,7 +86,7 @@ class Lesson:
         """
         from clusterreel.output.contents import Contents
 
-        path = Path(path)
+        path = output_path(path)
         if suffix := file_suffix(path, formats):
             formats = None if suffix == ".html" else suffix[1:]
         output = _output(formats=formats, jobs=jobs, scheduler=scheduler)
@@ -120,18 +120,19 @@ class Lesson:
 
     def frame(self, seconds: float, path: StrPath | None = None) -> Bytes:
         """The frame at this time as a (height, width, 3) RGB array, also saved to a .png `path`."""
-        if path is not None and Path(path).suffix.lower() != ".png":
-            raise OptionError("path", f"must end in .png for a frame, not be {Path(path).name}.")
+        file = None if path is None else output_path(path)
+        if file and file.suffix.lower() != ".png":
+            raise OptionError("path", f"must end in .png for a frame, not be {file.name}.")
         if not isinstance(seconds, Real) or not 0 <= float(seconds) <= self.duration:
             problem = f"must be from 0 to {self.duration:g}, the film's length, not {seconds!r}."
             raise OptionError("seconds", problem)
         # The margin keeps a time such as 4.1 s, which is just short in binary, on its own frame.
         index = min(math.floor(float(seconds) * self.film.fps + 1e-6), self.film.frames - 1)
         pixels = self.film.frame(index)
-        if path is not None:
+        if file:
             from clusterreel.render.encode.png import png_bytes
 
-            write_file(Path(path), png_bytes(pixels))
+            write_file(file, png_bytes(pixels))
         return pixels
 
     @overload
@@ -153,7 +154,7 @@ class Lesson:
         settings = FigureSettings.of({"show": show, **options})
         if path is None:
             return figure_array(self.film, settings)
-        path = Path(path)
+        path = output_path(path)
         if path.suffix.lower() not in (".svg", ".pdf", ".png"):
             raise OptionError("path", f"must end in .svg, .pdf or .png, not be {path.name}.")
         write_file(path, figure_bytes(self.film, settings, path.suffix.lower()))

@@ -122,4 +122,11 @@ def test_an_output_that_was_hardly_meant_for_a_folder_is_refused(output):
     before = contents(".")
     done = clusterreel(*RENDER, "-o", output)
     assert (done.status, contents(".")) == (2, before)
-    assert "-o must be a folder or end in" in done.err if output else "is empty" in done.err
+    assert done.err.startswith("clusterreel: -o must")
+
+
+def test_a_tilde_that_no_shell_expanded_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    succeeds(*RENDER, "--at", 0, "--output=~/a.png")
+    cr.Lesson(cr.KMeans(k=2).record("table.csv")).save("~/b.svg")
+    assert sorted(contents("home")) == ["a.png", "b.svg"] and not Path("~").exists()

@@ -4,12 +4,12 @@ import argparse
 import textwrap
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import MISSING, Field, fields
-from pathlib import Path
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
 from clusterreel.cli import COMMANDS
 from clusterreel.errors import InputError, flag, suggestion
 from clusterreel.options import Options, alternatives, annotations
+from clusterreel.output.files import output_path
 
 _PLACEHOLDERS = {int: "N", float: "X"}
 
@@ -42,7 +42,7 @@ class Parser(argparse.ArgumentParser):
 
     def add_output(self, metavar: str, help: str, required: bool = False) -> None:
         self.group("output").add_argument(
-            "-o", "--output", type=_output_path, metavar=metavar, help=help, required=required
+            "-o", "--output", metavar=metavar, help=help, required=required
         )
 
     def add_flag(self, name: str, help: str) -> None:
@@ -73,7 +73,10 @@ class Parser(argparse.ArgumentParser):
         for name in map(_name, options):
             if name not in self._option_string_actions:
                 self.refuse(name)
-        return vars(self.parse_args(options + ["--"] * bool(positionals) + positionals))
+        given = vars(self.parse_args(options + ["--"] * bool(positionals) + positionals))
+        if given.get("output") is not None:
+            given["output"] = output_path(given["output"], "o")
+        return given
 
     def separate(self, argv: Sequence[str]) -> tuple[list[str], list[str]]:
         """Options, each joined to its value, and positionals.
@@ -132,13 +135,6 @@ class _Extend(_Store):
     def keep(self, namespace: argparse.Namespace, value: str) -> None:
         earlier = getattr(namespace, self.dest, None)
         super().keep(namespace, value if earlier is None else f"{earlier},{value}")
-
-
-def _output_path(text: str) -> Path:
-    """An unset shell variable must not fill the working folder."""
-    if not text:
-        raise argparse.ArgumentTypeError("is empty. Give a name, or . for the working folder")
-    return Path(text)
 
 
 def _name(word: str) -> str:

@@ -7,7 +7,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from clusterreel.errors import InputError, MachineError
+from clusterreel.errors import InputError, MachineError, OptionError
+
+
+def output_path(given: object, option: str = "path") -> Path:
+    """Where to write. Neither an unset variable nor a ~ that no shell expanded may litter here."""
+    if not isinstance(given, str | os.PathLike) or given == "":
+        raise OptionError(option, f"must name a file or a folder, not be {given!r}.")
+    return Path(os.path.expanduser(given))  # noqa: PTH111 - this one leaves ~draft.mp4 as it is
 
 
 def sha256_of(path: Path) -> str:
