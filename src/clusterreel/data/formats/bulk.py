@@ -41,6 +41,7 @@ def read_in_bulk(text: bytes, head: Head, settings: DataSettings) -> pl.DataFram
         if b'"' in text:
             return None
         text = _single_spaced(text)
+    comment = COMMENT if b"#" in text else None  # watching for one slows polars by half
     gaps = _plain_columns(head, mark, settings) if mark else {}
     for floats in [gaps, {}] if gaps else [gaps]:
         with suppress(pl.exceptions.PolarsError):
@@ -48,7 +49,7 @@ def read_in_bulk(text: bytes, head: Head, settings: DataSettings) -> pl.DataFram
                 text,
                 has_header=False,
                 separator=delimiter,
-                comment_prefix=COMMENT,
+                comment_prefix=comment,
                 skip_lines=head.first_line - 1,
                 schema={n: pl.Float64 if n in floats else pl.String for n in head.rows.columns},
                 null_values=floats or None,
