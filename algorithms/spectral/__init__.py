@@ -39,9 +39,7 @@ class Spectral(Algorithm):
     )
 
     lesson = "spectral"
-    flagship = Flagship(
-        "moons", {"neighbors": 8, "sharpness": 1.0, "laplacian": "unnormalized", "solver": "power"}
-    )
+    flagship = Flagship("moons", {"neighbors": 8, "sharpness": 1.0, "laplacian": "unnormalized"})
 
     def steps(self, points: Floats) -> Steps:
         from clusterreel.algorithms.spectral.method import cluster
