@@ -64,8 +64,10 @@ class Style:
 
     def pick(self, clusters: Ints) -> Ints:
         """The row of `table` for each cluster number."""
-        rows = [self._slot(cluster) for cluster in range(int(clusters.max(initial=0)) + 1)]
-        return np.array([*rows, self._slot(-1)], np.int32).take(clusters)
+        count, known = len(self.colors) - 1, len(self.slots)
+        rows = np.arange(max(int(clusters.max(initial=0)) + 1, known) + 1, dtype=np.int32) % count
+        rows[:known], rows[-1] = self.slots, count
+        return rows.take(clusters)
 
     def color(self, cluster: int) -> Color:
         return self.colors[self._slot(cluster)]
@@ -88,10 +90,10 @@ class Style:
         return [legible(color, self.theme.panel) for color in self.colors]
 
     def _slot(self, cluster: int) -> int:
+        if 0 <= cluster < len(self.slots):
+            return self.slots[cluster]
         count = len(self.colors) - 1
-        if cluster < 0:
-            return count
-        return self.slots[cluster] if cluster < len(self.slots) else int(cluster) % count
+        return count if cluster < 0 else int(cluster) % count
 
 
 def spread_colors(centers: Floats, colors: int) -> tuple[int, ...]:

@@ -114,12 +114,14 @@ class Timeline:
         spans, time, ends = [], 0.0, {}
         for part in paced:
             passage, first = part.passage, round(time * rate)
+            # A still's frame comes before its caption begins to fade.
+            latest = round((time + sum(part.seconds) + part.hold) * rate - _CAPTION_FADE * self.fps)
             for beat, seconds in zip(passage.beats, part.seconds, strict=True):
                 start, time = round(time * rate), time + seconds
                 clip = _Clip(beat, start, round(time * rate), shot, replace(shot, **beat.changes))
                 self._add(clip)
                 shot = clip.after
-                still = Still(max(clip.end - 1, 0), passage.caption, shot)
+                still = Still(max(min(clip.end, latest) - 1, 0), passage.caption, shot)
                 self.stills |= dict.fromkeys(beat.stills, still)
                 ends[passage.chapter] = ends[RESULT] = still
             time += part.hold

@@ -40,7 +40,7 @@ _X264 = {
     "weightp": 0,
     "psy": 0,
     "chroma-me": 0,
-    "chroma-qp-offset": 5,
+    "chroma-qp-offset": 2,
     "ipratio": 1.5,
     "scenecut": 0,
     "keyint": "infinite",
