@@ -189,3 +189,9 @@ def test_a_row_of_weight_zero_is_skipped(read):
     assert "Skipped 1 row of weight 0." in data.notes and "Skipped 1 of 4" in data.notes[-1]
     with pytest.raises(OptionError, match="all 0"):
         read("value,count\n1,0\n2,0\n", needs)
+
+
+@pytest.mark.parametrize(("east", "west", "skipped"), [(4, 7.5, [2, 5]), (3, 6, [])])
+def test_subtotals_are_skipped_only_if_they_add_up(read, east, west, skipped):
+    data = read(f"shop,x\na,1\nb,3\nEast Total,{east}\nc,5\nd,2.5\nWest Total,{west}\ne,2\n")
+    assert ([] if data.used is None else np.flatnonzero(~data.used).tolist()) == skipped

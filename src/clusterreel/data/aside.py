@@ -1,4 +1,4 @@
-"""Complete rows that are still not points: a row of totals, and rows of weight zero."""
+"""Complete rows that are still not points: totals, subtotals, and rows of weight zero."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,23 +8,48 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clusterreel.arrays import Bools
-from clusterreel.data.table import Column
+from clusterreel.data.table import Column, Table
 from clusterreel.data.wording import counted
 
 _TELLING = 8  # cells that must add up before it is no coincidence
 _GLANCE = 100
+_SUBTOTAL = r"(?i)\b(sub)?totals?\b"
 
 
-def set_aside(features: Sequence[Column], weights: Column | None) -> Iterator[tuple[Bools, str]]:
+def set_aside(
+    table: Table, chosen: Sequence[int], weights: Column | None
+) -> Iterator[tuple[Bools, str]]:
     """Each kind of row to skip, and the note that says so."""
-    rows = len(features[0].cells)
+    features, rows = [table.columns[i] for i in chosen], table.rows
+    if (subtotals := _subtotals(table, features)).any():
+        yield subtotals, f"Skipped {counted(int(subtotals.sum()), 'row')} of subtotals."
     if features[0].header is not None:
         for row, place in ((0, "first"), (rows - 1, "last")):
-            if _is_total(features, row):
+            if not subtotals[row] and _is_total(features, row):
                 note = f"Skipped the {place} row, which holds the totals of the others."
                 yield np.arange(rows) == row, note
     if weights and weights.numbers is not None and (zero := weights.numbers == 0).any():
         yield zero, f"Skipped {counted(int(zero.sum()), 'row')} of weight 0."
+
+
+def _subtotals(table: Table, features: Sequence[Column]) -> Bools:
+    """Rows such as "East Total" that add up the rows since the last one, in half the columns."""
+    named = np.zeros(table.rows, dtype=bool)
+    for column in table.columns:
+        if column.kind == "text":
+            named |= column.cells.str.contains(_SUBTOTAL).fill_null(False).to_numpy()
+    if not (ends := np.flatnonzero(named)).size:
+        return named
+    starts, fits = np.r_[0, ends[:-1] + 1], np.zeros(len(ends))
+    with np.errstate(over="ignore", invalid="ignore"):
+        for column in features:
+            numbers = np.nan_to_num(np.asarray(column.numbers, np.float64)[: ends[-1] + 1])
+            with_own = np.add.reduceat(numbers, starts)
+            fits += (with_own != 0) & np.isclose(with_own, 2 * numbers[ends], rtol=1e-9, atol=0)
+    # If only a few add up, that is chance, and Total is a category.
+    adds_up = 2 * fits >= len(features)
+    named[ends] = adds_up & (adds_up.mean() > 0.5)
+    return named
 
 
 def _is_total(features: Sequence[Column], row: int) -> bool:

@@ -37,7 +37,7 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
         weighed = is_present(np.asarray(weights.numbers), codes)
 
     choice = choose(table, names, settings.columns, reserved, needs.one_column)
-    aside = list(set_aside([table.columns[i] for i in choice.features], weights))
+    aside = list(set_aside(table, choice.features, weights))
     values = gather(table, choice.features, codes, weighed, [rows for rows, _ in aside])
     if values is None and weights and weights.numbers is not None and not weights.numbers.any():
         raise OptionError("weights", "are all 0. Give some rows a positive weight.")
