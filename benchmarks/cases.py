@@ -8,7 +8,7 @@ from tempfile import mkdtemp
 
 import numpy as np
 
-from benchmarks.measure import Command
+from benchmarks.measure import Command, measure
 from clusterreel.algorithms.loading import find_algorithm
 from clusterreel.lesson import Lesson
 
@@ -130,9 +130,17 @@ def cases(scratch: Path) -> Iterator[Case]:
     yield Case("first", "First `kmeans` render, compiling", lambda: first_render(scratch))
     one, two = (film(f"kmeans --jobs {jobs}", 90) for jobs in (1, 2))
     yield Case("jobs", "90 s film, two workers", two, "one worker", one, 1.7)
+    yield Case("fixed", "1 s film of one frame", film("kmeans --fps 1", 1))
     yield Case("long", "300 s film", film("kmeans", 300))
     for name in ("dbscan", "gmm", "hierarchical"):
         yield Case(name, f"`{name}` flagship", film(name))
+    for name in ("spectral", "ckmeans", "dbscan", "gmm"):
+        yield Case(f"{name}-100k", f"`{name}` film, 100,000 points", film(f"{name} --n 100000"))
+    script = "import clusterreel as c; c.Lesson(c.KMeans().record('blobs'), duration=30).save('o')"
+    yield Case(
+        "python", "k-means lesson from Python", lambda: Command([sys.executable, "-c", script])
+    )
+    yield Case("pages", "Figures, handout and slides", film("kmeans --formats svg,pdf,slides"))
     compared = f"compare kmeans,spectral,dbscan,gmm moons --duration {SECONDS}"
     yield Case("compare", "`compare`, four algorithms", reel(compared))
     yield Case("4k", "`kmeans` flagship at 4K", film("kmeans --size 3840x2160"))
@@ -142,6 +150,13 @@ def cases(scratch: Path) -> Iterator[Case]:
     yield Case("build", "`build` of `examples/course`", reel(f"build {course} -o site"))
     again = reel(f"build {course} -o {scratch}/site")
     yield Case("rebuild", "`build` again, unchanged", again, target=1)
+    yield Case("verify", "`verify` of that build", lambda: verified(again, scratch / "site"))
+
+
+def verified(build: Maker, site: Path) -> Command:
+    if not site.exists():
+        measure(build())
+    return reel(f"verify {site}")()
 
 
 def _table(folder: Path, rows: int) -> Path:

@@ -82,7 +82,10 @@ def _of_polars(header: str | None, cells: Any) -> Column:
 
     if cells.dtype.is_numeric():
         numbers = cells if cells.dtype.is_float() else cells.cast(pl.Float64)
-        return Column(header, cells.clone(), numbers.to_numpy())
+        # numpy asks for huge pages, so it joins the pieces of a long column sooner than polars.
+        pieces = [piece.to_numpy() for piece in numbers.get_chunks()]
+        joined = np.concatenate(pieces) if len(pieces) > 1 else numbers.to_numpy()
+        return Column(header, cells.clone(), joined)
     if cells.dtype == pl.String:
         return Column(header, cells.clone())
     if cells.dtype in (pl.Categorical, pl.Enum):
