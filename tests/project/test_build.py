@@ -87,6 +87,15 @@ def test_a_failing_lesson_stops_no_other_and_keeps_its_earlier_files(tmp_path):
     assert '"table/' not in (OUT / "index.html").read_text()
 
 
+def test_the_summary_does_not_publish_a_cell_that_a_failure_quotes():
+    write_project()
+    Path("table.csv").write_text("x,y\n1,2\n3,4\nAda Private,6\n7,8\n9,1\n")
+    assert "Ada Private" in build().err
+    summary = (OUT / "summary.md").read_text()
+    assert "**Failed:**" in summary
+    assert "Private" not in summary
+
+
 def test_a_missed_expectation_fails_every_build_and_the_report_is_written():
     write_project(LESSONS + 'formats = ["html"]\nexpect = { min_rows = 31 }')
     for _ in range(2):

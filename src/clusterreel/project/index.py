@@ -15,6 +15,7 @@ from clusterreel.project.status import Status
 
 GALLERY, SUMMARY = "index.html", "summary.md"
 LESSONS = "lessons.json"  # each lesson's name, and the hash of its manifest
+_QUOTED = re.compile(r"""(?<!\w)(['"])((?:\\.|.)*?)\1(?!\w)""")
 _COLUMNS = ("Lesson", "Status", "Algorithm", "Rows", "k", "Objective", "Silhouette", "Converged")
 
 
@@ -81,8 +82,8 @@ def _summary(root: Path, statuses: Sequence[Status]) -> str:
     for status in statuses:
         remarks = [f"**Missed:** {_escaped(problem)}" for problem in status.problems]
         if status.error:
-            folders = [root, *(path.parent for path in status.lesson.job.inputs)]
-            remarks.append(f"**Failed:** {_escaped(_without(folders, str(status.error)))}")
+            error = _fit_to_publish(str(status.error), root, status.lesson.job.inputs)
+            remarks.append(f"**Failed:** {_escaped(error)}")
         remarks += map(_escaped, status.result["notes"] if status.result else [])
         if remarks:
             lines += ["", f"### {_escaped(status.name)}", "", *(f"- {text}" for text in remarks)]
@@ -105,11 +106,12 @@ def _row(status: Status) -> list[str]:
     return [*row, f"{result['n']:,}", *figures, "yes" if result["converged"] else "no"]
 
 
-def _without(folders: Sequence[Path], text: str) -> str:
-    """The text without this machine's folders, since the summary is published."""
+def _fit_to_publish(text: str, root: Path, inputs: Sequence[Path]) -> str:
+    """The message without this machine's folders, or what it quotes from inside a table."""
+    folders, names = [root, *(path.parent for path in inputs)], {path.name for path in inputs}
     for folder in sorted(map(str, folders), key=len, reverse=True):
         text = text.replace(folder.rstrip(os.sep) + os.sep, "") if folder != "." else text
-    return text
+    return _QUOTED.sub(lambda quote: quote[0] if quote[2] in names else "'…'", text)
 
 
 def _escaped(text: str) -> str:

@@ -23,7 +23,7 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError:
-            raise MachineError("--scheduler needs Dask: pip install 'clusterreel[dask]'.") from None
+            raise MachineError("--scheduler needs Dask: pip install distributed.") from None
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except ValueError as error:
