@@ -32,6 +32,7 @@ class Beat:
     lines: tuple[int, ...] = ()  # of the pseudocode, lit
     steps: tuple[int, ...] = ()  # of the run, reached at even intervals, the last at the end
     stills: list[str] = field(default_factory=list)  # figures taken at the end
+    pause: bool = False  # a lecturer may stop at its end
 
 
 @dataclass
@@ -94,6 +95,10 @@ class Script:
     def still(self) -> None:
         """Take the chapter's figure here, and not at its end."""
         self.passages[-1].beats[-1].stills.append(self.passages[-1].chapter)
+
+    def pause(self) -> None:
+        """Give the step keys and the slides a place to stop that is no step of the run."""
+        self.passages[-1].beats[-1].pause = True
 
     def result(self) -> None:
         """Take the `result` figure and the poster here. A comparison plays up to this point."""

@@ -22,6 +22,9 @@ class Stage(Protocol):
         """The inside of the chart panel, if the story has one."""
 
 
+Picture = tuple[Stage, Any]  # a stage and a shot for it
+
+
 @dataclass(frozen=True)
 class Table:
     title: str
@@ -36,6 +39,7 @@ class Section:
     method: Sequence[str]  # paragraphs
     formula: str = ""  # LaTeX
     reference: str = ""
+    outcome: str = ""  # says more than "It ran to completion", after the headline
     findings: Sequence[str] = ()  # sentences about this run, for the top of the report
     facts: Sequence[tuple[str, str]] = ()  # headline figures, as label and value
     charts: Sequence[Chart] = ()  # convergence; the first is the `convergence` figure
@@ -55,3 +59,6 @@ class Story:
     section: Callable[[], Section]  # called only when a report or figure needs it
     code: Sequence[str] = ()  # at most seven short lines; leading spaces indent
     has_panel: bool = True
+    names_cover_points: bool = True  # so a figure moves long names of clusters to a key
+    # For a figure of a step that the script passes over. It gives None if there is no picture.
+    picture_of: Callable[[int], Picture | None] = lambda step: None

@@ -82,6 +82,7 @@ class Timeline:
         total = sum(sum(part.seconds) + part.hold for part in paced)
         self.fps, self.frames = fps, max(round((duration or total) * fps), 1)
         self.stills: dict[str, Still] = {}  # for each chapter, and for `result`
+        self.pauses: list[Still] = []  # where a lecturer may stop between the steps
         self._clips: list[_Clip] = []
         self._stops: list[Stop] = []
         spans = self._lay_out(paced, script.opening, self.frames / total)
@@ -123,6 +124,7 @@ class Timeline:
                 shot = clip.after
                 still = Still(max(min(clip.end, latest) - 1, 0), passage.caption, shot)
                 self.stills |= dict.fromkeys(beat.stills, still)
+                self.pauses += [still] * beat.pause
                 ends[passage.chapter] = ends[RESULT] = still
             time += part.hold
             caption = passage.caption if part.captioned else ""

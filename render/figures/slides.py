@@ -1,4 +1,4 @@
-"""The film as slides: a page for each step that it shows, and for each chapter's still."""
+"""The film as slides: a page for each step that it shows, each pause and each chapter's still."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -30,7 +30,7 @@ def _pages(film: Film) -> Iterator[Page]:
 def _moments(film: Film) -> Iterator[Moment]:
     """Of the steps that a time-lapse passes within one frame, only the last was ever shown."""
     timeline, shown = film.timeline, None
-    rests: list[Stop | Still] = [*timeline.stops, *timeline.stills.values()]
+    rests: list[Stop | Still] = [*timeline.stops, *timeline.pauses, *timeline.stills.values()]
     for frame, shot in sorted({rest.frame: rest.shot for rest in rests}.items()):
         now = timeline.at(frame)._replace(shot=shot, caption_alpha=1)
         if (shot, now.caption) != shown:

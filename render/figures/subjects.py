@@ -8,9 +8,11 @@ from functools import partial
 from clusterreel.errors import OptionError, suggestion
 from clusterreel.render.draw.marks import Mark, Text
 from clusterreel.render.draw.rect import Rect
+from clusterreel.render.figures.key import with_key
 from clusterreel.render.film import Film
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.parts.text import fitted
+from clusterreel.render.story import Picture
 from clusterreel.render.style import SMALL, Style
 
 CONVERGENCE = "convergence"
@@ -21,7 +23,7 @@ Drawing = Callable[[Rect, Style], Sequence[Mark]]
 def subjects(film: Film) -> dict[str, Drawing]:
     """Each figure that has a name, in the film's order."""
     stills = film.timeline.stills
-    named: dict[str, Drawing] = {key: partial(film.stage.draw, stills[key].shot) for key in stills}
+    named = {key: _drawing(film, (film.stage, stills[key].shot)) for key in stills}
     if charts := film.section.charts:
         named[CONVERGENCE] = partial(_chart, charts[0])
     return named
@@ -29,9 +31,9 @@ def subjects(film: Film) -> dict[str, Drawing]:
 
 def subject(film: Film, show: str) -> Drawing:
     if show.startswith("step:"):
-        return partial(film.stage.draw, _shot_of_step(film, show))
+        return _drawing(film, _picture_of_step(film, show))
     if show in film.timeline.stills and show != CONVERGENCE:  # spares making the section
-        return partial(film.stage.draw, film.timeline.stills[show].shot)
+        return _drawing(film, (film.stage, film.timeline.stills[show].shot))
     if show in (named := subjects(film)):
         return named[show]
     if show == CONVERGENCE:
@@ -40,17 +42,26 @@ def subject(film: Film, show: str) -> Drawing:
     raise OptionError("show", problem + suggestion(show, named))
 
 
-def _shot_of_step(film: Film, show: str) -> object:
+def _drawing(film: Film, picture: Picture) -> Drawing:
+    stage, shot = picture
+    if film.story.names_cover_points:
+        return partial(with_key, stage, shot)
+    return partial(stage.draw, shot)
+
+
+def _picture_of_step(film: Film, show: str) -> Picture:
     last = len(film.run.steps) - 1
     if not re.fullmatch("step:[0-9]{1,12}", show) or (step := int(show[5:])) > last:
         raise OptionError("show", f"must be from step:0 to step:{last} for this run, not {show}.")
     shots = {stop.step: stop.shot for stop in reversed(film.timeline.stops)}
     if step in shots:
-        return shots[step]
+        return film.stage, shots[step]
+    if picture := film.story.picture_of(step):
+        return picture
     before, after = (i for i in shots if i < step), (i for i in shots if i > step)
     nearest = [i for i in (max(before, default=None), min(after, default=None)) if i is not None]
     advice = " or ".join(f"step:{i}" for i in nearest) or "result"
-    raise OptionError("show", f"is {show}, which the lesson passes over. Try {advice}.")
+    raise OptionError("show", f"is {show}, which has no picture in this lesson. Try {advice}.")
 
 
 def _chart(chart: Chart, rect: Rect, style: Style) -> list[Mark]:

@@ -24,7 +24,7 @@ def answer(film: Film) -> list[str]:
     elif result.iterations and "max_iter" in {item.name for item in fields(film.run.algorithm)}:
         sentences.append(words("report.answer.converged", count=result.iterations))
     else:
-        sentences.append(words("report.answer.finished"))
+        sentences.append(section.outcome or words("report.answer.finished"))
     if result.k > 1:
         sizes = [words.number(size) for size in result.sizes[:6]]
         low, high = result.sizes.min(), result.sizes.max()

@@ -40,13 +40,16 @@ class Playback:
         return None if nearest is None else self._cue("", self._frames[nearest]).time
 
     def stops(self) -> list[Cue]:
-        """Where the step keys land: on the steps or, in a film that marks none, the captions."""
+        """Where the step keys land: on the steps, and on the pauses between them."""
         timeline = self._film.timeline
-        if not (steps := {stop.frame: stop.step for stop in timeline.stops}):
-            titles = {span.key: span.text for span in timeline.chapters}
-            return [self._cue(titles[s.key], (s.start + s.end) // 2) for s in timeline.captions]
-        chosen = spread(sorted(steps.items()), _MOST_STOPS)
-        return [self._step_cue(step, frame) for frame, step in chosen]
+        steps = {stop.frame: stop.step for stop in timeline.stops}
+        frames = sorted({*steps, *(pause.frame for pause in timeline.pauses)})
+        return [
+            self._step_cue(steps[frame], frame)
+            if frame in steps
+            else self._cue(timeline.chapters[timeline.at(frame).chapter].text, frame)
+            for frame in spread(frames, _MOST_STOPS)
+        ]
 
     def chapters(self) -> list[tuple[Cue, list[Cue]]]:
         """Each chapter with its captions."""

@@ -2,16 +2,20 @@
 
 import re
 import subprocess
+from dataclasses import dataclass
 from io import BytesIO
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from films.support import text_faults
 from PIL import Image
 from pypdf import PdfReader
 from report.support import AWKWARD, awkward_lesson, flagship, without_charts
+from sklearn.metrics import adjusted_rand_score
 
 import clusterreel as cr
+from clusterreel.algorithms import run as running
 from clusterreel.render.draw import marks
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.draw.typeface import typeface
@@ -143,13 +147,75 @@ def test_each_step_of_a_short_run_can_be_shown(film):
     assert len(pictures) == len(steps)
 
 
-def test_a_step_that_is_passed_over_names_its_neighbours():
-    film = flagship("Spectral").film
-    shown = {stop.step for stop in film.timeline.stops}
-    step = next(i for i in range(min(shown), max(shown)) if i not in shown)
-    after = min(i for i in shown if i > step)
+@dataclass(frozen=True)
+class Creep(cr.Algorithm):
+    """A border that creeps across the points, with labels at only every third step."""
+
+    def steps(self, points):
+        ranks = points[:, 0].argsort().argsort()
+        for step in range(300):
+            yield cr.Step("creep", labels=None if step % 3 else (ranks <= step // 3).astype(int))
+
+
+def passed_over(film):
+    return sorted(set(range(len(film.run.steps))) - {stop.step for stop in film.timeline.stops})
+
+
+def cluster_of_each_dot(film, step):
+    shapes = marks.flatten(figure_page(film, FigureSettings(show=f"step:{step}")).marks)
+    dots = (p.shape for p in shapes if isinstance(p.shape, marks.Dots))
+    points = next(shape for shape in dots if len(shape.xy) == film.run.data.n)
+    return np.unique(points.color[points.pick], axis=0, return_inverse=True)[1].ravel()
+
+
+@pytest.mark.parametrize("name", ["GaussianMixture", "Spectral", "Hierarchical"])
+def test_a_step_that_the_film_passes_over_has_its_own_picture(name):
+    film = flagship(name).film
+    steps = [step + offset for step in passed_over(film)[1:2] for offset in (-1, 0, 1)]
+    assert len({figure(film, ".png", show=f"step:{step}", dpi=100) for step in steps}) == 3
+
+
+@pytest.mark.parametrize("algorithm", [cr.KMeans(k=6, init="random", restarts=1), Creep()])
+def test_a_step_that_the_film_passes_over_shows_the_labels_of_that_moment(algorithm):
+    film = cr.Lesson(algorithm.record("uniform", n=400)).film
+    steps = [step for step in passed_over(film) if film.run.steps[step].phase != "seed"]
+    assert len(steps) >= 4
+    for step in steps[:: len(steps) // 4]:
+        labels = [s.labels for s in film.run.steps[: step + 1] if s.labels is not None][-1]
+        assert adjusted_rand_score(labels, cluster_of_each_dot(film, step)) == 1
+
+
+def test_a_step_without_a_picture_names_its_neighbours(monkeypatch):
+    monkeypatch.setattr(running, "STATE_BUDGET", 1)
+    film = cr.Lesson(Creep().record("uniform", n=400)).film
+    step = passed_over(film)[0]
+    after = min(stop.step for stop in film.timeline.stops if stop.step > step)
     with pytest.raises(cr.OptionError, match=f"Try step:{step - 1} or step:{after}"):
         figure(film, ".svg", show=f"step:{step}")
+
+
+@pytest.mark.parametrize(
+    "name", ["KMeans", "GaussianMixture", "Spectral", "DBSCAN", "Hierarchical"]
+)
+def test_long_names_go_in_a_key_below_the_points(name):
+    run = flagship(name).film.run
+    names = [f"The long name of kind {number}" for number in range(run.result.k)]
+    film = cr.Lesson(run, cluster_names=names).film
+    pages = {key: figure_page(film, FigureSettings(show=key)) for key in film.timeline.stills}
+    for page in pages.values():
+        assert not text_faults(page.marks, page.area, film.style.on_paper())
+    texts = pages["result"].texts()
+    key, picture = texts[-len(names) :], texts[: -len(names)]
+    assert [text.text for text in key] == [f"{'ABC'[i]}  {n}" for i, n in enumerate(names)]
+    assert min(text.y for text in key) > max(text.y for text in picture)
+    assert not any("kind" in text.text for text in picture + pages["data"].texts())
+
+
+def test_the_hierarchical_data_figure_has_no_empty_dendrogram():
+    film = flagship("Hierarchical").film
+    for show, has_tree in ("data", False), ("result", True):
+        texts = [text.text for text in figure_page(film, FigureSettings(show=show)).texts()]
+        assert ("Dendrogram" in texts) == has_tree
 
 
 @pytest.mark.parametrize(
@@ -214,3 +280,11 @@ def test_the_pdf_of_steps_has_a_page_for_each_step_shown(film, tmp_path):
     text = searched(path.read_bytes())
     assert AWKWARD in text
     assert all(timeline.at(stop.frame).caption in text for stop in timeline.stops)
+
+
+def test_the_pdf_of_steps_stops_inside_a_row_of_ckmeans(tmp_path):
+    film = flagship("Ckmeans").film
+    write_steps_pdf(film, path := tmp_path / "steps.pdf")
+    assert len(PdfReader(path).pages) >= len(film.timeline.stops) + len(film.timeline.pauses)
+    searched_cells = {pause.shot.trial for pause in film.timeline.pauses} - {None}
+    assert searched_cells == set(range(len(film.stage.tables.trials))) != set()

@@ -179,6 +179,19 @@ def test_the_close_up_shows_the_true_nearest_neighbours():
         assert list(focus.neighbors) == list(nearest[1 : run_of(name).result.neighbors + 1])
 
 
+@pytest.mark.parametrize(
+    ("points", "k", "phrases"),
+    [
+        ([[1, 1]] * 4, 1, ["nothing to join"]),
+        ([[0, 0], [1, 1]], 2, ["No step is needed", "of one point each"]),
+    ],
+)
+def test_a_tiny_graph_is_told_in_plain_words(points, k, phrases):
+    tiny = film_of(Spectral(k=k).record(points))
+    assert all(said(tiny, phrase) for phrase in phrases)
+    assert not any(said(tiny, phrase) for phrase in (" 0 steps", " 0 edges", "1 points"))
+
+
 def test_the_pseudocode_is_the_solver_that_ran():
     code = {name: "\n".join(film(name).code) for name in ("flagship", "bridged", "eigen", "pieces")}
     assert "Lv / λmax" in code["flagship"] and "D⁻¹Lv / 2" in code["bridged"]

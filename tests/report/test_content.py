@@ -22,6 +22,7 @@ from sklearn.metrics import silhouette_samples
 import clusterreel as cr
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.report import gallery_html, write_report
+from clusterreel.render.report.answer import answer
 from clusterreel.render.report.clusters import Clusters
 from clusterreel.render.report.formula import mathml
 from clusterreel.render.report.page import report_html
@@ -215,6 +216,20 @@ def test_a_step_that_is_not_shown_seeks_to_the_nearest_that_is():
         nearest = min(sorted(frames), key=lambda shown: abs(shown - step))
         assert int(playback.time_of(step) * film.fps) == frames[nearest]
     assert len(playback.steps().rows) <= 60
+
+
+def test_the_step_keys_also_land_on_pauses():
+    comparison = cr.Lesson(cr.compare(["kmeans", "dbscan"], "moons", n=80))
+    for film in flagship("Ckmeans").film, comparison.film:
+        frames = [int(cue.time * film.fps) for cue in Playback(film).stops()]
+        rests = (*film.timeline.stops, *film.timeline.pauses)
+        assert frames == sorted({rest.frame for rest in rests})
+        assert len(frames) >= len(film.timeline.stops) + 5
+
+
+def test_the_answer_calls_ckmeans_optimal_and_counts_noise_once():
+    assert answer(flagship("Ckmeans").film)[1] == "The split is optimal."
+    assert " ".join(answer(flagship("DBSCAN").film)).lower().count("noise") == 1
 
 
 def test_a_long_series_keeps_its_spikes(lesson):

@@ -37,4 +37,5 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
         stage=stage,
         section=lambda: section(run, finale, style),
         has_panel=False,
+        names_cover_points=False,
     )

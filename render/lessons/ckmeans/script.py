@@ -17,6 +17,7 @@ from clusterreel.render.style import Style
 
 MOST_LISTED = 5  # sizes or breaks in one caption
 MOST_FOLLOWED = 30  # columns; in a wider table the cursor is too quick to show each split
+MOST_PAUSED = 8  # hops of the backtrack
 MOST_WAYS = 10**300  # the largest count of ways to cut that a caption can write
 
 # A short film leaves scenes out. These are the seconds that it needs for each.
@@ -121,9 +122,11 @@ class CkmeansNarrator(Narrator):
     def _sweep(self, index: int, each: float, most: float) -> None:
         count = len(self.tables.trials[index].cuts)
         self.script.play(0.2, tried=1)
+        self.script.pause()
         self.script.play(
             min(each * (count - 1), most), ease=linear, candidate=count - 1, tried=count
         )
+        self.script.pause()  # every start has been tried: which one wins?
 
     def _settle(self, index: int) -> None:
         trial = self.tables.trials[index]
@@ -131,6 +134,8 @@ class CkmeansNarrator(Narrator):
         self.script.play(0.6, candidate=best, glow=0)
         self._advance(trial.visit + 1, 0.2)
         self.script.play(0.25, glow=1)
+        if trial.visit + 1 not in self.tables.row_ends:  # a row's end is a step already
+            self.script.pause()
 
     def _close(self, follow: bool) -> None:
         self.script.play(0.3, search=0, skipped=0, split=follow)
@@ -218,11 +223,22 @@ class CkmeansNarrator(Narrator):
         script.play(0.4, pointers=1)
         script.play(1.4, ease=linear, hops=1)
         if len(hops) > 1:
+            script.pause()
             self._say("next_hops", Priority.DETAIL)
-            script.play(min(1.4 * (len(hops) - 1), 6), ease=linear, hops=len(hops))
+            self._follow(len(hops))
         script.play(0.05, steps=self.run.find("backtrack"))
         script.still()
         script.wait(0.6)
+
+    def _follow(self, hops: int) -> None:
+        """The hops after the first, with a pause between them if they are slow enough to see."""
+        seconds = min(1.4 * (hops - 1), 6)
+        if hops <= MOST_PAUSED:
+            for made in range(2, hops):
+                self.script.play(seconds / (hops - 1), ease=linear, hops=made)
+                self.script.pause()
+            seconds /= hops - 1
+        self.script.play(seconds, ease=linear, hops=hops)
 
     def _result(self) -> None:
         script, result, words = self.script, self.result, self.words
@@ -248,6 +264,7 @@ class CkmeansNarrator(Narrator):
             script.play(0.7, breaks=1)
         script.wait(0.6)
         script.result()
+        script.pause()
 
     def _compare(self, contest: Contest) -> None:
         script = self.script
@@ -258,6 +275,7 @@ class CkmeansNarrator(Narrator):
         self._say(key)
         script.play(0.9, contest=1)
         script.play(1.4, ease=linear, rivals=2)
+        script.pause()
         hits = contest.lloyd_hits
         key = (
             "lloyd_always" if hits == LLOYD_STARTS else "lloyd_sometimes" if hits else "lloyd_never"

@@ -55,6 +55,7 @@ def section(run: Run, finale: Finale, style: Style) -> Section:
         method=[words(f"ckmeans.report.{key}") for key in method],
         formula=FORMULA,
         reference=words("ckmeans.report.reference"),
+        outcome=words("ckmeans.report.optimal") if result.k > 1 else "",
         findings=findings,
         facts=[
             (words(f"ckmeans.report.{key}"), words.number(result.details[key])) for key in counts

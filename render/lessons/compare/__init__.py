@@ -43,6 +43,7 @@ def _script(
     script.chapter("data", words("compare.chapter.data"))
     script.say(words("compare.data", count=len(entries)), Priority.KEY)
     script.play(2.5, opening=1, ease=linear)
+    script.pause()
     say_how_data_is_shown(script, view, words)
 
     script.chapter("run", words("compare.chapter.run"))
@@ -55,16 +56,19 @@ def _script(
         seconds = times[count - 1] * max(_RACE_SECONDS / sum(times), 1)
         script.set(spoken_of=tuple(i for i, entry in enumerate(entries) if entry.idea == idea))
         script.play(seconds, race=sum(times[:count]) / sum(times), ease=linear)
+        script.pause()
         if count == (len(ideas) + 1) // 2:
             script.still()
     script.say(words("compare.matched"))
     script.play(0.8, finished=1)
     script.result()
+    script.pause()
 
     script.chapter("scores", words("compare.chapter.scores"))
     script.say(findings[0], Priority.ANSWER)
     script.play(0.8, board=1)
     script.play(0.7, bars=1)
+    script.pause()
     script.wait(1.5)
     for finding in findings[1:]:
         script.say(finding, Priority.KEY, aside=True)

@@ -35,13 +35,13 @@ def section(run: Run, analysis: Analysis, words: Words) -> Section:
         note += " " + say("curve_sample", count=len(analysis.measured))
     curve = replace(analysis.curve, level=analysis.level, note=note)
     growth = [by_wave("clustered", analysis.growth.title), by_wave("added", say("added"))]
-    kinds = {"core": result.core, "border": result.border, "noise": result.noise}
+    kinds = say("kinds", count=result.border) if result.border else say("all_core")
     sweep = _sweep(run, words)
     return Section(
         method=[say("method"), say("limits")],
         formula=FORMULA,
         reference=REFERENCE,
-        findings=[say("kinds", **kinds) if result.k else words("dbscan.only_noise")],
+        findings=[kinds if result.k else words("dbscan.only_noise")],
         facts=[
             (say("eps"), analysis.eps_text),
             (say("min_samples"), words.number(result.min_samples)),

@@ -6,11 +6,12 @@ from inspect import cleandoc
 
 from clusterreel.algorithms.run import Run
 from clusterreel.render.lessons.default.analysis import Analysis, analyse
-from clusterreel.render.lessons.default.stage import DefaultStage
+from clusterreel.render.lessons.default.stage import DefaultStage, Shot
 from clusterreel.render.lessons.default.story import write_script
 from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Section, Story
+from clusterreel.render.story import Picture, Section, Story
 from clusterreel.render.style import Style
+from clusterreel.render.words import Words
 
 _MOST_LINES = 7
 
@@ -33,7 +34,23 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
         stage=DefaultStage(analysis),
         section=partial(_section, run, analysis),
         code=list(lines.values())[:_MOST_LINES],
+        picture_of=partial(_picture_of, run, settings, words),
     )
+
+
+def _picture_of(run: Run, settings: FilmSettings, words: Words, step: int) -> Picture | None:
+    """What a step leaves out comes from the last that gave it, which only a kept step can tell."""
+    if step >= run.whole_steps:
+        return None
+    givers = {
+        part: index
+        for index, earlier in enumerate(run.steps[: step + 1])
+        for part in ("labels", "centers", "positions")
+        if getattr(earlier, part) is not None
+    }
+    analysis = analyse(run, settings, words, also=[*givers.values(), step])
+    scene = [scene.step for scene in analysis.scenes].index(step)
+    return DefaultStage(analysis), Shot(appear=1, scene=scene)
 
 
 def _lower_word(match: re.Match[str]) -> str:

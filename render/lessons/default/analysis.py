@@ -1,6 +1,7 @@
 """The scenes and charts that any run gives."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -43,9 +44,11 @@ class Analysis:
         return self.scenes[-2].xy is not self.view.xy
 
 
-def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
+def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] = ()) -> Analysis:
+    """`also` are steps to keep a scene of, whether or not the film would show them."""
     result, data = run.result, run.data
     shown = thinned(len(run.steps), max(min(_MOST_SCENES, _MOST_KEPT_POINTS // data.n), 6))
+    shown = sorted({*shown, *also})
     states, view = run.states(shown), View.of(data, settings, words)
     nobody, nowhere = np.full(data.n, -1, np.int8), np.empty((0, 2))
     scenes = [Scene(-1, nobody, view.xy, nowhere, nobody[:0])]

@@ -5,11 +5,12 @@ from functools import partial
 from clusterreel.algorithms.run import Run
 from clusterreel.render.lessons.gmm.analysis import analyse
 from clusterreel.render.lessons.gmm.section import section
-from clusterreel.render.lessons.gmm.stage import MixtureStage
+from clusterreel.render.lessons.gmm.stage import MixtureStage, Shot
 from clusterreel.render.lessons.gmm.story import MixtureNarrator
 from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Story
+from clusterreel.render.story import Picture, Story
 from clusterreel.render.style import Style
+from clusterreel.render.words import Words
 
 _LINES = ("start", "expect", "maximize", "until", "label")
 
@@ -25,4 +26,16 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
         stage=MixtureStage(analysis),
         section=partial(section, run, analysis, style),
         code=[words(f"gmm.code.{line}") for line in _LINES],
+        picture_of=partial(_picture_of, run, settings, words),
     )
+
+
+def _picture_of(run: Run, settings: FilmSettings, words: Words, step: int) -> Picture | None:
+    """An E step shows a model with its own shares, and an M step the next model with those."""
+    if (phase := run.steps[step].phase) not in ("expect", "maximize"):
+        return None
+    fitted = [index for index in run.find("start", "maximize") if index <= step]
+    analysis = analyse(run, settings, words, also=fitted[-2:])
+    model = [scene.step for scene in analysis.scenes].index(fitted[-1])
+    shares = model - (phase == "maximize")
+    return MixtureStage(analysis), Shot(appear=1, placed=1, tinted=1, model=model, shares=shares)

@@ -1,5 +1,6 @@
 """What the mixture film shows, worked out once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -53,14 +54,16 @@ class Analysis:
     better: float | None  # the log-likelihood of a careful run, if this one is clearly worse
 
 
-def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
+def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] = ()) -> Analysis:
+    """`also` are steps to keep a scene of, whether or not the film would show them."""
     result, points = run.result, run.data.points
     fitted = run.find("start", "maximize")
     chart = Chart.of(
         run, fitted, "round", "log_likelihood", words("gmm.likelihood"), words("gmm.round")
     )
     most = min(max(_SCENE_WORK // (result.n * result.components), 8), _LAPSE_SCENES)
-    shown, last = [fitted[i] for i in _shown_rounds(chart.y, most)], len(run.steps) - 1
+    shown = sorted({*(fitted[i] for i in _shown_rounds(chart.y, most)), *also})
+    last = len(run.steps) - 1
     states = run.states([*shown, last])
     start, end, labels = states[shown[0]], states[shown[-1]], states[last].labels
     assert labels is not None

@@ -7,11 +7,11 @@ import numpy as np
 
 from clusterreel.algorithms.run import Run
 from clusterreel.render.lessons.hierarchical.analysis import Analysis, analyse
-from clusterreel.render.lessons.hierarchical.stage import HierarchicalStage
+from clusterreel.render.lessons.hierarchical.stage import HierarchicalStage, Shot
 from clusterreel.render.lessons.hierarchical.story import write_script
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Section, Story
+from clusterreel.render.story import Picture, Section, Story
 from clusterreel.render.style import Style
 from clusterreel.render.words import Words
 
@@ -37,7 +37,14 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
             words(f"hierarchical.code.{line}")
             for line in ("start", "find", "merge", "until", "cut")
         ],
+        picture_of=partial(_picture_of, analysis),
     )
+
+
+def _picture_of(analysis: Analysis, merges: int) -> Picture:
+    """Step m is merge m. The cut comes after them, and the film always shows it."""
+    stage = HierarchicalStage(replace(analysis, scenes=[0, merges]))
+    return stage, Shot(appear=1, scene=1, grown=1)
 
 
 def _section(run: Run, analysis: Analysis, words: Words) -> Section:

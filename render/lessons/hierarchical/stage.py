@@ -44,7 +44,8 @@ class HierarchicalStage:
         self.analysis, self.tree, self.scenes = analysis, analysis.tree, analysis.scenes
 
     def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        plot, card = self._layout(rect, style)
+        is_bare = style.page and not (shot.grown or shot.mark or shot.knife)
+        plot, card = self._layout(rect, style, style.compact or is_bare)
         marks = [plot.backdrop, plot.axes]
         if card:
             marks += self._dendrogram(shot, card, style)
@@ -71,10 +72,10 @@ class HierarchicalStage:
         return chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)
 
     @remembered
-    def _layout(self, rect: Rect, style: Style) -> tuple[Plot, Rect | None]:
+    def _layout(self, rect: Rect, style: Style, points_only: bool) -> tuple[Plot, Rect | None]:
         """The dendrogram goes beside the points, or below if that gives either much more room."""
         view = self.analysis.view
-        if style.compact:
+        if points_only:
             return Plot(view, rect, style), None
         left, right = rect.split_x(0.6 * rect.width, 16)
         upper, lower = rect.split_y(0.58 * rect.height, 16)

@@ -52,7 +52,7 @@ def write_script(run: Run, analysis: Analysis, words: Words) -> Script:
     script.chapter("data", words("hierarchical.chapter.data"))
     say("data", Priority.KEY, count=n)
     script.light(START)
-    script.play(1.8, appear=1, ease=linear)
+    script.play(1.8, appear=1, ease=linear, steps=[0])
     say_how_data_is_shown(script, analysis.view, words)
 
     if n > 1:

@@ -5,11 +5,12 @@ from functools import partial
 from clusterreel.algorithms.run import Run
 from clusterreel.render.lessons.kmeans.analysis import analyse
 from clusterreel.render.lessons.kmeans.section import section
-from clusterreel.render.lessons.kmeans.stage import KMeansStage
+from clusterreel.render.lessons.kmeans.stage import KMeansStage, Shot
 from clusterreel.render.lessons.kmeans.story import KMeansNarrator
 from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Story
+from clusterreel.render.story import Picture, Story
 from clusterreel.render.style import Style
+from clusterreel.render.words import Words
 
 
 def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
@@ -21,4 +22,14 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
         stage=KMeansStage(analysis),
         section=partial(section, run, analysis, words),
         code=[words(f"kmeans.code.{line}") for line in ("start", "assign", "move", "until")],
+        picture_of=partial(_picture_of, run, settings, words),
     )
+
+
+def _picture_of(run: Run, settings: FilmSettings, words: Words, step: int) -> Picture | None:
+    if step not in run.find("assign", "reseed", "move"):
+        return None
+    analysis = analyse(run, settings, words, also=step)
+    scene = [scene.step for scene in analysis.scenes].index(step)
+    shot = Shot(appear=1, seeded=len(analysis.clusters), scene=scene, regions=1)
+    return KMeansStage(analysis), shot

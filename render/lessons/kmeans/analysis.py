@@ -57,10 +57,14 @@ class Analysis:
     better: float | None  # the inertia of a careful run, if this one is clearly worse
 
 
-def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
+def analyse(run: Run, settings: FilmSettings, words: Words, also: int | None = None) -> Analysis:
+    """`also` is a step to keep a scene of, whether or not the film would show it."""
     seed, measured = run.find("seed")[-1], run.find("assign", "reseed", "move")
     told = _told_rounds(run)
     shown = _shown_steps(run, measured, told)
+    if also is not None:  # with the steps whose labels it may keep
+        assigned = max(index for index in run.find("assign") if index <= also)
+        shown = sorted({*shown, assigned, max(also - 1, assigned), also})
     states = run.states([seed, *shown])
     start, first = states[seed].centers, states[shown[0]]
     assert start is not None

@@ -8,9 +8,10 @@ from clusterreel.render.lessons.spectral.colors import PointColors
 from clusterreel.render.lessons.spectral.narration import SpectralNarrator
 from clusterreel.render.lessons.spectral.panels import Panels, matrix_name
 from clusterreel.render.lessons.spectral.section import section
+from clusterreel.render.lessons.spectral.shot import Shot
 from clusterreel.render.lessons.spectral.stage import SpectralStage
 from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Story
+from clusterreel.render.story import Picture, Story
 from clusterreel.render.style import Style
 from clusterreel.render.words import Words
 
@@ -26,7 +27,18 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
         stage=SpectralStage(analysis, panels, PointColors(analysis)),
         section=partial(section, run, analysis, panels, words),
         code=code,
+        picture_of=partial(_picture_of, run, settings, words),
     )
+
+
+def _picture_of(run: Run, settings: FilmSettings, words: Words, step: int) -> Picture | None:
+    if step not in run.find("start", "iterate"):
+        return None
+    analysis = Analysis.of(run, settings, words, also=[step])
+    assert analysis.trace is not None
+    at, is_pair = analysis.trace.indices.index(step), run.result.k == 2
+    stage = SpectralStage(analysis, Panels.of(run, analysis, words), PointColors(analysis))
+    return stage, Shot(points=1, edges=1, room=1, tint=1, at=at, cut=is_pair)
 
 
 def _pseudocode(run: Run, words: Words) -> list[str]:

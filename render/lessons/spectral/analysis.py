@@ -1,5 +1,6 @@
 """What the film shows of a run, worked out once. Arrays have an entry for each row of the data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -135,9 +136,12 @@ class Analysis:
     label_rows: Ints  # a row to hang each cluster's name on
 
     @classmethod
-    def of(cls, run: Run, settings: FilmSettings, words: Words) -> "Analysis":
+    def of(
+        cls, run: Run, settings: FilmSettings, words: Words, also: Sequence[int] = ()
+    ) -> "Analysis":
+        """`also` are steps of the solver to keep, whether or not the film would show them."""
         result, last = run.result, len(run.steps) - 1
-        shown = _shown_steps(run)
+        shown = sorted({*_shown_steps(run), *also})
         states = run.states([0, *shown, last])
         graph, nodes, ending = (
             states[0].state["graph"],

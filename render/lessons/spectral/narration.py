@@ -71,6 +71,8 @@ class SpectralNarrator(Narrator):
         pieces, total = min(result.components, result.k), self.analysis.network.total
         if result.components > result.k:
             self._say("graph_joined", KEY, count=result.components, k=result.k)
+        elif not total:
+            self._say("no_graph")
         else:
             self._say("graph_pieces" if pieces > 1 else "graph", count=total, pieces=pieces)
         if self.analysis.network.total > MOST_EDGES:  # they show only from close up
@@ -118,6 +120,7 @@ class SpectralNarrator(Narrator):
         script.light(UNTIL)
         ending = "fiedler" if is_pair else "converged"
         key = "converged_pieces" if is_pair and result.components > 1 else ending
+        key = key if result.iterations else "at_once"
         self._say(key if result.converged else "capped", KEY, count=result.iterations, k=result.k)
         script.play(0.15, tag_alpha=0)
         verdict = "converged" if result.converged else "stopped"
@@ -248,6 +251,7 @@ class SpectralNarrator(Narrator):
         result, sizes = self.result, sorted(self.result.sizes.tolist())
         named = self.words.join([self.words.number(size) for size in result.sizes[:4]])
         key = "answer" if result.k <= 4 else "answer_many"
+        key = "answer_singles" if 1 < result.k == result.n else key
         self._say(key, ANSWER, count=result.k, sizes=named, least=sizes[0], most=sizes[-1])
         self._panel("sizes", 0.7, named=1, cut=result.cut_edges <= _FEW_EDGES, **changes)
         self.script.result()

@@ -30,14 +30,10 @@ def section(run: Run, analysis: Analysis, panels: Panels, words: Words) -> Secti
     if panels.scores and analysis.thresholds:
         marked = analysis.thresholds.best
         charts.append(replace(panels.scores, marked=marked, note=say("scores_note")))
-    findings = [
-        say(
-            "cut",
-            count=result.cut_edges,
-            total=analysis.network.total,
-            share=words.percent(analysis.cut_share),
-        )
-    ] * (result.k > 1)
+    cut, total = result.cut_edges, analysis.network.total
+    key = "cut_none" if not cut else "cut_all" if cut == total else "cut"
+    share = words.percent(analysis.cut_share)
+    findings = [say(key, count=cut, total=total, share=share)] * (result.k > 1)
     if rival := analysis.rival:
         count = int(rival.missed.sum())
         key = "kmeans_same" if not count else "kmeans_wrong" if rival.is_wrong else "kmeans"

@@ -26,6 +26,7 @@ from clusterreel.render.parts.voronoi import regions
 from clusterreel.render.style import Style
 
 _CROWD = 3_000  # more points than this hide the edges, and leave no room for rings
+_BARE_NODE = 0.5  # of a point's radius
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,9 @@ class SpectralStage:
         if pose.radius > 3 and not is_crowded and not style.page:
             # In the embedding, the rims of so many piled dots would wash them out.
             dots = dots._replace(edge=fade(theme.panel, 1 - shot.embedded))
+        if style.page and shot.edges and not (shot.tint or shot.grouped or shot.zoom):
+            # The edges are the subject here, and in print grey dots would swallow them.
+            dots = Dots(pose.xy, _BARE_NODE * pose.radius, theme.ink)
         if shot.points < 1:
             dots = _appearing(dots, shot.points, pose.rect, style)
         layers = [
