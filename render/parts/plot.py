@@ -8,6 +8,7 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import Color, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
+from clusterreel.render.memo import remembered
 from clusterreel.render.motion import stagger
 from clusterreel.render.parts.labels import Corner
 from clusterreel.render.parts.text import fitted
@@ -23,7 +24,7 @@ _CORNER_SAMPLE = 20_000
 
 
 class Plot:
-    """Make one for each rectangle and style in a `remembered` method: it holds every point."""
+    """It holds every point, so get it from `plot_in` or another `remembered` method."""
 
     def __init__(self, view: View, rect: Rect, style: Style, annotated: bool = True) -> None:
         self.view, self.outer, self.style = view, rect, style
@@ -169,3 +170,9 @@ class Plot:
     def _waves(self) -> Ints:
         x = self.xy[:, 0]
         return np.asarray((x - x.min()) * ((_WAVES - 1) / (np.ptp(x) or 1)), np.int32)
+
+
+@remembered
+def plot_in(view: View, rect: Rect, style: Style) -> Plot:
+    """The view's plot in this rectangle, kept for as long as the view is."""
+    return Plot(view, rect, style)

@@ -31,6 +31,8 @@ def section(run: Run, analysis: Analysis, words: Words) -> Section:
         return replace(chart, note=say(f"{name}_note"))
 
     note = say("curve_note", eps=analysis.eps_text, suggested=result.suggested_eps)
+    if result.widened:
+        note += " " + say("curve_widened")
     if len(analysis.measured) < result.n:
         note += " " + say("curve_sample", count=len(analysis.measured))
     curve = replace(analysis.curve, level=analysis.level, note=note)

@@ -66,6 +66,8 @@ class DbscanNarrator(Narrator):
     def _cut_key(self) -> str:
         if self.result.eps != self.result.suggested_eps:
             return "cut_given"
+        if self.result.widened:
+            return "cut_widened"
         if self.result.eps == 0:
             return "cut_zero"
         return "cut_above" if self.result.eps >= self.analysis.curve.y[-1] else "cut"

@@ -15,7 +15,7 @@ from clusterreel.render.motion import between, during, lerp
 from clusterreel.render.parts.badges import badges, trails
 from clusterreel.render.parts.chart import live_chart
 from clusterreel.render.parts.labels import chart_then_sizes, time_lapse
-from clusterreel.render.parts.plot import Plot
+from clusterreel.render.parts.plot import Plot, plot_in
 from clusterreel.render.parts.recolor import Recolor
 from clusterreel.render.style import Style
 
@@ -35,7 +35,7 @@ class DefaultStage:
         self.analysis, self.scenes = analysis, analysis.scenes
 
     def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        plot = self._plot(rect, style)
+        plot = plot_in(self.analysis.view, rect, style)
         marks = [plot.backdrop, plot.axes]
         if shot.appear < 1:
             return [*marks, plot.appearing(shot.appear, style.theme.neutral)]
@@ -68,10 +68,6 @@ class DefaultStage:
             value = words.number(chart.y[now])
         live = live_chart(chart, upto, label, value, rect, style)
         return chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)
-
-    @remembered
-    def _plot(self, rect: Rect, style: Style) -> Plot:
-        return Plot(self.analysis.view, rect, style)
 
     @remembered
     def _recolor(self, before: int, after: int, style: Style) -> Recolor:

@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterreel.algorithms.run import Run
 from clusterreel.render.lessons.gmm.analysis import SURE, Analysis
-from clusterreel.render.parts.chart import Chart
+from clusterreel.render.lessons.rounds import Rounds
 from clusterreel.render.story import Section, Table
 from clusterreel.render.style import Style
 
@@ -21,26 +21,15 @@ _MOST_COLUMNS = 8
 
 def section(run: Run, analysis: Analysis, style: Style) -> Section:
     result, words = run.result, style.words
-
-    def say(key: str, **values: object) -> str:
-        return words(f"gmm.report.{key}", **values)
-
-    def by_round(indices: list[int], name: str) -> Chart:
-        chart = Chart.of(run, indices, "round", name, say(name), words("gmm.round"))
-        return replace(chart, note=say(f"{name}_note"))
-
+    rounds = Rounds(run, words, "gmm")
+    say = rounds.say
     charts = [
         replace(analysis.chart, note=say("likelihood_note")),
-        replace(by_round(run.find("maximize"), "gain"), log_y=True),
-        replace(by_round(run.find("expect")[1:], "switches"), kind="bars"),
+        replace(rounds.chart("gain", run.find("maximize")), log_y=True),
+        rounds.switches("expect"),
     ]
     if ends := result.restarts:
-        numbers, note = (
-            np.arange(1.0, len(ends) + 1),
-            say("restarts_note", rows=result.restart_rows),
-        )
-        chart = Chart(say("restarts"), numbers, np.array(ends), say("start"), "dots")
-        charts.append(replace(chart, from_zero=False, marked=result.shown, note=note))
+        charts.append(rounds.starts(ends, rows=result.restart_rows))
     findings = [say("doubtful", count=len(analysis.doubtful), sure=words.percent(SURE))]
     if analysis.better is not None:
         findings.append(words("gmm.poor", better=words.number(analysis.better, 4)))

@@ -16,7 +16,7 @@ from clusterreel.render.motion import between, during, lerp, stagger
 from clusterreel.render.parts.badges import badges
 from clusterreel.render.parts.chart import live_chart
 from clusterreel.render.parts.labels import chart_then_sizes, time_lapse, verdict
-from clusterreel.render.parts.plot import Plot
+from clusterreel.render.parts.plot import Plot, plot_in
 from clusterreel.render.style import Style
 
 _MOST_DETAILED = 8  # components drawn with two contours
@@ -53,7 +53,7 @@ class MixtureStage:
         self._blends = [*(scene.blends for scene in self.scenes), analysis.labels]
 
     def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        plot, analysis = self._plot(rect, style), self.analysis
+        plot, analysis = plot_in(self.analysis.view, rect, style), self.analysis
         marks = [plot.backdrop, plot.axes]
         if shot.appear < 1:
             return [*marks, plot.appearing(shot.appear, style.theme.neutral)]
@@ -104,10 +104,6 @@ class MixtureStage:
         live = live_chart(analysis.chart, upto + shot.measured - 1, label, value, rect, style)
         marks = chart_then_sizes(live, analysis.sizes, shot.sizes, rect, style)
         return [Group(marks, 1 - 2 * shot.bic)]
-
-    @remembered
-    def _plot(self, rect: Rect, style: Style) -> Plot:
-        return Plot(self.analysis.view, rect, style)
 
     def _components(
         self, shot: Shot, grown: Floats, alphas: Floats, plot: Plot

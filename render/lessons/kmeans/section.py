@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from clusterreel.algorithms.run import Run
 from clusterreel.render.lessons.kmeans.analysis import Analysis, chart_by_k
-from clusterreel.render.parts.chart import Chart
+from clusterreel.render.lessons.rounds import Rounds
 from clusterreel.render.story import Section, Table
 from clusterreel.render.words import Words
 
@@ -18,23 +16,15 @@ REFERENCE = (
 
 
 def section(run: Run, analysis: Analysis, words: Words) -> Section:
-    result, x_label = run.result, words("kmeans.round")
-
-    def say(key: str) -> str:
-        return words(f"kmeans.report.{key}")
-
-    def by_round(indices: list[int], name: str) -> Chart:
-        chart = Chart.of(run, indices, "round", name, say(name), x_label)
-        return replace(chart, note=say(f"{name}_note"))
-
-    charts = [replace(analysis.chart, note=say("inertia_note"))]
-    charts += [replace(by_round(run.find("assign")[1:], "switches"), kind="bars")]
-    charts += [by_round(run.find("move"), "movement")]
-    tables = []
+    result, rounds = run.result, Rounds(run, words, "kmeans")
+    say, tables = rounds.say, []
+    charts = [
+        replace(analysis.chart, note=say("inertia_note")),
+        rounds.switches("assign"),
+        rounds.chart("movement", run.find("move")),
+    ]
     if len(trials := result.restarts) > 1:
-        numbers, ends = np.arange(1.0, len(trials) + 1), np.array([t["inertia"] for t in trials])
-        chart = Chart(say("restarts"), numbers, ends, say("start"), "dots", from_zero=False)
-        charts.append(replace(chart, marked=result.shown, note=say("restarts_note")))
+        charts.append(rounds.starts([trial["inertia"] for trial in trials]))
         rows = [
             [
                 words.number(number),

@@ -14,7 +14,7 @@ from clusterreel.render.motion import between, during, lerp, smooth
 from clusterreel.render.parts.badges import badges, trails
 from clusterreel.render.parts.chart import live_chart
 from clusterreel.render.parts.labels import chart_then_sizes, tag, time_lapse, verdict
-from clusterreel.render.parts.plot import Plot
+from clusterreel.render.parts.plot import Plot, plot_in
 from clusterreel.render.parts.recolor import Recolor
 from clusterreel.render.parts.voronoi import regions
 from clusterreel.render.style import Style
@@ -68,7 +68,7 @@ class KMeansStage:
         self._spoked = np.linspace(0, n - 1, count).astype(int)
 
     def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        plot, present = self._plot(rect, style), 1 - shot.away
+        plot, present = plot_in(self.analysis.view, rect, style), 1 - shot.away
         before, after, t = between(shot.scene, len(self.scenes))
         centers = lerp(self.scenes[before].centers, self.scenes[after].centers, t)
         xy = plot.to_screen(centers)
@@ -131,10 +131,6 @@ class KMeansStage:
         live = live_chart(chart, upto, label, value, rect, style)
         marks = chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)
         return [Group(marks, 1 - 2 * shot.choosing)]
-
-    @remembered
-    def _plot(self, rect: Rect, style: Style) -> Plot:
-        return Plot(self.analysis.view, rect, style)
 
     @remembered
     def _recolor(self, before: int, after: int, style: Style) -> Recolor:

@@ -61,6 +61,8 @@ class SpectralNarrator(Narrator):
         script, result, count = self.script, self.result, len(self.analysis.focus.neighbors)
         self._chapter("graph")
         script.light(GRAPH)
+        if result.pooled:
+            self._say("pooled", KEY, count=result.pooled)
         if count:
             self._say("neighbors", KEY, count=count)
             script.play(0.8, zoom=1, close_up=1)

@@ -21,7 +21,7 @@ from clusterreel.render.memo import remembered
 from clusterreel.render.motion import during, lerp, stagger
 from clusterreel.render.parts.badges import badges
 from clusterreel.render.parts.labels import tag, time_lapse
-from clusterreel.render.parts.plot import CORNER, Plot
+from clusterreel.render.parts.plot import CORNER, Plot, plot_in
 from clusterreel.render.parts.voronoi import regions
 from clusterreel.render.style import Style
 
@@ -46,7 +46,8 @@ class SpectralStage:
         table, pick = self.colors.at(shot, values, style)
         inside = self._graph(shot, values, Dots(pose.xy, pose.radius, table, pick), pose, style)
         if shot.rival and analysis.rival:
-            inside += self._rival(analysis.rival, shot, self._plot(rect, style), pose, style)
+            plot = plot_in(analysis.view, rect, style)
+            inside += self._rival(analysis.rival, shot, plot, pose, style)
         marks = [pose.backdrop, pose.axes, Group(inside, 1, pose.rect, CORNER * (not style.page))]
         if alpha := shot.named * during(shot.rival, 0.5, 0):
             marks.append(Group(self._names(pose, shot.embedded, style), alpha))
@@ -84,18 +85,15 @@ class SpectralStage:
         return marks
 
     @remembered
-    def _plot(self, rect: Rect, style: Style) -> Plot:
-        return Plot(self.analysis.view, rect, style)
-
-    @remembered
     def _embedding(self, rect: Rect, style: Style) -> Pose:
         return Pose.of(Plot(self.analysis.embedding or self.analysis.view, rect, style))
 
     @remembered
     def _pose(self, rect: Rect, style: Style, room: float, zoom: float, embedded: float) -> Pose:
-        pose = Pose.of(self._plot(rect, style))
+        pose = Pose.of(plot_in(self.analysis.view, rect, style))
         if room:
-            pose = pose.towards(Pose.of(self._plot(_split(rect)[0], style)), room, style)
+            above = plot_in(self.analysis.view, _split(rect)[0], style)
+            pose = pose.towards(Pose.of(above), room, style)
         if embedded:
             pose = pose.towards(self._embedding(rect, style), embedded, style)
         return pose.zoomed(self.analysis.focus, zoom, self.analysis.view.kind == "line")
