@@ -8,6 +8,7 @@ import numpy as np
 
 from clusterreel.algorithms.base import Algorithm, Flagship
 from clusterreel.algorithms.dbscan.radius import CURVE_POINTS, default_min_samples, suggested_eps
+from clusterreel.algorithms.rounding import rounding_step
 from clusterreel.algorithms.step import Outcome, Step, Steps
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
@@ -63,7 +64,7 @@ class DBSCAN(Algorithm):
         # With min_samples = 1 a point's k-distance is to itself, which suggests nothing.
         k = min(max(enough, 2), n)
         distances = np.sqrt(kth_nearest(tree, points[measured], k, np.inf)[0])
-        suggested = suggested_eps(distances)
+        suggested, widened = suggested_eps(distances, rounding_step(points))
         eps = suggested if self.eps is None else self.eps
         yield Step("measure", state={"k": k, "rows": measured, "distances": distances})
 
@@ -95,11 +96,12 @@ class DBSCAN(Algorithm):
         return Outcome(
             labels,
             iterations=int(waves.max()) + 1,
-            notes=_notes(self, n, clustered, enough, eps, suggested),
+            notes=_notes(self, n, clustered, enough, eps, suggested, widened),
             details={
                 "eps": eps,
                 "min_samples": enough,
                 "suggested_eps": suggested,
+                "widened": widened,
                 "core": len(core),
                 "border": len(border),
                 "border_rows": border,
@@ -123,7 +125,7 @@ def _spread(growth: "Growth", core: Ints, labels: Ints, waves: Ints) -> Iterator
 
 
 def _notes(
-    asked: DBSCAN, n: int, clustered: int, enough: int, eps: float, suggested: float
+    asked: DBSCAN, n: int, clustered: int, enough: int, eps: float, suggested: float, widened: bool
 ) -> tuple[str, ...]:
     if enough > n:
         return (f"Every point is noise: min_samples is {enough:,}, above the {n:,} in the data.",)
@@ -134,6 +136,11 @@ def _notes(
         )
     if asked.eps is not None:
         return ()
+    if widened:
+        return (
+            f"eps = {eps:g} reaches across one step of a rounded column. The k-distance curve for "
+            f"min_samples = {enough:,} gives less, which would keep each of its values apart.",
+        )
     if eps == 0:
         return (
             "Most points repeat, so the k-distance curve suggests eps = 0 and only equal points "

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clusterreel.algorithms.rounding import FEWEST_LEVELS, rounding_step
 from clusterreel.algorithms.spectral import kernels
 from clusterreel.algorithms.spectral.graph import Graph, components
 from clusterreel.algorithms.spectral.neighbors import nearest_outside
@@ -12,6 +13,7 @@ FAINTEST = 1e-10  # a lighter edge is left out: rounding would swamp its eigenva
 FIRM = 0.03  # an edge is firm with this share of the heaviest weight at either of its ends
 SMALL = 0.2  # a group with less than this share of an average cluster's rows is small
 LEAKY = 0.25  # and it is a stray if more than this share of its neighbours lie outside it
+TRAPPED = 1.5  # neighbours that end within this many steps of a rounded column barely cross one
 SPAN_SAMPLE = 4_000
 MAX_PARTS = 20_000
 
@@ -31,6 +33,21 @@ def distinct_points(points: Floats) -> tuple[Floats, Ints]:
     distinct = points[order[fresh]]
     distinct[:, distinct.min(axis=0) == distinct.max(axis=0)] = 0  # must not set the scale
     return np.ldexp(distinct, -np.frexp(np.abs(distinct).max())[1]), nodes
+
+
+def pooled_points(points: Floats, lengths: Floats, k: int) -> tuple[Floats, Ints] | None:
+    """Like `distinct_points` on a grid of half a rounded column's step, if that traps neighbours.
+
+    Such points lie in stripes with next to no weight between them, so the cheapest cut would fall
+    between any two. With no more stripes than k, those may be the clusters, and they stand.
+    """
+    step = rounding_step(points, max(FEWEST_LEVELS, k + 1))
+    if not step:
+        return None
+    first, last = np.median(lengths[:, [0, -1]], axis=0)
+    if first >= step / 2 or last >= TRAPPED * step:
+        return None
+    return distinct_points(np.round((points - points[0]) / (step / 2)))
 
 
 def neighbor_graph(

@@ -42,17 +42,22 @@ def cluster(options: "Spectral", points: Floats) -> Steps:
     ks = _candidates(options, count, neighbors)
     normalized = options.laplacian != "unnormalized"
     nearest, lengths = nearest_neighbors(distinct, neighbors)
+    if pooled := building.pooled_points(distinct, lengths, ks[-1]):
+        distinct, nodes = pooled[0], pooled[1][nodes]
+        neighbors = min(neighbors, len(distinct) - 1)
+        nearest, lengths = nearest_neighbors(distinct, neighbors)
     copies = np.bincount(nodes)
     plain = building.neighbor_graph(nearest, lengths, copies, options.sharpness, normalized)
     tied = building.tie_strays(plain, distinct, nearest, ks[-1])
     graph = building.join_parts(tied, distinct, ks[-1])
     facts: dict[str, Any] = {
         "neighbors": neighbors,
+        "pooled": len(distinct) if pooled else None,
         "edges": len(plain.weights),
         "strays": len(tied.weights) - len(plain.weights),
         "components": tied.part_count,
     }
-    del nearest, lengths, plain, tied  # or the generator would hold them to its end
+    del nearest, lengths, pooled, plain, tied  # or the generator would hold them to its end
     k, spectrum = ks[0], None
     if len(ks) > 1:
         spectrum = eigen.solve(graph, ks[-1], options.seed).values
@@ -199,6 +204,11 @@ def _notes(
     notes, parts, values = [], facts["components"], solution.values
     if repeats:
         notes.append(f"Equal rows share one node of the graph ({_counted(repeats, 'repeat')}).")
+    if facts["pooled"]:
+        notes.append(
+            "A rounded column puts the points in stripes, which are not clusters. So that edges "
+            f"cross them, close points were pooled into {facts['pooled']:,} nodes."
+        )
     if facts["neighbors"] < options.neighbors:
         used = _counted(facts["neighbors"], "neighbour")
         notes.append(f"With so few distinct points, each has {used}, not {options.neighbors}.")
