@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from clusterreel.algorithms.kmeans.lanes import DOUBLES, add, load, multiply, splat, store
+from clusterreel.algorithms.lanes import DOUBLES, add, load, multiply, splat, store
 from clusterreel.arrays import Floats, Ints
 from clusterreel.jit import inline, kernel
 

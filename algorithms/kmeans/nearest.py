@@ -8,7 +8,8 @@ import math
 
 import numpy as np
 
-from clusterreel.algorithms.kmeans.lanes import (
+from clusterreel.algorithms.kmeans.tally import blocks, enter
+from clusterreel.algorithms.lanes import (
     DOUBLES,
     SINGLES,
     if_less,
@@ -19,7 +20,6 @@ from clusterreel.algorithms.kmeans.lanes import (
     store,
     transpose,
 )
-from clusterreel.algorithms.kmeans.tally import blocks, enter
 from clusterreel.arrays import Floats, Ints
 from clusterreel.jit import inline, kernel
 from clusterreel.threads import in_threads

@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from clusterreel.algorithms.kmeans.lanes import (
+from clusterreel.algorithms.kmeans.lloyd import require_apart, require_finite
+from clusterreel.algorithms.kmeans.tally import Tally, blocks, read_only, squared_distance, total
+from clusterreel.algorithms.lanes import (
     DOUBLES,
     add,
     if_less,
@@ -13,8 +15,6 @@ from clusterreel.algorithms.kmeans.lanes import (
     squared_gap,
     store,
 )
-from clusterreel.algorithms.kmeans.lloyd import require_apart, require_finite
-from clusterreel.algorithms.kmeans.tally import Tally, blocks, read_only, squared_distance, total
 from clusterreel.arrays import Floats, Ints
 from clusterreel.jit import kernel
 from clusterreel.threads import in_threads
