@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+from clusterreel.algorithms.common import required_k
 from clusterreel.algorithms.result import Result
 from clusterreel.algorithms.run import Run, drain, record
 from clusterreel.algorithms.step import Steps
 from clusterreel.arrays import Floats
 from clusterreel.data import load
 from clusterreel.data.dataset import Dataset, Needs
-from clusterreel.errors import InputError, OptionError
+from clusterreel.errors import InputError
 from clusterreel.options import Options
 
 
@@ -80,7 +81,5 @@ class Algorithm(Options):
         """This algorithm with a missing `k` taken from a built-in set."""
         if getattr(self, "k", 0) is not None:
             return self
-        if data.k is None:
-            raise OptionError("k", "is needed: say how many clusters to find.")
-        known: dict[str, Any] = {"k": data.k}
+        known: dict[str, Any] = {"k": required_k(data.k)}
         return replace(self, **known)

@@ -34,17 +34,36 @@ def count_distinct(points: Floats, enough: int) -> int:
         size *= 8
 
 
-def require_distinct(k: int, distinct: int) -> None:
-    if k > distinct:
-        points = "point" if distinct == 1 else "points"
-        raise OptionError("k", f"is {k}, but the data has only {distinct} distinct {points}.")
+def required_k(k: ClusterCount) -> int | Literal["auto"]:
+    if k is None:
+        raise OptionError("k", "is needed: say how many clusters to find.")
+    return k
 
 
-def candidate_ks(k_range: tuple[int, int], distinct: int) -> range:
-    """The k that 'auto' tries: those in the range that the data can support."""
+def candidate_ks(k: ClusterCount, k_range: tuple[int, int], distinct: int) -> range:
+    """The k to try on this many distinct points: the one given, or for 'auto' those that fit."""
+    if (k := required_k(k)) != "auto":
+        if k > distinct:
+            points = "point" if distinct == 1 else "points"
+            raise OptionError("k", f"is {k}, but the data has only {distinct} distinct {points}.")
+        return range(k, k + 1)
     low, high = k_range
     if low > high:
         raise OptionError("k_range", f"must rise, as in {high},{low}.")
     if low > distinct:
         raise OptionError("k_range", f"starts at {low}, above the {distinct} distinct points.")
     return range(low, min(high, distinct) + 1)
+
+
+def candidate_ks_on(k: ClusterCount, k_range: tuple[int, int], points: Floats) -> range:
+    """`candidate_ks`, counting no more distinct points than it needs."""
+    most = k if isinstance(k, int) else k_range[1]
+    return candidate_ks(k, k_range, count_distinct(points, most))
+
+
+def check_given_start(count: int, noun: str, k: ClusterCount, restarts: int | None) -> None:
+    """A start of `count` given places settles both k and the number of runs."""
+    if k not in (None, count):
+        raise OptionError("init", f"has {count:,} {noun}, but k is {k}.")
+    if restarts not in (None, 1):
+        raise OptionError("restarts", f"must be 1 with given {noun}: each run would be alike.")

@@ -6,18 +6,11 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from clusterreel.algorithms.base import Algorithm, Flagship
-from clusterreel.algorithms.common import (
-    ClusterCount,
-    candidate_ks,
-    count_distinct,
-    k_option,
-    k_range_option,
-    require_distinct,
-)
+from clusterreel.algorithms.common import ClusterCount, candidate_ks_on, k_option, k_range_option
 from clusterreel.algorithms.result import cluster_means
 from clusterreel.algorithms.step import Outcome, Step, Steps
 from clusterreel.arrays import Floats, Ints
-from clusterreel.errors import InputError, MachineError, OptionError
+from clusterreel.errors import InputError, MachineError
 from clusterreel.options import option
 
 MAX_POINTS = 20_000  # two copies of all the pairwise distances take 3.2 GB
@@ -48,13 +41,7 @@ class Hierarchical(Algorithm):
                 f"Hierarchical clustering takes at most {MAX_POINTS:,} points, not {n:,}, because "
                 "it holds every pairwise distance. Use a sample, or k-means or DBSCAN."
             )
-        if self.k is None:
-            raise OptionError("k", "is needed: say how many clusters to find.")
-        if self.k == "auto":
-            ks = candidate_ks(self.k_range, count_distinct(points, self.k_range[1]))
-        else:
-            require_distinct(self.k, count_distinct(points, self.k))
-            ks = range(self.k, self.k + 1)
+        ks = candidate_ks_on(self.k, self.k_range, points)
         tree = self._tree(points)
         yield Step("start", stats={"clusters": n}, state={"tree": tree})
         for merge, (_, _, height, size) in enumerate(tree.tolist(), 1):

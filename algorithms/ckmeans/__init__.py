@@ -38,6 +38,4 @@ class Ckmeans(Algorithm):
     def start(self, data: Dataset) -> Steps:
         from clusterreel.algorithms.ckmeans.solve import solve
 
-        k = self.resolved(data).k
-        assert k is not None
-        return solve(data, k, self.k_range)
+        return solve(data, self.resolved(data).k, self.k_range)

@@ -3,14 +3,14 @@
 import math
 from collections import Counter
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from clusterreel.algorithms.ckmeans import bic, bounds, kernels, table
 from clusterreel.algorithms.ckmeans.breaks import roundest_between
 from clusterreel.algorithms.ckmeans.line import Line
-from clusterreel.algorithms.common import candidate_ks, require_distinct
+from clusterreel.algorithms.common import ClusterCount, candidate_ks
 from clusterreel.algorithms.step import Outcome, Step, Steps
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
@@ -19,7 +19,7 @@ from clusterreel.errors import OptionError
 MAX_TABLE_CELLS = 500_000_000  # four bytes each
 
 
-def solve(data: Dataset, k: int | Literal["auto"], k_range: tuple[int, int]) -> Steps:
+def solve(data: Dataset, k: ClusterCount, k_range: tuple[int, int]) -> Steps:
     """Yields "sort", a "row" of the whole table for each number of clusters, and "backtrack".
 
     With very many values the whole table is one of bins. "bound" then rules out most cells of the
@@ -101,16 +101,14 @@ def cost_unit(data: Dataset) -> float:
     return float((np.ptp(data.points) / span) ** 2)
 
 
-def _ks_to_try(line: Line, k: int | Literal["auto"], k_range: tuple[int, int]) -> range:
-    if k != "auto":
-        require_distinct(k, len(line))
-    elif not bic.can_score(line):
+def _ks_to_try(line: Line, k: ClusterCount, k_range: tuple[int, int]) -> range:
+    if k == "auto" and not bic.can_score(line):
         raise OptionError(
             "weights",
             f"add up to {line.weights.sum():g}, but choosing k counts them as observations. "
             "Scale them up to counts, or give a number for k.",
         )
-    tried = candidate_ks(k_range, len(line)) if k == "auto" else range(k, k + 1)
+    tried = candidate_ks(k, k_range, len(line))
     if tried[-1] * len(line) > MAX_TABLE_CELLS:
         raise OptionError(
             "k_range" if k == "auto" else "k",

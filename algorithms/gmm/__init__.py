@@ -4,7 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 from clusterreel.algorithms.base import Algorithm, Flagship
-from clusterreel.algorithms.common import ClusterCount, k_option, k_range_option, seed_option
+from clusterreel.algorithms.common import (
+    ClusterCount,
+    check_given_start,
+    k_option,
+    k_range_option,
+    seed_option,
+)
 from clusterreel.algorithms.kmeans import Init, KMeans
 from clusterreel.algorithms.result import Result
 from clusterreel.algorithms.step import Steps
@@ -63,12 +69,8 @@ class GaussianMixture(Algorithm):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if isinstance(self.init, str):
-            return
-        if self.k not in (None, len(self.init)):
-            raise OptionError("init", f"has {len(self.init):,} means, but k is {self.k}.")
-        if self.restarts not in (None, 1):
-            raise OptionError("restarts", "must be 1 with given means: each run would be alike.")
+        if not isinstance(self.init, str):
+            check_given_start(len(self.init), "means", self.k, self.restarts)
 
     def resolved(self, data: Dataset) -> Self:
         if isinstance(self.init, str):

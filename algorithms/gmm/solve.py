@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from clusterreel.algorithms.common import candidate_ks, count_distinct, require_distinct
+from clusterreel.algorithms.common import candidate_ks_on
 from clusterreel.algorithms.gmm import em
 from clusterreel.algorithms.gmm.mixture import Mixture, Sample
 from clusterreel.algorithms.gmm.space import Space
@@ -91,11 +91,7 @@ def _column_units(data: Dataset) -> Floats:
 
 
 def _candidates(options: "GaussianMixture", data: Dataset) -> range:
-    if isinstance(options.k, int):
-        require_distinct(options.k, count_distinct(data.points, options.k))
-        ks = range(options.k, options.k + 1)
-    else:
-        ks = candidate_ks(options.k_range, count_distinct(data.points, options.k_range[1]))
+    ks = candidate_ks_on(options.k, options.k_range, data.points)
     d = data.points.shape[1]
     if ks[-1] * d * d > MAX_COVARIANCE_CELLS:
         raise InputError(

@@ -6,7 +6,13 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 
 from clusterreel.algorithms.base import Algorithm, Flagship
-from clusterreel.algorithms.common import ClusterCount, k_option, k_range_option, seed_option
+from clusterreel.algorithms.common import (
+    ClusterCount,
+    check_given_start,
+    k_option,
+    k_range_option,
+    seed_option,
+)
 from clusterreel.algorithms.result import Result
 from clusterreel.algorithms.step import Steps
 from clusterreel.arrays import Floats
@@ -73,12 +79,8 @@ class KMeans(Algorithm):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if isinstance(self.init, str):
-            return
-        if self.k not in (None, len(self.init)):
-            raise OptionError("init", f"has {len(self.init):,} centres, but k is {self.k}.")
-        if self.restarts not in (None, 1):
-            raise OptionError("restarts", "must be 1 with given centres: each run would be alike.")
+        if not isinstance(self.init, str):
+            check_given_start(len(self.init), "centres", self.k, self.restarts)
 
     def resolved(self, data: Dataset) -> Self:
         if isinstance(self.init, str):
@@ -121,7 +123,4 @@ class KMeans(Algorithm):
     def _solve(self, points: Floats, given: Floats | None, watched: bool) -> Steps:
         from clusterreel.algorithms.kmeans.solve import solve
 
-        k = self.k if given is None else len(given)
-        if k is None:
-            raise OptionError("k", "is needed: say how many clusters to find.")
-        return solve(self, points, None if k == "auto" else k, given, watched)
+        return solve(self, points, given, watched)

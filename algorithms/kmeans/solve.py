@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from clusterreel.algorithms.common import candidate_ks, count_distinct, require_distinct
+from clusterreel.algorithms.common import candidate_ks_on
 from clusterreel.algorithms.kmeans.cpu import CpuBackend
 from clusterreel.algorithms.kmeans.lloyd import Backend, Ending, lloyd
 from clusterreel.algorithms.kmeans.search import Search, Trial
@@ -22,12 +22,11 @@ _NO_STRUCTURE, _WEAK_STRUCTURE = 0.25, 0.5
 
 
 def solve(
-    options: "KMeans", points: Floats, k: int | None, given: Floats | None, watched: bool
+    options: "KMeans", points: Floats, given: Floats | None, watched: bool
 ) -> Generator[Step, None, Outcome]:
-    """Cluster from the given centres or from the options' init. A k of None is chosen."""
+    """Cluster from the given centres or from the options' init."""
     points = read_only(points)
-    if k is not None:
-        require_distinct(k, count_distinct(points, k))
+    ks = candidate_ks_on(options.k if given is None else len(given), options.k_range, points)
     gpu = None
     if options.backend == "gpu":
         from clusterreel.algorithms.kmeans.gpu import GpuBackend
@@ -40,13 +39,13 @@ def solve(
     notes: list[str] = []
     if given is not None:
         trials, shown = [Trial(init, given)], 0
-    elif k is None:
-        search, curve = _choose_k(options, init, backend)
+    elif options.k == "auto":
+        search, curve = _choose_k(options, init, backend, ks)
         trials, shown = search.trials, search.chosen
         details |= {"k_criterion": "silhouette", "k_curve": curve}
         notes += _choice_notes(curve, len(search.tally.centers))
     else:
-        search = Search(backend, k, init, options.seed, options.max_iter)
+        search = Search(backend, ks[0], init, options.seed, options.max_iter)
         if options.restarts == 1 or (options.restarts is None and init == "random"):
             trials, shown = [Trial(init, search.draw())], 0
         else:
@@ -77,16 +76,15 @@ def solve(
 
 
 def _choose_k(
-    options: "KMeans", init: str, backend: Backend
+    options: "KMeans", init: str, backend: Backend, ks: range
 ) -> tuple[Search, list[dict[str, Any]]]:
     """The search with the highest mean silhouette. One cluster has none, and wins by default."""
-    points = backend.points
     curve: list[dict[str, Any]] = []
     leader: list[tuple[float, Search]] = []
-    for k in candidate_ks(options.k_range, count_distinct(points, options.k_range[1])):
+    for k in ks:
         search = Search(backend, k, init, options.seed, options.max_iter)
         search.run(options.restarts)
-        scored = silhouette(points, search.labels)
+        scored = silhouette(backend.points, search.labels)
         score = None if scored is None else scored.mean
         curve.append({"k": k, "score": score, "inertia": search.tally.inertia})
         leader.append((_NO_STRUCTURE if score is None else score, search))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from clusterreel.algorithms.common import candidate_ks, require_distinct
+from clusterreel.algorithms.common import candidate_ks
 from clusterreel.algorithms.spectral import building, eigen, power, splitting
 from clusterreel.algorithms.spectral.graph import Graph
 from clusterreel.algorithms.spectral.neighbors import nearest_neighbors
@@ -177,11 +177,8 @@ class _Problem:
 
 def _candidates(options: "Spectral", count: int, neighbors: int) -> range:
     """The k to choose among, once the sizes that they lead to are known to be within the limits."""
-    if isinstance(options.k, int):
-        require_distinct(options.k, count)
-        name, ks = "k", range(options.k, options.k + 1)
-    else:
-        name, ks = "k_range", candidate_ks(options.k_range, count)
+    ks = candidate_ks(options.k, options.k_range, count)
+    name = "k_range" if options.k == "auto" else "k"
     if ks[-1] > (most := min(MAX_CLUSTERS, MAX_EMBEDDING // count)):
         raise OptionError(name, f"must be at most {most:,} for spectral clustering of this data.")
     if neighbors > (most := MAX_EDGES // count):
