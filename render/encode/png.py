@@ -17,6 +17,7 @@ _BAND_ROWS = 36
 _LEVEL = 1
 _FROM_LEFT, _FROM_ABOVE = 1, 2  # PNG's Sub and Up filters
 _ZLIB_HEADER, _LAST_BLOCK = b"\x78\x01", b"\x03\x00"
+_FOUR_STORED = b"\x00\x04\x00\xfb\xff"  # the header of a block of four uncompressed bytes
 _ADLER_MODULUS = 65521
 
 
@@ -51,8 +52,12 @@ class PngSegment:
     def _compressed(self, pixels: Bytes) -> _Band:
         rows = self._rows[: len(pixels)]
         _filter(pixels.reshape(len(pixels), -1), rows)
-        deflate = isal_zlib.compressobj(_LEVEL, wbits=-isal_zlib.MAX_WBITS)
-        blocks = deflate.compress(rows.data) + deflate.flush(isal_zlib.Z_FULL_FLUSH)
+        # Begun with no history, ISA-L hashes its own address, and now and then gives other bytes.
+        # So the first pixel is stored as it is, and is the history of the rest.
+        first, rest = rows.ravel()[:4].tobytes(), rows.ravel()[4:].data
+        deflate = isal_zlib.compressobj(_LEVEL, wbits=-isal_zlib.MAX_WBITS, zdict=first)
+        blocks = _FOUR_STORED + first + deflate.compress(rest)
+        blocks += deflate.flush(isal_zlib.Z_FULL_FLUSH)
         return _Band(_chunk(b"IDAT", blocks), isal_zlib.adler32(rows.data), rows.size)
 
 
