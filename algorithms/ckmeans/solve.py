@@ -12,7 +12,7 @@ from clusterreel.algorithms.ckmeans.breaks import roundest_between
 from clusterreel.algorithms.ckmeans.line import Line
 from clusterreel.algorithms.common import ClusterCount, candidate_ks
 from clusterreel.algorithms.step import Outcome, Step, Steps
-from clusterreel.arrays import Floats, Ints
+from clusterreel.arrays import Floats, Ints, read_only
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import OptionError
 
@@ -125,8 +125,7 @@ def _clusters(
     weights, offsets, spreads = np.array([line.moments(*ends) for ends in pairwise(edges)]).T
     # Adding zero turns -0.0, which sorts anywhere among the zeros, into 0.0.
     lower, upper = line.values[edges[:-1]] + 0.0, line.values[np.subtract(edges[1:], 1)] + 0.0
-    column, labels = data.values.ravel(), np.empty(data.n, np.int32)
-    column.flags.writeable = False  # one compiled signature, whoever owns the data
+    column, labels = read_only(data.values.ravel()), np.empty(data.n, np.int32)
     kernels.classify(column, lower[1:], labels)
     measures = {"lower": lower, "upper": upper, "withinss": spreads * unit}
     if data.weights is not None:

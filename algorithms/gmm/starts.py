@@ -12,7 +12,7 @@ from clusterreel.algorithms.gmm.mixture import Mixture, Sample
 from clusterreel.algorithms.kmeans import KMeans
 from clusterreel.algorithms.kmeans.seeding import kmeans_plus_plus, random_points
 from clusterreel.algorithms.result import cluster_means
-from clusterreel.arrays import Floats
+from clusterreel.arrays import Floats, read_only
 from clusterreel.data.dataset import Dataset
 
 TRIAL_ROWS = 4_000
@@ -78,8 +78,7 @@ def _from_points(
     sample: Sample, variances: Floats, k: int, init: str, rng: np.random.Generator
 ) -> Iterator[Mixture]:
     draw = random_points if init == "random" else kmeans_plus_plus
-    points = sample.points.view()
-    points.flags.writeable = False  # the kind of array that k-means compiles for
+    points = read_only(sample.points)
     while True:
         yield around(sample, draw(points, k, rng), variances)
 

@@ -9,8 +9,8 @@ from clusterreel.algorithms.kmeans.device import default_device
 from clusterreel.algorithms.kmeans.fixed import GROUP, FixedPoint
 from clusterreel.algorithms.kmeans.nearest import nearest_centers
 from clusterreel.algorithms.kmeans.shader import DOUBT, Doubts, Shader
-from clusterreel.algorithms.kmeans.tally import Tally, read_only
-from clusterreel.arrays import Floats, Ints
+from clusterreel.algorithms.kmeans.tally import Tally
+from clusterreel.arrays import Floats, Ints, read_only
 
 # Inertia is a difference of two large sums. Below this share of them, it is measured directly.
 _CANCELLATION = 1e-5

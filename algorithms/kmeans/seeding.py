@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from clusterreel.algorithms.kmeans.lloyd import require_apart, require_finite
-from clusterreel.algorithms.kmeans.tally import Tally, blocks, read_only, squared_distance, total
+from clusterreel.algorithms.kmeans.tally import Tally, blocks, squared_distance, total
 from clusterreel.algorithms.lanes import (
     DOUBLES,
     add,
@@ -15,7 +15,7 @@ from clusterreel.algorithms.lanes import (
     squared_gap,
     store,
 )
-from clusterreel.arrays import Floats, Ints
+from clusterreel.arrays import Floats, Ints, read_only
 from clusterreel.jit import kernel
 from clusterreel.threads import in_threads
 

@@ -8,10 +8,10 @@ from clusterreel.algorithms.common import candidate_ks_on
 from clusterreel.algorithms.kmeans.cpu import CpuBackend
 from clusterreel.algorithms.kmeans.lloyd import Backend, Ending, lloyd
 from clusterreel.algorithms.kmeans.search import Search, Trial
-from clusterreel.algorithms.kmeans.tally import Tally, read_only
+from clusterreel.algorithms.kmeans.tally import Tally
 from clusterreel.algorithms.quality import silhouette
 from clusterreel.algorithms.step import Outcome, Step
-from clusterreel.arrays import Floats
+from clusterreel.arrays import Floats, read_only
 
 if TYPE_CHECKING:
     from clusterreel.algorithms.kmeans import KMeans

@@ -57,13 +57,6 @@ class Tally:
         return moved
 
 
-def read_only(points: Floats) -> Floats:
-    """Points as the one kind of array that kernels see, because numba compiles for each kind."""
-    view = np.ascontiguousarray(points, dtype=np.float64).view()
-    view.flags.writeable = False
-    return view
-
-
 def blocks(points: Floats, k: int) -> list[slice]:
     """Runs of rows for threads. They depend on the shape alone, so sums keep their order."""
     n, d = points.shape

@@ -1,4 +1,4 @@
-"""Names for the array types in annotations."""
+"""The kinds of array that the code passes around."""
 
 from typing import Any
 
@@ -9,3 +9,10 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
+
+
+def read_only(points: Floats) -> Floats:
+    """Points as the one kind of array that kernels see, because numba compiles for each kind."""
+    view = np.ascontiguousarray(points, dtype=np.float64).view()
+    view.flags.writeable = False
+    return view

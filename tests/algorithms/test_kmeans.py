@@ -8,7 +8,7 @@ import sklearn.cluster
 
 from clusterreel import InputError, KMeans, OptionError
 from clusterreel.algorithms.kmeans.seeding import kmeans_plus_plus
-from clusterreel.algorithms.kmeans.tally import read_only
+from clusterreel.arrays import read_only
 
 
 def squared_distances(points, centers):
