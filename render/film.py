@@ -28,7 +28,6 @@ BLEED = 7  # how far a part of the frame may draw outside its rectangle
 class Part(NamedTuple):
     """A part of the frame, which is drawn again only when its state changes."""
 
-    name: str
     rect: Rect
     state: Callable[[Moment], Any]
     draw: Callable[[Any, Rect], Sequence[Mark]]
@@ -100,7 +99,7 @@ class Film:
             ),
         }
         rects = {name: getattr(layout, name) for name in parts}
-        return [Part(name, rect, *parts[name]) for name, rect in rects.items() if rect]
+        return [Part(rect, *parts[name]) for name, rect in rects.items() if rect]
 
     def marks(self, index: int) -> list[Mark]:
         """The whole frame, without its background."""

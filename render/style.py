@@ -78,12 +78,7 @@ class Style:
 
     def name(self, cluster: int) -> str:
         """The user's name for the cluster, or A to Z, then AA and so on."""
-        if 0 <= cluster < len(self.names):
-            return self.names[cluster]
-        if cluster < 0:
-            return ""
-        before, letter = divmod(int(cluster), 26)
-        return replace(self, names=()).name(before - 1) + chr(ord("A") + letter)
+        return self.names[cluster] if 0 <= cluster < len(self.names) else _letters(int(cluster))
 
     @cached_property
     def _inks(self) -> list[Color]:
@@ -94,6 +89,11 @@ class Style:
             return self.slots[cluster]
         count = len(self.colors) - 1
         return count if cluster < 0 else int(cluster) % count
+
+
+def _letters(number: int) -> str:
+    before, letter = divmod(number, 26)
+    return "" if number < 0 else _letters(before - 1) + chr(ord("A") + letter)
 
 
 def spread_colors(centers: Floats, colors: int) -> tuple[int, ...]:
