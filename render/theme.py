@@ -1,7 +1,7 @@
 """The two colour schemes.
 
 The cluster colours stay 17 CIE76 units apart or more under simulated protanopia, deuteranopia
-and tritanopia, and the first four stay 24 apart.
+and tritanopia, and the first four stay 22 apart.
 """
 
 from dataclasses import dataclass, replace
