@@ -28,7 +28,7 @@ bench: install
 	$(BIN)/python -m benchmarks
 
 # Keeps the versions already pinned. To move them: make pins UPGRADE=--upgrade
-PIN = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+PIN = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.15 \
 	--no-header --no-annotate $(UPGRADE)
 pins: | $(BIN)/python
 	$(BIN)/python -m pip install --quiet uv
