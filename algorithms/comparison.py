@@ -14,6 +14,7 @@ from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.data.settings import DataSettings
 from clusterreel.errors import InputError, OptionError, suggestion
 from clusterreel.options import as_typed
+lazy from clusterreel.algorithms.quality import adjusted_rand_index
 
 FEWEST, MOST = 2, 6
 
@@ -94,8 +95,6 @@ class Comparison(Algorithm):
         return Needs(any(need.one_column for need in each), weights[0] if weights else None)
 
     def start(self, data: Dataset) -> Steps:
-        from clusterreel.algorithms.quality import adjusted_rand_index
-
         entries = [entry.resolved(data) for entry in self.entries]
         runs, notes = [], []
         names = [f"{name}@{own}" if own else name for name, own in self.titles()]

@@ -6,18 +6,14 @@ from dataclasses import replace
 from numbers import Real
 from pathlib import Path
 from traceback import extract_tb
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from clusterreel.algorithms.step import Outcome, Step, Steps
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import ClusterreelError, InputError
-
-if TYPE_CHECKING:
-    from clusterreel.algorithms.base import Algorithm
-
-T = TypeVar("T", Step, Outcome)
+lazy from clusterreel.algorithms.base import Algorithm
 
 
 @contextmanager
@@ -39,7 +35,7 @@ def blaming_user_code(filename: str) -> Iterator[None]:
         raise InputError(message + (f"\n    {text.strip()}" if text else "")) from error
 
 
-def guarded(algorithm: "Algorithm", data: Dataset) -> Steps:
+def guarded(algorithm: Algorithm, data: Dataset) -> Steps:
     """The algorithm's steps, checked one by one and capped at its `step_limit`."""
     code = type(algorithm).steps.__code__
     filename, line = code.co_filename, code.co_firstlineno
@@ -77,7 +73,7 @@ def _place(filename: str, line: int | None) -> str:
     return Path(filename).name + (f", line {line}" if line else "")
 
 
-def _checked(given: Any, kind: type[T], data: Dataset, place: str) -> T:
+def _checked[T: (Step, Outcome)](given: Any, kind: type[T], data: Dataset, place: str) -> T:
     """The step or outcome with real arrays of the right shapes."""
     if not isinstance(given, kind):
         found = type(given).__name__

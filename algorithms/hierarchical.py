@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 import numpy as np
+lazy from scipy.cluster.hierarchy import linkage
+lazy from scipy.spatial.distance import pdist
 
 from clusterreel.algorithms.base import Algorithm, Flagship
 from clusterreel.algorithms.common import ClusterCount, candidate_ks_on, k_option, k_range_option
@@ -66,9 +68,6 @@ class Hierarchical(Algorithm):
         )
 
     def _tree(self, points: Floats) -> Floats:
-        from scipy.cluster.hierarchy import linkage
-        from scipy.spatial.distance import pdist
-
         if len(points) == 1:
             return np.empty((0, 4))
         try:

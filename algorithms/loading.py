@@ -7,6 +7,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import get_type_hints
 
+lazy import cloudpickle
+
 from clusterreel.algorithms import BUILT_IN
 from clusterreel.algorithms.base import Algorithm
 from clusterreel.algorithms.guard import blaming_user_code
@@ -52,8 +54,6 @@ def _user_class(path: Path, name: str) -> type[Algorithm]:
 
 
 def _run(path: Path) -> ModuleType:
-    import cloudpickle
-
     try:
         source = path.read_bytes()
     except OSError as error:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +14,7 @@ from clusterreel.algorithms.step import Outcome
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.threads import in_threads
-
-if TYPE_CHECKING:
-    from clusterreel.algorithms.quality import Silhouette
+lazy from clusterreel.algorithms.quality import Silhouette, adjusted_rand_index, silhouette
 
 _BLOCK = 2**17  # labels that are counted or renumbered together, within the cache
 
@@ -40,7 +38,7 @@ class Result:
     labellings: tuple[tuple[str, Ints], ...] = ()  # other labels of the used rows, by name
 
     @classmethod
-    def of(cls, algorithm: str, data: Dataset, outcome: Outcome) -> "Result":
+    def of(cls, algorithm: str, data: Dataset, outcome: Outcome) -> Result:
         """Number the clusters by rising centre, so that like data gets like numbers."""
         centers = outcome.centers
         slots = 0 if centers is None else len(centers)
@@ -102,10 +100,8 @@ class Result:
         return labels
 
     @cached_property
-    def silhouettes(self) -> "Silhouette | None":
+    def silhouettes(self) -> Silhouette | None:
         """Each scored point's silhouette, or None with fewer than two clusters."""
-        from clusterreel.algorithms.quality import silhouette
-
         return silhouette(self.data.points, self.clusters)
 
     @property
@@ -115,8 +111,6 @@ class Result:
     @cached_property
     def ari(self) -> float | None:
         """The adjusted Rand index against the known classes, over the rows that have one."""
-        from clusterreel.algorithms.quality import adjusted_rand_index
-
         if self.data.truth is None or not (known := self.data.truth >= 0).any():
             return None
         return adjusted_rand_index(self.data.truth[known], self.clusters[known])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +10,7 @@ from clusterreel.algorithms.guard import guarded
 from clusterreel.algorithms.result import Result
 from clusterreel.algorithms.step import Step, Steps
 from clusterreel.data.dataset import Dataset
-
-if TYPE_CHECKING:
-    from clusterreel.algorithms.base import Algorithm
+lazy from clusterreel.algorithms.base import Algorithm
 
 # Past this many bytes, a run keeps only statistics and `Run.states` replays it.
 STATE_BUDGET = 256 * 2**20
@@ -22,7 +20,7 @@ STATE_BUDGET = 256 * 2**20
 class Run:
     """A finished run: every step's phase and statistics, and the result."""
 
-    algorithm: "Algorithm"
+    algorithm: Algorithm
     data: Dataset
     steps: tuple[Step, ...]
     result: Result
@@ -49,7 +47,7 @@ class Run:
 
 
 def drain(
-    algorithm: "Algorithm", data: Dataset, visit: Callable[[Step], None] = lambda step: None
+    algorithm: Algorithm, data: Dataset, visit: Callable[[Step], None] = lambda step: None
 ) -> Result:
     """Run to the end, showing each step to `visit`."""
     steps = _begin(algorithm, data)
@@ -61,12 +59,12 @@ def drain(
         visit(step)
 
 
-def _begin(algorithm: "Algorithm", data: Dataset) -> Steps:
+def _begin(algorithm: Algorithm, data: Dataset) -> Steps:
     is_ours = type(algorithm).__module__.startswith("clusterreel.")
     return algorithm.start(data) if is_ours else guarded(algorithm, data)
 
 
-def record(algorithm: "Algorithm", data: Dataset) -> Run:
+def record(algorithm: Algorithm, data: Dataset) -> Run:
     steps: list[Step] = []
     kept_bytes = whole_steps = 0
 

@@ -72,7 +72,7 @@ class Film:
     def layout(self) -> Layout:
         return Layout.of(self.size, self.settings.hide, len(self.code), self._has_panel)
 
-    def resized(self, size: tuple[int, int]) -> "Film":
+    def resized(self, size: tuple[int, int]) -> Film:
         other = copy(self)
         vars(other).update(vars(self), size=size, settings=replace(self.settings, size=size))
         return other
@@ -109,7 +109,7 @@ class Film:
             for part in self.parts()
         ]
 
-    def camera(self) -> "Camera":
+    def camera(self) -> Camera:
         return Camera(self)
 
     def frame(self, index: int) -> Bytes:

@@ -25,7 +25,7 @@ class Layout:
     @classmethod
     def of(
         cls, size: tuple[int, int], hide: Collection[str], code_lines: int, has_panel: bool
-    ) -> "Layout":
+    ) -> Layout:
         unit = SHORT_SIDE / min(size)
         frame = Rect(0, 0, size[0] * unit, size[1] * unit)
         is_wide = frame.width >= 1.25 * frame.height

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
-
-F = TypeVar("F", bound=Callable[..., Any])
+from typing import Any, cast
 
 _KEPT = 6
 
@@ -14,7 +12,7 @@ class _Memo(dict[Any, Any]):
         return _Memo, ()  # cheaper to compute again in a worker than to send
 
 
-def remembered(method: F) -> F:
+def remembered[F: Callable[..., Any]](method: F) -> F:
     """Keep the last few results of a method, by its hashable positional arguments."""
     slot = f"_remembered_{method.__qualname__}"
 

@@ -1,26 +1,24 @@
 """Easing. Time runs from 0 to 1."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from clusterreel.arrays import Floats
-
-T = TypeVar("T")
 
 
 def linear(t: float) -> float:
     return t
 
 
-def smooth(t: T) -> T:
+def smooth[T](t: T) -> T:
     """Start and end at rest. Takes a number or an array."""
     x: Any = t
     eased: T = x * x * (3 - 2 * x)
     return eased
 
 
-def lerp(start: T, end: T, t: Any) -> T:
+def lerp[T](start: T, end: T, t: Any) -> T:
     a: Any = start
     between: T = a + (end - a) * t
     return between

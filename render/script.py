@@ -104,7 +104,7 @@ class Script:
         """Take the `result` figure and the poster here. A comparison plays up to this point."""
         self.passages[-1].beats[-1].stills.append(RESULT)
 
-    def silent_until_result(self) -> "Script":
+    def silent_until_result(self) -> Script:
         """The action alone, without captions, asides or waits, as far as the result."""
         silent = Script(self.opening)
         silent.chapters = self.chapters

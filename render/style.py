@@ -35,7 +35,7 @@ class Style:
     compact: bool = False  # one tile of a comparison: the points and little else
 
     @classmethod
-    def of(cls, run: Run, settings: FilmSettings) -> "Style":
+    def of(cls, run: Run, settings: FilmSettings) -> Style:
         theme, result = THEMES[settings.theme], run.result
         names = settings.cluster_names or ()
         if names and len(names) != result.k:
@@ -49,7 +49,7 @@ class Style:
         face = typeface(settings.font.read_bytes() if settings.font else None)
         return cls(theme, face, Words.load(settings.text), slots, names, palette)
 
-    def on_paper(self) -> "Style":
+    def on_paper(self) -> Style:
         return replace(self, theme=PAPER, page=True)
 
     @cached_property

@@ -155,7 +155,7 @@ class Timeline:
         to_end = span.end - frame if span.end < self.frames else self.frames
         return span.text, min(min(frame + 1 - span.start, to_end) / (_CAPTION_FADE * self.fps), 1)
 
-    def _light_changes(self) -> list["_Glide"]:
+    def _light_changes(self) -> list[_Glide]:
         glides, light = [_Glide(-self.fps, Light(0, 0, 0), Light(0, 0, 0))], Light(0, 0, 0)
         for clip in self._clips:
             lines = clip.beat.lines

@@ -50,7 +50,7 @@ class View:
     @classmethod
     def of(
         cls, data: Dataset, settings: FilmSettings, words: Words, include: Floats | None = None
-    ) -> "View":
+    ) -> View:
         """The view of the data, with room for the points in `include` unless they are far off."""
         points, d = data.points, len(data.columns)
         low, high = np.array([(column.min(), column.max()) for column in points.T]).T
@@ -91,7 +91,7 @@ class View:
         return replace(view, note=note)._in_float32()
 
     @classmethod
-    def of_plane(cls, xy: Floats, x_label: str, y_label: str, note: str = "") -> "View":
+    def of_plane(cls, xy: Floats, x_label: str, y_label: str, note: str = "") -> View:
         """A view of coordinates that a lesson made itself, such as an embedding."""
         x = _ranged(Axis(x_label, 0, 0), xy[:, 0], None, None)
         y = _ranged(Axis(y_label, 0, 0), xy[:, 1], None, None)
@@ -126,7 +126,7 @@ class View:
             xy[:, axis] += (points[:, column] - self.middle[column]) * self.basis[column, axis]
         return xy
 
-    def _in_float32(self) -> "View":
+    def _in_float32(self) -> View:
         """Halve what travels to the workers, unless the values are too large or small for that."""
         span = max(self.x.high - self.x.low, self.y.high - self.y.low)
         is_safe = 1e-25 < span < 1e25 and not (self.x.fixed or self.y.fixed)

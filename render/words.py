@@ -10,6 +10,8 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Self
 
+lazy from babel import Locale, UnknownLocaleError
+
 from clusterreel.errors import OptionError, suggestion
 
 Entry = str | Mapping[str, str]
@@ -117,11 +119,9 @@ class Words:
     def _plural_form(self, count: float) -> str:
         if self.language == "en":
             return "one" if count == 1 else "other"
-        from babel import Locale, UnknownLocaleError
-
         try:
             return str(Locale.parse(self.language.replace("-", "_")).plural_form(int(count)))
-        except (ValueError, UnknownLocaleError):
+        except ValueError, UnknownLocaleError:
             problem = f"sets language.code to {self.language!r}, not a code such as 'de'."
             raise OptionError("text", problem) from None
 

@@ -10,6 +10,7 @@ from clusterreel.arrays import Floats
 from clusterreel.data import load
 from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.options import option
+lazy from clusterreel.algorithms.ckmeans.solve import solve
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,4 @@ class Ckmeans(Algorithm):
         return self.start(load(points, self.needs()))
 
     def start(self, data: Dataset) -> Steps:
-        from clusterreel.algorithms.ckmeans.solve import solve
-
         return solve(data, self.resolved(data).k, self.k_range)

@@ -80,8 +80,9 @@ def solve(data: Dataset, k: ClusterCount, k_range: tuple[int, int]) -> Steps:
     yield Step("backtrack", labels, centers, stats=stats, state={"edges": tuple(edges)})
 
     lower, upper = per_cluster["lower"], per_cluster["upper"]
+    between = map(roundest_between, upper[:-1], lower[1:], strict=True)
     details: dict[str, Any] = {
-        "breaks": [lower[0], *map(roundest_between, upper[:-1], lower[1:]), upper[-1]],
+        "breaks": [lower[0], *between, upper[-1]],
         "explained": 1 - costs[chosen] / costs[1] if costs[1] else None,
         "cost_by_k": costs,
         **({"bic": scores} if scores else {}),

@@ -36,7 +36,7 @@ class Span(NamedTuple):
     def middle(self) -> int:
         return (self.first + self.last) // 2
 
-    def halves(self, cut: int) -> tuple["Span", "Span"]:
+    def halves(self, cut: int) -> tuple[Span, Span]:
         """What is left once the middle cell has found its cut: best cuts never fall along a row."""
         before = self._replace(last=self.middle - 1, high=cut)
         return before, self._replace(first=self.middle + 1, low=cut)

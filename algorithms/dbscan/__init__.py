@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,9 +12,8 @@ from clusterreel.algorithms.step import Outcome, Step, Steps
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.options import option
-
-if TYPE_CHECKING:
-    from clusterreel.algorithms.dbscan.search import Growth
+lazy from clusterreel.algorithms.dbscan.search import Growth, crowded, grow, kth_nearest
+lazy from clusterreel.algorithms.dbscan.tree import build_tree
 
 MAX_GROW_STEPS = 300  # past this, one step covers several waves
 
@@ -52,9 +50,6 @@ class DBSCAN(Algorithm):
         return replace(outcome, details={**outcome.details, "border_rows": rows})
 
     def steps(self, points: Floats) -> Steps:
-        from clusterreel.algorithms.dbscan.search import crowded, grow, kth_nearest
-        from clusterreel.algorithms.dbscan.tree import build_tree
-
         n = len(points)
         enough = self.min_samples or default_min_samples(n)
         points = np.array(points, order="C")  # always writeable, so that the kernels compile once
@@ -110,7 +105,7 @@ class DBSCAN(Algorithm):
         )
 
 
-def _spread(growth: "Growth", core: Ints, labels: Ints, waves: Ints) -> Iterator[Step]:
+def _spread(growth: Growth, core: Ints, labels: Ints, waves: Ints) -> Iterator[Step]:
     """Write the search into `labels` and `waves`. A wave is a seed, or the next hop from it."""
     rows, is_seed = core[growth.order], growth.hops == 0
     opens_wave = is_seed | (np.diff(growth.hops, prepend=0) != 0)

@@ -18,6 +18,8 @@ from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import OptionError
 from clusterreel.options import option
+lazy from clusterreel.algorithms.gmm.mixture import Mixture
+lazy from clusterreel.algorithms.gmm.solve import solve
 
 _INITS = ("kmeans", "kmeans++", "random")
 
@@ -81,15 +83,11 @@ class GaussianMixture(Algorithm):
         return self.start(Dataset(points, ("",) * points.shape[1]))
 
     def start(self, data: Dataset) -> Steps:
-        from clusterreel.algorithms.gmm.solve import solve
-
         return solve(self.resolved(data), data)
 
     @staticmethod
     def memberships(result: Result) -> Floats:
         """(n, k): the probability that each used row belongs to each cluster."""
-        from clusterreel.algorithms.gmm.mixture import Mixture
-
         assert result.centers is not None
         mixture = Mixture.restored(result.weights, result.centers, result.covariances)
         return mixture.memberships(result.data.values)

@@ -25,7 +25,7 @@ class Mixture:
     whiteners: Floats  # (k, d, d)
 
     @classmethod
-    def of(cls, weights: Floats, means: Floats, covariances: Floats, floors: Floats) -> "Mixture":
+    def of(cls, weights: Floats, means: Floats, covariances: Floats, floors: Floats) -> Mixture:
         """Widen any covariance that is under the floors. Only its lower triangle is read."""
         covariances = np.array(covariances, order="C")
         residuals, whiteners = np.empty(means.shape), np.zeros(covariances.shape)
@@ -33,7 +33,7 @@ class Mixture:
         return cls(weights, np.array(means, order="C"), covariances, residuals, whiteners)
 
     @classmethod
-    def restored(cls, weights: Floats, means: Floats, covariances: Floats) -> "Mixture":
+    def restored(cls, weights: Floats, means: Floats, covariances: Floats) -> Mixture:
         """A mixture from a step or a result, which is already above its floors."""
         floors = 1e-13 * np.diagonal(covariances, axis1=1, axis2=2).min(axis=0)
         return cls.of(weights, means, covariances, floors)

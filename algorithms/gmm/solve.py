@@ -3,7 +3,7 @@
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -16,14 +16,12 @@ from clusterreel.algorithms.step import Outcome, Step
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import InputError, OptionError
-
-if TYPE_CHECKING:
-    from clusterreel.algorithms.gmm import GaussianMixture
+lazy from clusterreel.algorithms.gmm import GaussianMixture
 
 MAX_COVARIANCE_CELLS = 4_000_000  # k × columns²
 
 
-def solve(options: "GaussianMixture", data: Dataset) -> Generator[Step, None, Outcome]:
+def solve(options: GaussianMixture, data: Dataset) -> Generator[Step, None, Outcome]:
     n, d = data.points.shape
     ks = _candidates(options, data)
     space = Space.of(data.points)
@@ -90,7 +88,7 @@ def _column_units(data: Dataset) -> Floats:
     return units
 
 
-def _candidates(options: "GaussianMixture", data: Dataset) -> range:
+def _candidates(options: GaussianMixture, data: Dataset) -> range:
     ks = candidate_ks_on(options.k, options.k_range, data.points)
     d = data.points.shape[1]
     if ks[-1] * d * d > MAX_COVARIANCE_CELLS:
@@ -101,9 +99,7 @@ def _candidates(options: "GaussianMixture", data: Dataset) -> range:
     return ks
 
 
-def _start(
-    options: "GaussianMixture", data: Dataset, space: Space, sample: Sample, k: int
-) -> Start:
+def _start(options: GaussianMixture, data: Dataset, space: Space, sample: Sample, k: int) -> Start:
     if isinstance(options.init, str):
         count = options.restarts or (1 if options.init == "random" else 10)
         return best_start(
@@ -121,7 +117,7 @@ def _start(
 
 
 def _watched(
-    options: "GaussianMixture", space: Space, sample: Sample, start: Mixture
+    options: GaussianMixture, space: Space, sample: Sample, start: Mixture
 ) -> Generator[Step, None, em.Round]:
     def step(phase: str, now: em.Round, **stats: float) -> Step:
         likelihood = space.log_likelihood(now.expectation.log_likelihood, sample.n)

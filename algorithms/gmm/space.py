@@ -21,7 +21,7 @@ class Space:
     floors: Floats  # (d,) the least variance of a component
 
     @classmethod
-    def of(cls, points: Floats) -> "Space":
+    def of(cls, points: Floats) -> Space:
         gauge = np.sort(points[:: -(-len(points) // _GAUGE_ROWS)], axis=0)
         origin = gauge[len(gauge) // 2]
         centred = points - origin

@@ -21,6 +21,8 @@ from clusterreel.data.dataset import Dataset
 from clusterreel.errors import OptionError, suggestion
 from clusterreel.limits import MAX_K
 from clusterreel.options import option
+lazy from clusterreel.algorithms.kmeans.lloyd import finish
+lazy from clusterreel.algorithms.kmeans.solve import solve
 
 _INITS = ("kmeans++", "random", "worst")
 
@@ -35,7 +37,7 @@ def _parse_init(value: Any) -> Init:
     try:
         rows = [row.split(",") for row in value.strip("; ").split(";")] if is_text else value
         centers = np.array(rows, dtype=np.float64)
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         centers = np.empty(0)
     if centers.ndim not in (1, 2) or not centers.size or not np.isfinite(centers).all():
         raise ValueError(
@@ -99,8 +101,6 @@ class KMeans(Algorithm):
         if self.backend == "cpu":
             return super().fit(data, **options)
         # Fetching every round's labels, only to drop them, would take longer than the rounds.
-        from clusterreel.algorithms.kmeans.lloyd import finish
-
         dataset = load(data, self.needs(), **options)
         given = self._given(dataset.points)
         start = None if given is None else dataset.to_points(given)
@@ -121,6 +121,4 @@ class KMeans(Algorithm):
         return given
 
     def _solve(self, points: Floats, given: Floats | None, watched: bool) -> Steps:
-        from clusterreel.algorithms.kmeans.solve import solve
-
         return solve(self, points, given, watched)

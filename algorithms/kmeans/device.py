@@ -57,13 +57,13 @@ class Device:
         """Send the writes so far, so that their staging memory can be used again."""
         self._device.queue.submit([])
 
-    def dispatch(self, entry_point: str, groups: int, buffers: dict[int, Buffer]) -> "Dispatch":
+    def dispatch(self, entry_point: str, groups: int, buffers: dict[int, Buffer]) -> Dispatch:
         pipeline = self._pipelines[entry_point]
         entries = [{"binding": i, "resource": {"buffer": b}} for i, b in buffers.items()]
         layout = pipeline.get_bind_group_layout(0)
         return pipeline, self._device.create_bind_group(layout=layout, entries=entries), groups
 
-    def clear(self, parts: Sequence["Part"]) -> None:
+    def clear(self, parts: Sequence[Part]) -> None:
         encoder = self._device.create_command_encoder()
         for buffer, size in parts:
             encoder.clear_buffer(buffer, 0, size)
@@ -71,7 +71,7 @@ class Device:
 
     @contextmanager
     def reading(
-        self, parts: Sequence["Part"], after: Sequence["Dispatch"] = ()
+        self, parts: Sequence[Part], after: Sequence[Dispatch] = ()
     ) -> Iterator[list[Words]]:
         """Run the dispatches and fetch the parts, in one round trip. The arrays are only lent."""
         ends = np.cumsum([size for _, size in parts])

@@ -4,7 +4,7 @@ import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -12,8 +12,6 @@ from clusterreel.algorithms.kmeans.tally import own_distances
 from clusterreel.algorithms.step import Step
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import InputError
-
-T = TypeVar("T")
 
 
 class Backend(Protocol):
@@ -125,7 +123,7 @@ def require_apart(squares: float) -> None:
         )
 
 
-def finish(run: Generator[Step, None, T]) -> T:
+def finish[T](run: Generator[Step, None, T]) -> T:
     """Run a generator of steps to its end, for what it returns."""
     while True:
         try:

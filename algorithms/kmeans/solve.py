@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from clusterreel.algorithms.common import candidate_ks_on
 from clusterreel.algorithms.kmeans.cpu import CpuBackend
@@ -12,9 +12,8 @@ from clusterreel.algorithms.kmeans.tally import Tally
 from clusterreel.algorithms.quality import silhouette
 from clusterreel.algorithms.step import Outcome, Step
 from clusterreel.arrays import Floats, read_only
-
-if TYPE_CHECKING:
-    from clusterreel.algorithms.kmeans import KMeans
+lazy from clusterreel.algorithms.kmeans import KMeans
+lazy from clusterreel.algorithms.kmeans.gpu import GpuBackend
 
 _MOST_SEED_STEPS = 50
 # The customary readings of a mean silhouette: no real structure, and only a weak one.
@@ -22,15 +21,13 @@ _NO_STRUCTURE, _WEAK_STRUCTURE = 0.25, 0.5
 
 
 def solve(
-    options: "KMeans", points: Floats, given: Floats | None, watched: bool
+    options: KMeans, points: Floats, given: Floats | None, watched: bool
 ) -> Generator[Step, None, Outcome]:
     """Cluster from the given centres or from the options' init."""
     points = read_only(points)
     ks = candidate_ks_on(options.k if given is None else len(given), options.k_range, points)
     gpu = None
     if options.backend == "gpu":
-        from clusterreel.algorithms.kmeans.gpu import GpuBackend
-
         gpu = GpuBackend(points)
     backend: Backend = gpu or CpuBackend(points)
 
@@ -76,7 +73,7 @@ def solve(
 
 
 def _choose_k(
-    options: "KMeans", init: str, backend: Backend, ks: range
+    options: KMeans, init: str, backend: Backend, ks: range
 ) -> tuple[Search, list[dict[str, Any]]]:
     """The search with the highest mean silhouette. One cluster has none, and wins by default."""
     curve: list[dict[str, Any]] = []

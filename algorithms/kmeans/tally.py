@@ -21,7 +21,7 @@ class Tally:
     table: Floats  # (k, d + 2): the sum of x - centre, the sum of its squares, the count
 
     @classmethod
-    def measure(cls, points: Floats, labels: Ints, centers: Floats) -> "Tally":
+    def measure(cls, points: Floats, labels: Ints, centers: Floats) -> Tally:
         def part(rows: slice) -> Floats:
             table = np.zeros((len(centers), points.shape[1] + 2))
             _enter_all(points[rows], labels[rows], centers, table)
@@ -48,7 +48,7 @@ class Tally:
     def means(self) -> Floats:
         return self.centers + self.residuals / self.counts[:, None]
 
-    def about(self, centers: Floats) -> "Tally":
+    def about(self, centers: Floats) -> Tally:
         """The same clusters from other centres, without a pass over the points."""
         moved = Tally(centers, self.table.copy())
         shifts = centers - self.centers

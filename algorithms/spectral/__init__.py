@@ -8,6 +8,7 @@ from clusterreel.algorithms.common import ClusterCount, k_option, k_range_option
 from clusterreel.algorithms.step import Steps
 from clusterreel.arrays import Floats
 from clusterreel.options import option
+lazy from clusterreel.algorithms.spectral.method import cluster
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,4 @@ class Spectral(Algorithm):
     flagship = Flagship("moons", {"neighbors": 8, "sharpness": 1.0, "laplacian": "unnormalized"})
 
     def steps(self, points: Floats) -> Steps:
-        from clusterreel.algorithms.spectral.method import cluster
-
         return cluster(self, points)

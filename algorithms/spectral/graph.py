@@ -74,7 +74,7 @@ class Graph:
         """The number and the weight of the edges between clusters."""
         return kernels.crossing(self.heads, self.tails, self.weights, labels.astype(np.int32))
 
-    def linked(self, heads: Ints, tails: Ints, weights: Floats) -> "Graph":
+    def linked(self, heads: Ints, tails: Ints, weights: Floats) -> Graph:
         """This graph with more edges, at the end of its list."""
         return replace(
             self,
@@ -83,7 +83,7 @@ class Graph:
             weights=np.concatenate([self.weights, weights]),
         )
 
-    def contracted(self, groups: Ints) -> "Graph":
+    def contracted(self, groups: Ints) -> Graph:
         """The graph with one node for each group."""
         heads, tails = groups.take(self.heads), groups.take(self.tails)
         outer = np.flatnonzero(heads != tails)

@@ -7,7 +7,7 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -18,9 +18,7 @@ from clusterreel.algorithms.spectral.neighbors import nearest_neighbors
 from clusterreel.algorithms.step import Outcome, Step, Steps
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import OptionError
-
-if TYPE_CHECKING:
-    from clusterreel.algorithms.spectral import Spectral
+lazy from clusterreel.algorithms.spectral import Spectral
 
 MAX_CLUSTERS = 500
 MAX_EMBEDDING = 60_000_000  # points times clusters
@@ -36,7 +34,7 @@ class Solution:
     converged: bool = True
 
 
-def cluster(options: "Spectral", points: Floats) -> Steps:
+def cluster(options: Spectral, points: Floats) -> Steps:
     distinct, nodes = building.distinct_points(points)
     count, neighbors = len(distinct), min(options.neighbors, len(distinct) - 1)
     ks = _candidates(options, count, neighbors)
@@ -94,7 +92,7 @@ def cluster(options: "Spectral", points: Floats) -> Steps:
 class _Problem:
     """A graph with at most k components, to be split into k clusters."""
 
-    options: "Spectral"
+    options: Spectral
     graph: Graph
     nodes: Ints
     k: int
@@ -175,7 +173,7 @@ class _Problem:
         )
 
 
-def _candidates(options: "Spectral", count: int, neighbors: int) -> range:
+def _candidates(options: Spectral, count: int, neighbors: int) -> range:
     """The k to choose among, once the sizes that they lead to are known to be within the limits."""
     ks = candidate_ks(options.k, options.k_range, count)
     name = "k_range" if options.k == "auto" else "k"
@@ -196,7 +194,7 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _notes(
-    options: "Spectral", facts: dict[str, Any], solution: Solution, k: int, repeats: int
+    options: Spectral, facts: dict[str, Any], solution: Solution, k: int, repeats: int
 ) -> tuple[str, ...]:
     notes, parts, values = [], facts["components"], solution.values
     if repeats:

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+lazy from scipy.spatial import KDTree
 
 from clusterreel.algorithms.spectral import kernels
 from clusterreel.arrays import Bools, Floats, Ints
@@ -30,8 +31,6 @@ def nearest_outside(points: Floats, inside: Bools) -> tuple[Ints, Floats]:
 def _search(points: Floats, asking: Ints, among: Ints, count: int) -> tuple[Ints, Floats]:
     n, columns = points.shape
     if columns <= TREE_COLUMNS and n > TREE_POINTS:
-        from scipy.spatial import KDTree
-
         tree = KDTree(points[among], balanced_tree=False)
         ranks = np.arange(1, count + 1) + (asking is among)
         lengths, nearest = tree.query(points[asking], ranks, workers=usable_cores())

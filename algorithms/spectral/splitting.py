@@ -20,7 +20,7 @@ class Sweep:
     scores: Floats  # the cut's weight times (1 / mass below + 1 / mass above)
 
     @classmethod
-    def of(cls, graph: Graph, vector: Floats) -> "Sweep":
+    def of(cls, graph: Graph, vector: Floats) -> Sweep:
         order = np.argsort(vector, kind="stable")
         ranks = np.empty(graph.n, np.int64)
         ranks[order] = np.arange(graph.n)

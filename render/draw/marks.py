@@ -6,7 +6,7 @@ holding each shape's row. Never change an array after handing it to a mark.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple, Union
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -75,14 +75,14 @@ class Image(NamedTuple):
 class Group(NamedTuple):
     """Marks that are faded or clipped together. Dots and segments ignore the corner radius."""
 
-    marks: Sequence["Mark"]
+    marks: Sequence[Mark]
     alpha: float = 1
     clip: Rect | None = None
     radius: float = 0
 
 
 Shape = Dots | Segments | Rects | Path | Text | Image
-Mark = Union[Shape, Group]  # noqa: UP007 (a name that `Group` can refer to before it exists)
+Mark = Shape | Group
 
 
 class Placed(NamedTuple):
@@ -93,7 +93,7 @@ class Placed(NamedTuple):
     clip: Rect | None
     radius: float
 
-    def looks_like(self, other: "Placed") -> bool:
+    def looks_like(self, other: Placed) -> bool:
         mine, theirs = self.shape, other.shape
         if self[1:] != other[1:] or type(mine) is not type(theirs):
             return False

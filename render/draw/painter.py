@@ -24,6 +24,7 @@ from clusterreel.render.draw.marks import (
 )
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.draw.typeface import Typeface
+lazy from clusterreel.render.draw import splat
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels
 
@@ -199,8 +200,6 @@ class PixelPainter(Painter):
         return np.ascontiguousarray(self.pixels[..., 2::-1])
 
     def _splat(self, shape: Dots | Segments, alpha: float, clip: Rect) -> bool:
-        from clusterreel.render.draw import splat
-
         if not len(shape[0]):
             return True
         colors, pick = _packed(shape.color, alpha), _picks(shape)

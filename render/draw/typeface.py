@@ -68,7 +68,7 @@ class Typeface:
             return Rect(text.x - before, text.y - rise, length, depth)
         return Rect(text.x - rise, text.y + before - length, depth, length)
 
-    def trace(self, context: "cairo.Context[Any]", text: Text) -> None:
+    def trace(self, context: cairo.Context[Any], text: Text) -> None:
         """Add the text's outlines to the context's path."""
         line, outer = self.shape(text.text, text.weight), context.get_matrix()
         em = text.size / _UNITS

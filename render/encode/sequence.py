@@ -53,7 +53,7 @@ class PngSequence:
     def frames(self) -> int:
         return len(self.paths)
 
-    def camera(self) -> "_Reader":
+    def camera(self) -> _Reader:
         return _Reader(self)
 
 
@@ -82,7 +82,7 @@ def _decoded(content: bytes, path: Path) -> Bytes:
         codec = av.CodecContext.create("png", "r")
         codec.thread_count = 1
         (frame,) = codec.decode(av.Packet(content))
-    except (av.FFmpegError, ValueError):
+    except av.FFmpegError, ValueError:
         raise InputError(f"{path} is damaged. Make it again, or remove it.") from None
     picture: Bytes = np.asarray(frame.to_ndarray(format="bgra", threads=1), np.uint8)
     if frame.format.name != "rgb24" and (alpha := picture[..., 3:]).min() < 255:

@@ -16,6 +16,7 @@ from clusterreel.render.figures.subjects import subject, subjects
 from clusterreel.render.figures.svg import svg_bytes
 from clusterreel.render.film import Film
 from clusterreel.render.style import SMALL
+lazy from clusterreel.render.figures.pdf import pdf_bytes
 
 _COLUMN_MM = 85, 60  # one column of a journal, with text of the default size
 _SURE_FIT = 700, 490  # layout units that every stage fits
@@ -77,6 +78,4 @@ def _encoded(page: Page, film: Film, suffix: str) -> bytes:
         return svg_bytes(page, film.title)
     if suffix == ".png":
         return png_bytes(page.pixels(), page.dpi)
-    from clusterreel.render.figures.pdf import pdf_bytes  # pypdf is slow to load
-
     return pdf_bytes([page], film.title, film.style.words.language)

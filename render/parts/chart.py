@@ -55,7 +55,7 @@ class Chart:
     @classmethod
     def of(
         cls, run: Run, indices: Sequence[int], x: str, y: str, title: str, x_label: str
-    ) -> "Chart":
+    ) -> Chart:
         """Two statistics of these steps against each other."""
         xs, ys = (np.array([run.steps[i].stats[name] for i in indices], float) for name in (x, y))
         return cls(title, xs, ys, x_label, steps=np.array(indices, int))

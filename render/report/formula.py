@@ -5,6 +5,7 @@ from html import unescape
 from xml.etree.ElementTree import tostring
 
 from markupsafe import Markup
+lazy from latex2mathml.converter import convert_to_element
 
 # The room that TeX leaves around signs which the library would set as variables or as relations.
 _SPACES = {"|": "0em", "log": "0.17em", "ln": "0.17em", ":": "0.28em", "⟺": "0.56em"}
@@ -12,8 +13,6 @@ _SPACES = {"|": "0em", "log": "0.17em", "ln": "0.17em", ":": "0.28em", "⟺": "0
 
 def mathml(latex: str) -> list[Markup]:
     r"""One element for each part between \quad spaces, so that a phone can stack them."""
-    from latex2mathml.converter import convert_to_element
-
     parts = []
     for part in filter(None, map(str.strip, re.split(r"\\q?quad\b", latex))):
         # The library's own string leaves a "<" or "&" in \text{} unescaped.

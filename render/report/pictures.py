@@ -6,6 +6,8 @@ from dataclasses import replace
 from io import BytesIO
 from typing import NamedTuple
 
+lazy from PIL import Image
+
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.encode.png import png_bytes
 from clusterreel.render.figures.page import POINTS_AN_INCH, Page
@@ -53,8 +55,6 @@ def data_uri(content: bytes, media_type: str) -> str:
 
 
 def _inline(film: Film, shot: object, budget: int) -> str:
-    from PIL import Image
-
     theme = replace(film.style.theme, panel=film.style.theme.background)
     style = replace(film.style, theme=theme, page=True)
     marks = film.stage.draw(shot, _STILL.inset(16), style)

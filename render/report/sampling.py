@@ -1,16 +1,13 @@
 """Fixed choices of a few among many, which keep the report small and its bytes the same."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 
 from clusterreel.arrays import Ints
 
-T = TypeVar("T")
 
-
-def spread(items: Sequence[T], most: int) -> list[T]:
+def spread[T](items: Sequence[T], most: int) -> list[T]:
     """All the items, or `most` at even intervals from the first to the last."""
     if len(items) <= most:
         return list(items)

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import fields
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from jinja2 import Environment, FunctionLoader, StrictUndefined
+lazy from markupsafe import Markup
 
 from clusterreel import __version__
 from clusterreel.render.draw.color import Color, hex_code
 from clusterreel.render.report.fonts import math_font, text_font
 from clusterreel.render.theme import DARK, LIGHT
 from clusterreel.render.words import Words
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
 _FONT_PLACE = "<style id=font>"  # no text can hold this, since its "<" is escaped
 
@@ -33,10 +33,7 @@ def filled(template: str, words: Words, palette: Sequence[Color] = (), **context
 
 
 @cache
-def _environment() -> "Environment":
-    from jinja2 import Environment, FunctionLoader, StrictUndefined
-    from markupsafe import Markup
-
+def _environment() -> Environment:
     def read(name: str) -> str:
         return (files("clusterreel.templates") / name).read_text("utf-8")
 

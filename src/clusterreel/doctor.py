@@ -5,9 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 
+lazy import cairo
+lazy import llvmlite.binding
+lazy import numba
+
 from clusterreel import __version__
 from clusterreel.errors import MachineError
 from clusterreel.threads import usable_cores
+lazy from clusterreel.algorithms.kmeans.device import default_device
+lazy from clusterreel.render.draw.typeface import default_font, typeface
+lazy from clusterreel.render.encode.h264 import H264Segment
 
 
 @dataclass(frozen=True)
@@ -58,38 +65,27 @@ def _system() -> str:
 
 
 def _cairo() -> str:
-    import cairo
-
     if not (cairo.HAS_IMAGE_SURFACE and cairo.HAS_SVG_SURFACE and cairo.HAS_PDF_SURFACE):
         raise MachineError("this cairo was built without SVG or PDF output")
     return f"cairo {cairo.cairo_version_string()} through pycairo {cairo.version}"
 
 
 def _encoder() -> str:
-    from clusterreel.render.encode.h264 import H264Segment
-
     H264Segment((128, 128), 30)  # making one encodes two frames, and checks their form
     return f"x264 through PyAV {version('av')}"
 
 
 def _font() -> str:
-    from clusterreel.render.draw.typeface import default_font, typeface
-
     if not typeface().covers("Aé αЖ"):
         raise MachineError(f"{default_font()} is missing or damaged")
     return f"Inter {version('fontpkg-inter')}, shaped by uharfbuzz {version('uharfbuzz')}"
 
 
 def _compiler() -> str:
-    import llvmlite.binding
-    import numba
-
     return f"numba {numba.__version__} for {llvmlite.binding.get_host_cpu_name()}"
 
 
 def _gpu() -> str:
-    from clusterreel.algorithms.kmeans.device import default_device
-
     device = default_device()
     slow = ": a software adapter, right but slower than --backend cpu"
     return device.name + slow * device.is_software

@@ -1,13 +1,11 @@
 """The one way to compile a kernel. Importing this loads numba, so do it only when work starts."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class _QuickCache(FunctionCache):  # type: ignore[misc]
@@ -23,7 +21,7 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
             return self._load_overload(signature, context)
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile on first use, cache on disk, and release the GIL.
 
     There is no fast-math: without it LLVM neither fuses nor reorders floating-point operations,
@@ -34,6 +32,6 @@ def kernel(function: F) -> F:
     return cast(F, compiled)
 
 
-def inline(function: F) -> F:
+def inline[F: Callable[..., Any]](function: F) -> F:
     """Compile a small helper into the kernels that call it."""
     return cast(F, numba.njit(inline="always", error_model="numpy")(function))

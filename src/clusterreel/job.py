@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -23,9 +23,9 @@ from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
 from clusterreel.progress import QUIET, Progress
 from clusterreel.render.settings import FilmSettings
-
-if TYPE_CHECKING:
-    from clusterreel.lesson import Lesson
+lazy from clusterreel.lesson import Lesson
+lazy from clusterreel.render.draw.typeface import typeface
+lazy from clusterreel.render.words import Words
 
 SETTINGS = (DataSettings, FilmSettings, OutputSettings)
 _FOR_BUILT_IN_SETS = ("n", "noise", "data_seed")
@@ -86,12 +86,8 @@ class Job:
             member.resolved(unread)
         object.__setattr__(self, "algorithm", self.algorithm.resolved(unread))
         if self.film.text:
-            from clusterreel.render.words import Words
-
             Words.load(self.film.text)
         if self.film.font:
-            from clusterreel.render.draw.typeface import typeface
-
             typeface(self.film.font.read_bytes())
 
     @property
@@ -113,10 +109,8 @@ class Job:
     def fit(self) -> Result:
         return self.algorithm.fit(self.source, **self.data.changed())
 
-    def lesson(self, progress: Progress = QUIET) -> "Lesson":
+    def lesson(self, progress: Progress = QUIET) -> Lesson:
         """Run the algorithm and plan the film, saying what the user should know of either."""
-        from clusterreel.lesson import Lesson
-
         run = self.algorithm.record(self.source, **self.data.changed())
         for note in run.result.notes:
             progress.say(note)

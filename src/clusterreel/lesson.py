@@ -7,7 +7,7 @@ from functools import cached_property
 from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 from clusterreel.algorithms.run import Run
 from clusterreel.arrays import Bytes
@@ -20,9 +20,11 @@ from clusterreel.output.store import open_store
 from clusterreel.progress import QUIET, Progress
 from clusterreel.render.settings import FilmSettings
 from clusterreel.workers import Workers
-
-if TYPE_CHECKING:
-    from clusterreel.render.film import Film
+lazy from clusterreel.output.contents import Contents
+lazy from clusterreel.render.encode.png import png_bytes
+lazy from clusterreel.render.figures import FigureSettings, figure_array, figure_bytes
+lazy from clusterreel.render.film import Film
+lazy from clusterreel.render.report.pictures import data_uri
 
 StrPath = str | os.PathLike[str]
 
@@ -54,9 +56,7 @@ class Lesson:
         return f"Lesson of {self.run.result!r}"
 
     @cached_property
-    def film(self) -> "Film":
-        from clusterreel.render.film import Film
-
+    def film(self) -> Film:
         return Film(self.run, self.settings)
 
     @property
@@ -84,8 +84,6 @@ class Lesson:
         result, and .html the report with the film inside. Any other is a folder, which gets
         `formats`. `workers` is a pool shared between lessons, in place of `jobs` or `scheduler`.
         """
-        from clusterreel.output.contents import Contents
-
         path = output_path(path)
         if suffix := file_suffix(path, formats):
             formats = None if suffix == ".html" else suffix[1:]
@@ -111,8 +109,6 @@ class Lesson:
 
     def to_files(self, formats: Any = None) -> dict[str, bytes]:
         """The files of the lesson's folder but the manifest, made in this process alone."""
-        from clusterreel.output.contents import Contents
-
         with TemporaryDirectory() as name:
             folder = Path(name)
             Contents(self.run, self.film, self.recipe(formats), Workers(1), QUIET).write(folder)
@@ -130,8 +126,6 @@ class Lesson:
         index = min(math.floor(float(seconds) * self.film.fps + 1e-6), self.film.frames - 1)
         pixels = self.film.frame(index)
         if file:
-            from clusterreel.render.encode.png import png_bytes
-
             write_file(file, png_bytes(pixels))
         return pixels
 
@@ -149,8 +143,6 @@ class Lesson:
         `show` is "result", "convergence", a chapter or "step:N". Options are `figure_size`,
         `font_size` and `dpi`.
         """
-        from clusterreel.render.figures import FigureSettings, figure_array, figure_bytes
-
         settings = FigureSettings.of({"show": show, **options})
         if path is None:
             return figure_array(self.film, settings)
@@ -165,8 +157,6 @@ class Lesson:
 
     @cached_property
     def _player(self) -> str:
-        from clusterreel.render.report.pictures import data_uri
-
         with TemporaryDirectory() as folder:
             source = data_uri(self.save(Path(folder, "video.mp4")).read_bytes(), "video/mp4")
         return f'<video controls playsinline style="max-width: 100%" src="{source}"></video>'

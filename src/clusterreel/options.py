@@ -8,11 +8,9 @@ from functools import cache
 from numbers import Integral, Real
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, Self, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from clusterreel.errors import OptionError, suggestion
-
-T = TypeVar("T")
 
 _NOUNS = {
     int: "a whole number",
@@ -23,7 +21,7 @@ _NOUNS = {
 }
 
 
-def option(
+def option[T](
     default: T,
     help: str,
     *,
@@ -84,8 +82,7 @@ def annotations(cls: type) -> dict[str, Any]:
 
 def alternatives(annotation: Any) -> tuple[Any, ...]:
     """The members of a union, or the annotation alone."""
-    is_union = get_origin(annotation) in (Union, UnionType)
-    return get_args(annotation) if is_union else (annotation,)
+    return get_args(annotation) if isinstance(annotation, UnionType) else (annotation,)
 
 
 def _checked(cls: type, item: Field[Any], value: Any, typed: bool) -> Any:
@@ -112,7 +109,7 @@ def _converted(value: Any, annotation: Any, typed: bool) -> Any:
     for kind in kinds:
         try:
             return _as_kind(value, kind, typed)
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             continue
     raise ValueError(f"must be {' or '.join(map(_noun, kinds))}, not {value!r:.80}.")
 

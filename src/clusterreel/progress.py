@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+lazy from tqdm import tqdm
+
 Advance = Callable[[int], object]
 
 _BAR = "{desc} {percentage:3.0f}% |{bar}| {n_fmt}/{total_fmt} {unit}, {remaining} left"
@@ -27,8 +29,6 @@ class Progress:
         if self.quiet or not sys.stderr.isatty():
             yield self._in_lines(name, total, unit)
             return
-        from tqdm import tqdm
-
         style = {"bar_format": _BAR, "leave": False, "dynamic_ncols": True, "smoothing": 0.1}
         with tqdm(desc=self._labelled(name), total=total, unit=unit, **style) as bar:
             yield bar.update

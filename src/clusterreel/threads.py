@@ -7,10 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
-R = TypeVar("R")
+lazy from threadpoolctl import threadpool_limits
 
 _CGROUP = Path("/sys/fs/cgroup")
 
@@ -38,7 +37,7 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(usable_cores())
 
 
-def in_threads(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+def in_threads[T, R](work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """Map over items on all cores, in order. `work` must not call this again.
 
     Cut the work into items by the size of the data, never by the number of cores, and sums come
@@ -52,7 +51,5 @@ def in_threads(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
 
 def single_threaded_blas() -> AbstractContextManager[Any]:
     """Hold the BLAS libraries loaded so far to one thread, since their sums vary with the count."""
-    from threadpoolctl import threadpool_limits
-
     limit: AbstractContextManager[Any] = threadpool_limits(1, "blas")
     return limit

@@ -37,7 +37,7 @@ class Scoreboard:
     counterparts: list[tuple[int, ...]]
 
     @classmethod
-    def of(cls, entries: Sequence[Entry], view: View, words: Words) -> "Scoreboard":
+    def of(cls, entries: Sequence[Entry], view: View, words: Words) -> Scoreboard:
         results = [entry.result for entry in entries]
         columns = [Column(words("compare.clusters"), [words.number(r.k) for r in results])]
         if any(result.noise for result in results):

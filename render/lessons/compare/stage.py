@@ -39,7 +39,7 @@ class Tile:
     clusters: int
 
     @classmethod
-    def of(cls, entry: Entry) -> "Tile":
+    def of(cls, entry: Entry) -> Tile:
         story = entry.story
         timeline = Timeline(story.script.silent_until_result(), _TICKS_A_SECOND)
         return cls(entry.title, story.stage, timeline, entry.counterparts, entry.result.k)

@@ -20,7 +20,7 @@ class Blends:
     pick: Ints  # (n,)
 
     @classmethod
-    def of(cls, mixture: Mixture, points: Floats) -> "Blends":
+    def of(cls, mixture: Mixture, points: Floats) -> Blends:
         k = len(mixture.weights)
         stirrers = np.random.default_rng(0).integers(2**62, size=k)
         step, hashes = max(_CHUNK_CELLS // k, 1), []
@@ -31,7 +31,7 @@ class Blends:
         return cls(mixture.memberships(points[firsts]).astype(np.float32), narrowed(pick))
 
     @classmethod
-    def hard(cls, labels: Ints, k: int) -> "Blends":
+    def hard(cls, labels: Ints, k: int) -> Blends:
         return cls(np.eye(k, dtype=np.float32), narrowed(labels))
 
     def colors(self, palette: Floats) -> Floats:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.spatial.distance import cdist
 
 from clusterreel.algorithms.run import Run
 from clusterreel.arrays import Floats, Ints
@@ -93,8 +94,6 @@ def _example(tree: Tree) -> int | None:
 
 
 def _links(run: Run, tree: Tree, example: int | None, view: View) -> tuple[Floats, Floats]:
-    from scipy.spatial.distance import cdist
-
     if example is None:
         return np.empty((0, 2)), np.empty((0, 2))
     one, other = (tree.points(node) for node in tree.children[example - 1])

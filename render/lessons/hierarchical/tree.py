@@ -17,7 +17,7 @@ class Tree:
     order: Ints
 
     @classmethod
-    def of(cls, linkage: Floats, x: Floats) -> "Tree":
+    def of(cls, linkage: Floats, x: Floats) -> Tree:
         """Branches are ordered by their mean `x`, so that the tree reads like the picture."""
         n, pairs = len(x), linkage[:, :2].astype(int).tolist()
         size, total = [1] * n + linkage[:, 3].astype(int).tolist(), x.tolist()

@@ -14,6 +14,7 @@ from clusterreel.render.parts.recolor import narrowed
 from clusterreel.render.settings import FilmSettings
 from clusterreel.render.view import View
 from clusterreel.render.words import Words
+lazy from clusterreel.algorithms.kmeans import KMeans
 
 WEIGHT_LEVELS = 12
 _TOLD_ROUNDS = range(4, 7)
@@ -161,8 +162,6 @@ def _probe(view: View, scene: Scene) -> int | None:
 
 
 def _better(run: Run) -> float | None:
-    from clusterreel.algorithms.kmeans import KMeans
-
     result = run.result
     best = min(trial["inertia"] for trial in result.restarts)
     if result.init != "kmeans++" and run.data.points.size * result.k <= _CAREFUL_WORK:

@@ -32,7 +32,7 @@ class Workgroups:
     total_sums: Floats
 
     @classmethod
-    def of(cls, state: Mapping[str, Any], labels: Ints, data: Dataset) -> "Workgroups":
+    def of(cls, state: Mapping[str, Any], labels: Ints, data: Dataset) -> Workgroups:
         sums = np.bincount(labels, data.points[:, 0], minlength=len(state["counts"])) * 1.0
         partial = state["partial_counts"], state["partial_sums"][..., 0]
         return cls(state["workgroups"], state["group_rows"], *partial, state["counts"], sums)

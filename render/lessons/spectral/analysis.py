@@ -39,7 +39,7 @@ class Trace:
     is_sampled: bool
 
     @classmethod
-    def of(cls, run: Run, states: dict[int, Step], nodes: Ints, rows: Ints, row: int) -> "Trace":
+    def of(cls, run: Run, states: dict[int, Step], nodes: Ints, rows: Ints, row: int) -> Trace:
         indices = sorted(index for index, step in states.items() if "residual" in step.stats)
         vectors = [states[index].state["vector"] for index in indices]
         if not indices:
@@ -76,7 +76,7 @@ class Thresholds:
     moved: int  # rows that the best threshold and the signs put on different sides
 
     @classmethod
-    def of(cls, sweep: Sweep, vector: Floats, nodes: Ints) -> "Thresholds":
+    def of(cls, sweep: Sweep, vector: Floats, nodes: Ints) -> Thresholds:
         count = len(vector)
         places = ((np.argsort(sweep.order) + 0.5) / count).astype(np.float32)
         some = np.linspace(0, count - 2, MOST_BARS).round().astype(int)
@@ -106,7 +106,7 @@ class Rival:
     ari: float | None
 
     @classmethod
-    def of(cls, run: Run, graph: Graph, rows: Ints, view: View) -> "Rival":
+    def of(cls, run: Run, graph: Graph, rows: Ints, view: View) -> Rival:
         ours, k = run.result.clusters, run.result.k
         result = KMeans(k=k, seed=vars(run.algorithm)["seed"]).fit(run.data)
         numbers = _matched(np.bincount(result.clusters * k + ours, minlength=k * k).reshape(k, k))
@@ -138,7 +138,7 @@ class Analysis:
     @classmethod
     def of(
         cls, run: Run, settings: FilmSettings, words: Words, also: Sequence[int] = ()
-    ) -> "Analysis":
+    ) -> Analysis:
         """`also` are steps of the solver to keep, whether or not the film would show them."""
         result, last = run.result, len(run.steps) - 1
         shown = sorted({*_shown_steps(run), *also})

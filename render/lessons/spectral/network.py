@@ -25,7 +25,7 @@ class Focus:
     average: float = 0.0  # of its neighbours' values, before the solver's first step
 
     @classmethod
-    def of(cls, run: Run, graph: Graph, rows: Ints, view: View, vectors: list[Floats]) -> "Focus":
+    def of(cls, run: Run, graph: Graph, rows: Ints, view: View, vectors: list[Floats]) -> Focus:
         """A central point whose neighbours stand apart, and which the first step clearly moves."""
         starts, ends, weights = graph.rows
         points, choices = run.data.points, []
@@ -66,7 +66,7 @@ class Network:
     total: int
 
     @classmethod
-    def of(cls, run: Run, graph: Graph, rows: Ints, view: View, focus: Focus) -> "Network":
+    def of(cls, run: Run, graph: Graph, rows: Ints, view: View, focus: Focus) -> Network:
         """Every edge, or else those near the focus, those that are cut, and some of the rest."""
         heads, tails, total = rows[graph.heads], rows[graph.tails], len(graph.weights)
         away = np.hypot(*((view.xy - view.xy[focus.row]) * (1, view.kind != "line")).T)

@@ -48,7 +48,7 @@ class Panels:
     cut_weight: float
 
     @classmethod
-    def of(cls, run: Run, analysis: Analysis, words: Words) -> "Panels":
+    def of(cls, run: Run, analysis: Analysis, words: Words) -> Panels:
         result, (middles, counts), scores = run.result, analysis.weights, None
 
         def named(key: str) -> str:

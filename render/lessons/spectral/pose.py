@@ -27,12 +27,12 @@ class Pose:
     axes: Mark
 
     @classmethod
-    def of(cls, plot: Plot) -> "Pose":
+    def of(cls, plot: Plot) -> Pose:
         # Smaller than usual, or the dots would hide the edges between them.
         radius = plot.radius * (1 if len(plot.xy) <= 60 else 0.68 if plot.style.page else 0.85)
         return cls(plot.rect, plot.xy, plot.scale, radius, plot.opacity, plot.backdrop, plot.axes)
 
-    def towards(self, other: "Pose", t: float, style: Style) -> "Pose":
+    def towards(self, other: Pose, t: float, style: Style) -> Pose:
         """On the way to another pose. Neither's axes are true there, so they fade."""
         if t in (0, 1):
             return other if t else self
@@ -47,7 +47,7 @@ class Pose:
             Group([Group([self.axes], during(t, 0.2, 0)), Group([other.axes], during(t, 0.8, 1))]),
         )
 
-    def zoomed(self, focus: Focus, t: float, along_line: bool) -> "Pose":
+    def zoomed(self, focus: Focus, t: float, along_line: bool) -> Pose:
         """Closer to the focus, at an even rate however far there is to go."""
         if t == 0 or not len(focus.neighbors):
             return self

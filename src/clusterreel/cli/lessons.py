@@ -14,6 +14,9 @@ from clusterreel.job import Job, option_names
 from clusterreel.output.settings import OutputSettings
 from clusterreel.progress import Progress
 from clusterreel.render.settings import FilmSettings
+lazy from clusterreel.lesson import file_suffix
+lazy from clusterreel.render.figures.settings import FigureSettings
+lazy from clusterreel.workers import Workers
 
 _MOTION = ("size", "fps", "duration", "hide", "preview")
 
@@ -56,8 +59,6 @@ def compare_command(argv: Sequence[str]) -> int:
 
 
 def figure_command(argv: Sequence[str]) -> int:
-    from clusterreel.render.figures.settings import FigureSettings
-
     examples = [
         "kmeans geyser.csv -k 2 -o fig2.pdf",
         "spectral --show convergence --figure-size 85x60mm --font-size 8 -o fig3.svg",
@@ -107,9 +108,6 @@ def _render(parser: JobParser, argv: Sequence[str]) -> int:
 
 
 def _write_lesson(job: Job, path: Path, progress: Progress) -> None:
-    from clusterreel.lesson import file_suffix
-    from clusterreel.workers import Workers
-
     formats = job.output.changed().get("formats")
     if formats == (path.suffix.lower()[1:],) and not path.is_dir():
         formats = None

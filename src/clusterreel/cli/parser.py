@@ -61,7 +61,7 @@ class Parser(argparse.ArgumentParser):
             how = {"action": argparse.BooleanOptionalAction if item.default else "store_true"}
         else:
             is_list = any(get_args(one)[-1:] == (...,) for one in alternatives(annotation))
-            how = {"action": _Extend if is_list else _Store, "metavar": _metavar(item, annotation)}
+            how = {"action": _Extend if is_list else "store", "metavar": _metavar(item, annotation)}
         text = help.replace("%", "%%")
         group.add_argument(*flags, dest=item.name, default=argparse.SUPPRESS, help=text, **how)
 
@@ -120,21 +120,12 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
         return [line for part in text.splitlines() for line in textwrap.wrap(part, width)]
 
 
-class _Store(argparse.Action):
-    def __call__(self, parser: Any, namespace: Any, values: Any, option: Any = None) -> None:
-        # Before Python 3.13, argparse drops the value of `--missing=--`.
-        self.keep(namespace, "--" if values == [] else values)
-
-    def keep(self, namespace: argparse.Namespace, value: str) -> None:
-        setattr(namespace, self.dest, value)
-
-
-class _Extend(_Store):
+class _Extend(argparse.Action):
     """A repeated list option adds to the list: `--missing -200 --missing -9999`."""
 
-    def keep(self, namespace: argparse.Namespace, value: str) -> None:
+    def __call__(self, parser: Any, namespace: Any, value: Any, option: Any = None) -> None:
         earlier = getattr(namespace, self.dest, None)
-        super().keep(namespace, value if earlier is None else f"{earlier},{value}")
+        setattr(namespace, self.dest, value if earlier is None else f"{earlier},{value}")
 
 
 def _name(word: str) -> str:

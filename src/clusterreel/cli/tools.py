@@ -10,6 +10,12 @@ from clusterreel.errors import InputError, flag
 from clusterreel.output.settings import FORMATS, OutputSettings
 from clusterreel.progress import Progress
 from clusterreel.render.settings import FilmSettings
+lazy from clusterreel.data.builtin import SETS
+lazy from clusterreel.doctor import examine
+lazy from clusterreel.job import built_in_kinds, option_names
+lazy from clusterreel.output.manifest import Manifest
+lazy from clusterreel.render.encode import encode_frames
+lazy from clusterreel.render.words import catalogue_text
 
 
 def encode_command(argv: Sequence[str]) -> int:
@@ -29,8 +35,6 @@ def encode_command(argv: Sequence[str]) -> int:
     else:
         fps = FilmSettings.of({"fps": given["fps"]}, typed=True).fps
 
-    from clusterreel.render.encode import encode_frames
-
     progress = Progress(quiet=given["quiet"])
     progress.say(f"Wrote {encode_frames(given['frames'], given['output'], fps, jobs, progress)}")
     return 0
@@ -38,8 +42,6 @@ def encode_command(argv: Sequence[str]) -> int:
 
 def text_command(argv: Sequence[str]) -> int:
     Parser("text", examples=["> words.toml"]).parse(argv)
-    from clusterreel.render.words import catalogue_text
-
     # --text reads UTF-8, whatever the terminal's encoding is.
     sys.stdout.flush()
     sys.stdout.buffer.write(catalogue_text().encode())
@@ -48,9 +50,6 @@ def text_command(argv: Sequence[str]) -> int:
 
 def list_command(argv: Sequence[str]) -> int:
     Parser("list").parse(argv)
-    from clusterreel.data.builtin import SETS
-    from clusterreel.job import built_in_kinds, option_names
-
     print("Algorithms (or your own, as file.py:Class)")
     for kind in built_in_kinds():
         settings = [f"{flag(name)} {value}" for name, value in kind.flagship.options.items()]
@@ -66,8 +65,6 @@ def list_command(argv: Sequence[str]) -> int:
 
 def doctor_command(argv: Sequence[str]) -> int:
     Parser("doctor").parse(argv)
-    from clusterreel.doctor import examine
-
     findings = examine()
     for finding in findings:
         verdict = "ok" if finding.ok else "FAILED" if finding.is_needed else "absent"
@@ -79,8 +76,6 @@ def doctor_command(argv: Sequence[str]) -> int:
 
 def _frame_rate_of(frames: Path) -> int:
     """The rate of the lesson that these frames belong to, so that its timing is kept."""
-    from clusterreel.output.manifest import Manifest
-
     options = {}
     with suppress(InputError):
         if frames.name == "frames" and (recipe := Manifest.read(frames.parent).recipe):

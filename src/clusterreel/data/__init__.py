@@ -4,6 +4,7 @@ from typing import Any
 
 from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.data.settings import DataSettings
+lazy from clusterreel.data.sources import dataset_of
 
 
 def load(source: Any, needs: Needs | None = None, **options: Any) -> Dataset:
@@ -11,6 +12,4 @@ def load(source: Any, needs: Needs | None = None, **options: Any) -> Dataset:
 
     The options are the fields of `DataSettings`. A `Dataset` is checked against them and returned.
     """
-    from clusterreel.data.sources import dataset_of
-
     return dataset_of(source, needs or Needs(), DataSettings.of(options))

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from numpy.random import Generator
 
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import OptionError
-
-if TYPE_CHECKING:
-    from numpy.random import Generator
 
 Sample = tuple[Floats, Ints | None]  # the points, and the class of each: -1 for none
 
@@ -24,7 +21,7 @@ class BuiltIn:
     k: int
     n: int
     noise: float | None  # None where noise has no meaning
-    draw: Callable[[int, float, "Generator"], Sample]
+    draw: Callable[[int, float, Generator], Sample]
     columns: tuple[str, ...] = ("x", "y")
     fixed: tuple[float, ...] = ()  # the values when no size is asked for
 
@@ -53,14 +50,14 @@ def _polar(radius: Floats | float, angle: Floats) -> Floats:
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
-def _moons(n: int, noise: float, rng: "Generator") -> tuple[Floats, Ints]:
+def _moons(n: int, noise: float, rng: Generator) -> tuple[Floats, Ints]:
     classes = _classes(n, 2)
     arcs = _polar(1.0, _along(classes, 0, np.pi))
     points = np.where(classes[:, None] == 0, arcs, (1.0, 0.5) - arcs)
     return points + rng.uniform(-noise, noise, (n, 2)), classes
 
 
-def _bridged(n: int, noise: float, rng: "Generator") -> Sample:
+def _bridged(n: int, noise: float, rng: Generator) -> Sample:
     length = min(max(n // 28, 3), n - 1)
     moons, classes = _moons(n - length, noise, rng)
     # From the upper moon's tip down to the lower moon. The sway stays below the spacing, so each
@@ -71,7 +68,7 @@ def _bridged(n: int, noise: float, rng: "Generator") -> Sample:
     return np.vstack([moons, neck]), np.concatenate([classes, np.full(length, -1)])
 
 
-def _speckled(n: int, noise: float, rng: "Generator") -> Sample:
+def _speckled(n: int, noise: float, rng: Generator) -> Sample:
     specks = n // 10
     moons, classes = _moons(n - specks, 0, rng)
     moons += rng.normal(0, noise, moons.shape)
@@ -79,37 +76,37 @@ def _speckled(n: int, noise: float, rng: "Generator") -> Sample:
     return np.vstack([moons, strays]), np.concatenate([classes, np.full(specks, -1)])
 
 
-def _blobs(n: int, noise: float, rng: "Generator") -> Sample:
+def _blobs(n: int, noise: float, rng: Generator) -> Sample:
     classes = _classes(n, 3)
     centers = np.array([(-1.0, -0.35), (0.0, 0.45), (1.0, -0.35)])
     return centers[classes] + rng.normal(0, noise, (n, 2)), classes
 
 
-def _circles(n: int, noise: float, rng: "Generator") -> Sample:
+def _circles(n: int, noise: float, rng: Generator) -> Sample:
     classes = np.minimum(_classes(n, 3) // 2, 1)  # twice as many outside, for an equal spacing
     points = _polar(1 - classes / 2, _along(classes, 0, 2 * np.pi, endpoint=False))
     return points + rng.uniform(-noise, noise, (n, 2)), classes
 
 
-def _spirals(n: int, noise: float, rng: "Generator") -> Sample:
+def _spirals(n: int, noise: float, rng: Generator) -> Sample:
     classes = _classes(n, 2)
     radius = np.sqrt(_along(classes, 0.03, 1))  # the root spaces points evenly along an arm
     points = _polar(radius, 2.75 * np.pi * radius + np.pi * classes)
     return points + rng.uniform(-noise, noise, (n, 2)), classes
 
 
-def _stretched(n: int, noise: float, rng: "Generator") -> Sample:
+def _stretched(n: int, noise: float, rng: Generator) -> Sample:
     classes = _classes(n, 3)
     centers = np.array([(-1.0, 0.1), (0.0, 0.0), (1.0, -0.1)])
     along, across = rng.normal(0, 0.7, (n, 1)), rng.normal(0, noise, (n, 1))
     return centers[classes] + along * (0.8, 0.6) + across * (-0.6, 0.8), classes
 
 
-def _uniform(n: int, noise: float, rng: "Generator") -> Sample:
+def _uniform(n: int, noise: float, rng: Generator) -> Sample:
     return rng.uniform(-1, 1, (n, 2)), None
 
 
-def _skewed(n: int, noise: float, rng: "Generator") -> Sample:
+def _skewed(n: int, noise: float, rng: Generator) -> Sample:
     return rng.lognormal(4.5, 1.0, (n, 1)).round(2), None
 
 

@@ -4,6 +4,8 @@ import codecs
 import math
 import re
 
+lazy from charset_normalizer import from_bytes
+
 from clusterreel.errors import InputError, OptionError
 
 # In order of preference. Left to choose among every code page by how the text looks, the library
@@ -34,8 +36,6 @@ def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
 
 
 def _encoding_of(raw: bytes) -> str:
-    from charset_normalizer import from_bytes
-
     fits = from_bytes(raw, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
     if not fits:
         raise _not_text()

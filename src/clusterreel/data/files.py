@@ -10,6 +10,8 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import IO
+lazy import lzma
+lazy import zlib
 
 from clusterreel import limits
 from clusterreel.data.builtin import SETS
@@ -18,6 +20,7 @@ from clusterreel.data.decoding import as_utf8
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Table
 from clusterreel.errors import InputError, suggestion
+lazy from clusterreel.data.formats import arff, binary, delimited, json, workbook
 
 _CHUNK = 1 << 24
 _TRUSTED = 1 << 28  # more bytes than this are measured before they are kept
@@ -99,19 +102,14 @@ def _unpacked(raw: bytes) -> bytes:
     packer = next((name for magic, name in _PACKERS.items() if raw.startswith(magic)), None)
     if packer is None:
         return raw
-    import lzma
-    import zlib
-
     try:
         with import_module(packer).open(io.BytesIO(raw)) as stream:
             return _within_limits(stream)
-    except (OSError, EOFError, zlib.error, lzma.LZMAError):
+    except OSError, EOFError, zlib.error, lzma.LZMAError:
         raise InputError("The compressed file is damaged or cut short. Fetch it again.") from None
 
 
 def _table(raw: bytes, name: str, settings: DataSettings) -> Table:
-    from clusterreel.data.formats import arff, binary, delimited, json, workbook
-
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         settings.allow("a workbook", "sheet", "header_row", "decimal")
         return workbook.read(raw, settings)

@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import polars as pl
 
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Table, as_text, check_size, no_rows
 from clusterreel.errors import InputError
+lazy from clusterreel.data.parsing import parse_columns
 
 _NUMBERS = (int, float, Decimal, np.integer, np.floating)
 _KINDS: dict[str, tuple[type, ...]] = {
@@ -52,8 +54,6 @@ def parsed_table(columns: list[Column], settings: DataSettings) -> Table:
     table = Table(columns)
     if not any(_is(column.cells, "polars", "Series") for column in columns):
         return table
-    from clusterreel.data.parsing import parse_columns
-
     return Table(parse_columns(columns, settings))
 
 
@@ -78,8 +78,6 @@ def column_of(header: str | None, cells: Any) -> Column:
 
 
 def _of_polars(header: str | None, cells: Any) -> Column:
-    import polars as pl
-
     if cells.dtype.is_numeric():
         numbers = cells if cells.dtype.is_float() else cells.cast(pl.Float64)
         # numpy asks for huge pages, so it joins the pieces of a long column sooner than polars.
@@ -104,8 +102,6 @@ def _of_objects(header: str | None, cells: list[Any]) -> Column:
     numeric = {found for found in types if issubclass(found, _NUMBERS) and found is not bool}
     if numeric == types:
         return Column(header, cells, _floats(cells))
-    import polars as pl
-
     known = (
         _floats([cell if type(cell) in numeric else None for cell in cells]) if numeric else None
     )

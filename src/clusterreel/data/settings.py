@@ -28,7 +28,7 @@ def _delimiter(value: Any) -> str:
 def _encoding(value: Any) -> str:
     try:
         "a".encode(value)
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         raise ValueError(f"must name a text encoding, such as cp1252, not {value!r}.") from None
     return str(value)
 

@@ -13,6 +13,7 @@ from clusterreel.data.memory import table_of
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Table
 from clusterreel.errors import InputError, OptionError
+lazy from clusterreel.data.files import read_file
 
 
 def dataset_of(source: Any, needs: Needs, settings: DataSettings) -> Dataset:
@@ -21,8 +22,6 @@ def dataset_of(source: Any, needs: Needs, settings: DataSettings) -> Dataset:
     if isinstance(source, str) and source in SETS:
         return _built_in(source, needs, settings)
     if isinstance(source, str | os.PathLike):
-        from clusterreel.data.files import read_file
-
         table, name, sha256 = read_file(source, settings)
         return replace(assemble(table, needs, settings), name=name, sha256=sha256)
     settings.allow("data in memory", "decimal")

@@ -43,7 +43,7 @@ class Table:
     def rows(self) -> int:
         return len(self.columns[0].cells)
 
-    def noting(self, *notes: str) -> "Table":
+    def noting(self, *notes: str) -> Table:
         return replace(self, notes=notes + self.notes)
 
 

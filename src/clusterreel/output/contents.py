@@ -3,7 +3,6 @@
 import re
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from clusterreel.algorithms.run import Run
 from clusterreel.output.manifest import MANIFEST, files_under, subfolders
@@ -15,17 +14,18 @@ from clusterreel.render.encode.reel import frame_name, write_gif, write_video
 from clusterreel.render.encode.source import Cue
 from clusterreel.render.encode.subtitles import srt, vtt
 from clusterreel.workers import Workers
-
-if TYPE_CHECKING:
-    from clusterreel.render.film import Film
-    from clusterreel.render.timeline import Span
+lazy from clusterreel.render.figures import write_figures, write_handout, write_steps_pdf
+lazy from clusterreel.render.film import Film
+lazy from clusterreel.render.report import write_report
+lazy from clusterreel.render.report.pictures import data_uri
+lazy from clusterreel.render.timeline import Span
 
 GIF_WIDTH = 960
 
 
 class Contents:
     def __init__(
-        self, run: Run, film: "Film", recipe: Recipe, workers: Workers, progress: Progress
+        self, run: Run, film: Film, recipe: Recipe, workers: Workers, progress: Progress
     ) -> None:
         self._run, self._film, self._recipe = run, film, recipe
         self._workers, self._progress = workers, progress
@@ -84,9 +84,6 @@ class Contents:
 
     def _write_page(self, path: Path) -> None:
         """The report, with its video and poster inside."""
-        from clusterreel.render.report import write_report
-        from clusterreel.render.report.pictures import data_uri
-
         folder = path.parent
         self.write_one(folder / "video.mp4")
         write_report(self._film, folder, command=self._recipe.command(), files=["video.mp4"])
@@ -97,14 +94,14 @@ class Contents:
                 page = page.replace(f' {attribute}="{name}"', f' {attribute}="{inline}"')
         path.write_bytes(page.encode())
 
-    def _gif_film(self) -> "Film":
+    def _gif_film(self) -> Film:
         width, height = self._film.size
         if self._film.settings.size or width <= GIF_WIDTH:
             return self._film
         return self._film.resized((GIF_WIDTH, 2 * round(height * GIF_WIDTH / width / 2)))
 
     @cached_property
-    def _slides(self) -> dict[str, "Span"]:
+    def _slides(self) -> dict[str, Span]:
         """Each chapter, by the relative path of its clip and poster less the suffix."""
         spans = self._film.timeline.chapters
         slugs = (re.sub("[^a-z0-9]+", "-", span.key.lower())[:40].strip("-") for span in spans)
@@ -120,23 +117,15 @@ class Contents:
             for name, writer in (("captions.vtt", vtt), ("captions.srt", srt)):
                 (folder / name).write_bytes(writer(self._captions, film.fps).encode())
         if suffixes := [f".{kind}" for kind in ("svg", "pdf") if kind in self._formats]:
-            from clusterreel.render.figures import write_figures
-
             write_figures(film, folder / "figures", suffixes)
         if "pdf" in self._formats:
-            from clusterreel.render.figures import write_handout
-
             write_handout(film, folder / "handout.pdf")
         if "slides" in self._formats:
-            from clusterreel.render.figures import write_steps_pdf
-
             write_steps_pdf(film, folder / "slides/steps.pdf")
             for stem, span in self._slides.items():
                 poster = film.frame(film.timeline.stills[span.key].frame)
                 (folder / f"{stem}.png").write_bytes(png_bytes(poster))
         if "html" in self._formats:
-            from clusterreel.render.report import write_report
-
             others = {*self.foreseen(), *files_under(folder), MANIFEST}
             others -= {"report.html", "poster.png"}
             write_report(film, folder, command=self._recipe.command(), files=sorted(others))

@@ -4,15 +4,13 @@ import json
 import re
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar, get_origin
+from typing import Any, get_origin
 
 from clusterreel.errors import InputError
 from clusterreel.output.files import sha256_of
 from clusterreel.output.recipe import InputFile, Recipe
 from clusterreel.output.versions import installed_versions
 from clusterreel.threads import in_threads
-
-Record = TypeVar("Record", "Manifest", Recipe, InputFile)
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -28,14 +26,14 @@ class Manifest:
     files: dict[str, str]  # relative path to SHA-256
 
     @classmethod
-    def of(cls, folder: Path, recipe: Recipe | None) -> "Manifest":
+    def of(cls, folder: Path, recipe: Recipe | None) -> Manifest:
         """The manifest of every file now under `folder`."""
         names = files_under(folder)
         digests = in_threads(sha256_of, [folder / name for name in names])
         return cls(recipe, installed_versions(), dict(zip(names, digests, strict=True)))
 
     @classmethod
-    def read(cls, folder: Path, name: str = MANIFEST) -> "Manifest":
+    def read(cls, folder: Path, name: str = MANIFEST) -> Manifest:
         """Read and check a manifest. Every path in the result stays inside `folder`."""
         path = folder / name
         if not path.is_file():
@@ -55,7 +53,7 @@ class Manifest:
         return manifest
 
     @classmethod
-    def _parsed(cls, content: Any) -> "Manifest":
+    def _parsed(cls, content: Any) -> Manifest:
         if not isinstance(content, dict) or "format" not in content:
             raise ValueError("it has no format version")
         if content["format"] != FORMAT:
@@ -120,7 +118,7 @@ def _recipe(content: dict[str, Any]) -> Recipe:
     return replace(recipe, inputs=inputs)
 
 
-def _checked(record: Record) -> Record:
+def _checked[Record: ("Manifest", Recipe, InputFile)](record: Record) -> Record:
     for item in fields(record):
         kind: Any = get_origin(item.type) or item.type
         if kind in (str, list, dict) and not isinstance(getattr(record, item.name), kind):

@@ -22,7 +22,7 @@ def _imported(path: Path, root: Path) -> Iterator[Path]:
     """Where each module that this file imports would lie, less its suffix."""
     try:
         tree = ast.parse(path.read_bytes())
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -18,11 +18,10 @@ from clusterreel.options import as_typed
 from clusterreel.output.files import sha256_of
 from clusterreel.output.neighbours import imported_neighbours
 from clusterreel.output.settings import OutputSettings
-
-if TYPE_CHECKING:
-    from clusterreel.algorithms.base import Algorithm
-    from clusterreel.algorithms.run import Run
-    from clusterreel.render.settings import FilmSettings
+lazy from clusterreel.algorithms.base import Algorithm
+lazy from clusterreel.algorithms.comparison import Comparison
+lazy from clusterreel.algorithms.run import Run
+lazy from clusterreel.render.settings import FilmSettings
 
 # From Python these may hold a value for each row, which a published file must not repeat.
 _PER_ROW = ("truth", "weights")
@@ -37,7 +36,7 @@ class InputFile:
     sha256: str
 
     @classmethod
-    def at(cls, role: str, path: Path) -> "InputFile":
+    def at(cls, role: str, path: Path) -> InputFile:
         return cls(role, path.name, sha256_of(path))
 
 
@@ -56,7 +55,7 @@ class Recipe:
     inputs: list[InputFile]
 
     @classmethod
-    def of_run(cls, run: "Run", film: "FilmSettings", formats: Sequence[str]) -> "Recipe":
+    def of_run(cls, run: Run, film: FilmSettings, formats: Sequence[str]) -> Recipe:
         data = run.data
         digest = None if data.built_in else data.sha256 or _digest(data.values)
         return cls._of(run.algorithm, data.name, digest, data.settings, film, formats)
@@ -64,12 +63,12 @@ class Recipe:
     @classmethod
     def of_options(
         cls,
-        algorithm: "Algorithm",
+        algorithm: Algorithm,
         source: str | Path,
         data_options: Mapping[str, Any],
-        film: "FilmSettings",
+        film: FilmSettings,
         formats: Sequence[str],
-    ) -> "Recipe":
+    ) -> Recipe:
         """What `of_run` would give, without parsing the table or running anything.
 
         `source` is a `Path` for a file and a `str` for a built-in set.
@@ -83,15 +82,13 @@ class Recipe:
     @classmethod
     def _of(
         cls,
-        algorithm: "Algorithm",
+        algorithm: Algorithm,
         data: str,
         digest: str | None,
         data_options: Mapping[str, Any],
-        film: "FilmSettings",
+        film: FilmSettings,
         formats: Sequence[str],
-    ) -> "Recipe":
-        from clusterreel.algorithms.comparison import Comparison
-
+    ) -> Recipe:
         compared = isinstance(algorithm, Comparison)
         members = algorithm.entries if isinstance(algorithm, Comparison) else (algorithm,)
         code = dict.fromkeys(member.source for member in members if member.source)
@@ -117,7 +114,7 @@ class Recipe:
     def input(self, role: str) -> InputFile | None:
         return next((item for item in self.inputs if item.role == role), None)
 
-    def differences(self, other: "Recipe") -> list[str]:
+    def differences(self, other: Recipe) -> list[str]:
         """A phrase for each thing that `other` changes, inputs first."""
         was, now = dict(self._facts()), dict(other._facts())
         return [
@@ -158,7 +155,7 @@ class Recipe:
         return shlex.join(["clusterreel", *words])
 
 
-def _read_by(algorithm: "Algorithm") -> list[Path]:
+def _read_by(algorithm: Algorithm) -> list[Path]:
     """The neighbours that a user's file imports, and the files that its options name."""
     if algorithm.source is None:
         return []

@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+lazy from filelock import FileLock, Timeout
+
 from clusterreel.errors import InputError
 from clusterreel.output.files import sha256_of, writing_to
 from clusterreel.output.manifest import MANIFEST, Manifest, first_link, subfolders
@@ -80,7 +82,7 @@ class Store:
         try:
             self.staging.rename(self._complete)
             self._move_in()
-        except (KeyboardInterrupt, SystemExit):
+        except KeyboardInterrupt, SystemExit:
             self._move_in()
             raise
 
@@ -133,7 +135,6 @@ def open_store(
 @contextmanager
 def _locked(folder: Path, say: Callable[[str], None]) -> Iterator[Path]:
     """Hold the folder's lock, and give the path that the names of its working files start with."""
-    from filelock import FileLock, Timeout
 
     def working_stem() -> Path:
         if folder.is_dir():

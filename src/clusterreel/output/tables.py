@@ -27,9 +27,7 @@ def write_labels(result: Result, path: Path) -> None:
     columns = {_unused("row", columns): count(1)} | columns
     for name, clusters in (("cluster", result.clusters), *result.labellings):
         columns[_unused(name, columns)] = _cells(result.by_input_row(np.asarray(clusters)))
-    # Before Python 3.13, the csv module leaves a lone carriage return unquoted.
-    quote_all = data.ids is not None and any("\r" in cell for cell in data.ids)
-    _write(path, list(columns), zip(*columns.values(), strict=False), quote_all)
+    _write(path, list(columns), zip(*columns.values(), strict=False))
 
 
 def write_steps(steps: Sequence[Step], path: Path) -> None:
@@ -58,12 +56,8 @@ def _unused(name: str, taken: Iterable[str]) -> str:
     return _unused(f"{name}_", taken) if name in taken else name
 
 
-def _write(
-    path: Path, header: list[str], rows: Iterable[Iterable[Any]], quote_all: bool = False
-) -> None:
+def _write(path: Path, header: list[str], rows: Iterable[Iterable[Any]]) -> None:
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        writer = csv.writer(
-            file, lineterminator="\n", quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
-        )
+        writer = csv.writer(file, lineterminator="\n")
         writer.writerow(map(as_text, header))
         writer.writerows(rows)

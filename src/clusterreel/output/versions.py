@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import version
 
+lazy import cairo
+
 import clusterreel
 
 _LIBRARIES = (
@@ -33,8 +35,6 @@ _LIBRARIES = (
 
 @cache
 def installed_versions() -> dict[str, str]:
-    import cairo
-
     return {
         "clusterreel": clusterreel.__version__,
         "python": f"{sys.version_info.major}.{sys.version_info.minor}",

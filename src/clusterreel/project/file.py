@@ -165,7 +165,9 @@ def _expanded(name: str, table: Table, defaults: Table, base: Path, room: int) -
     for values in itertools.product(*vary.values()):
         chosen = dict(zip(vary, values, strict=True))
         job = _job(table | chosen, defaults, base)
-        planned.append(Planned("-".join([name, *map(_word, vary, values)]), job, expect))
+        planned.append(
+            Planned("-".join([name, *map(_word, vary, values, strict=True)]), job, expect)
+        )
     return planned
 
 

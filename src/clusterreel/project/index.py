@@ -12,6 +12,7 @@ from clusterreel.output.files import sha256_of
 from clusterreel.output.manifest import MANIFEST, Manifest
 from clusterreel.output.store import INDEX, Store, write_index
 from clusterreel.project.status import Status
+lazy from clusterreel.render.report import gallery_html
 
 GALLERY, SUMMARY = "index.html", "summary.md"
 LESSONS = "lessons.json"  # each lesson's name, and the hash of its manifest
@@ -29,8 +30,6 @@ def refuse_collisions(root: Path) -> None:
 def update_index(root: Path, statuses: Sequence[Status]) -> None:
     if index_is_current(root, statuses):
         return
-    from clusterreel.render.report import gallery_html
-
     names = [status.name for status in statuses if status.error is None]
     gallery = {GALLERY: gallery_html(root, names).encode()}
     write_index(root, _listings(root, statuses) | gallery)
@@ -52,7 +51,7 @@ def listed_lessons(root: Path) -> dict[str, str]:
     """The content of lessons.json. Each name in it is a plain folder name."""
     try:
         listed = json.loads((root / LESSONS).read_bytes())
-    except (OSError, ValueError, RecursionError):
+    except OSError, ValueError, RecursionError:
         listed = None
     if not isinstance(listed, dict) or not all(re.fullmatch(r"\w[\w.-]*", n) for n in listed):
         raise InputError(f"{root / LESSONS} is not a list of lessons. Build the project again.")

@@ -51,7 +51,7 @@ def stored_result(folder: Path) -> dict[str, Any]:
         result = json.loads(path.read_bytes())
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         result = None
     if not isinstance(result, dict):
         raise InputError(f"{path} is not a result.")

@@ -7,9 +7,8 @@ from typing import Any, Self, TypeVar
 
 from clusterreel.threads import usable_cores
 from clusterreel.workers.batch import Batch, Executor
-
-T = TypeVar("T")
-R = TypeVar("R")
+lazy from clusterreel.workers.cluster import Cluster
+lazy from clusterreel.workers.local import LocalPool
 
 # A film has few more segments than this, so further workers would take memory and stand idle.
 _MOST_BY_DEFAULT = 16
@@ -27,12 +26,8 @@ class Workers:
         self.is_remote = scheduler is not None
         jobs = jobs or min(usable_cores(), _MOST_BY_DEFAULT)
         if scheduler is not None:
-            from clusterreel.workers.cluster import Cluster
-
             self._executor = Cluster(scheduler)
         elif jobs > 1 and not current_process().daemon:  # a daemon may have no children
-            from clusterreel.workers.local import LocalPool
-
             self._executor = LocalPool(jobs - 1)
 
     def __enter__(self) -> Self:
@@ -46,7 +41,7 @@ class Workers:
             self._executor.close()
 
     @contextmanager
-    def map(
+    def map[T, R](
         self, work: Callable[[T], R], items: Sequence[T], ahead: int = 8
     ) -> Iterator[Iterator[R]]:
         """Start on the items, and give an iterator over their results, in order.

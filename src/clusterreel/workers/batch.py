@@ -4,10 +4,9 @@ import pickle
 import threading
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
-T = TypeVar("T")
-R = TypeVar("R")
+lazy import cloudpickle
 
 _kept = threading.local()
 
@@ -41,7 +40,7 @@ def with_worker_traceback(error: Exception) -> Exception:
     return error
 
 
-class Batch(Generic[T, R]):
+class Batch[T, R]:
     def __init__(
         self,
         work: Callable[[T], R],
@@ -58,8 +57,6 @@ class Batch(Generic[T, R]):
         self._failure: BaseException | None = None
         self._stopped = False
         if executor and len(items) > helps:
-            import cloudpickle
-
             handle = executor.share(cloudpickle.dumps(work))
             for worker in range(min(executor.size, len(items))):
                 # A second thread keeps an item queued, so that the worker never waits for us. It

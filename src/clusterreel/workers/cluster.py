@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+lazy from distributed import Client
+
 from clusterreel.errors import MachineError, OptionError
 from clusterreel.output.versions import installed_versions, version_differences
 from clusterreel.workers.batch import kept_work, with_worker_traceback
@@ -21,11 +23,11 @@ PATIENCE_SECONDS = 60
 class Cluster:
     def __init__(self, address: str) -> None:
         try:
-            from distributed import Client
+            connect = Client  # the first use imports it
         except ImportError:
             raise MachineError("--scheduler needs Dask: pip install distributed.") from None
         try:
-            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except ValueError as error:
             raise OptionError("scheduler", f"must be like tcp://host:8786 ({error}).") from None
         except OSError as error:

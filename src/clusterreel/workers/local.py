@@ -20,6 +20,7 @@ from loky.backend.process import LokyProcess
 
 from clusterreel.errors import MachineError
 from clusterreel.workers.batch import kept_work, with_worker_traceback
+lazy from clusterreel.render.encode.video import warm_up
 
 # Each worker has one core, and starting a BLAS library's threads would only slow its imports.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -88,8 +89,6 @@ def _serve(pipe: Connection) -> None:
     gc.set_threshold(50_000)  # numba's import makes many lasting objects, not worth searching
     requests: SimpleQueue[tuple[str, bytes, bytes]] = SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
-    from clusterreel.render.encode.video import warm_up
-
     warm_up()
     work = b""
     while True:

@@ -21,7 +21,7 @@ def read_parquet(raw: bytes, settings: DataSettings) -> Table:
         scan = pl.scan_parquet(io.BytesIO(raw))
         check_size(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
         frame = scan.collect()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+    except pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError:
         raise _damaged("Parquet") from None
     if "rownames" not in frame.columns:
         frame = frame.rename({_PANDAS_INDEX: "rownames"}, strict=False)
@@ -34,7 +34,7 @@ def read_npy(raw: bytes, settings: DataSettings) -> Table:
         is_first_version = npy.read_magic(stream) == (1, 0)
         read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
         shape, fortran, dtype = read_header(stream)
-    except (ValueError, SyntaxError, TokenError):
+    except ValueError, SyntaxError, TokenError:
         raise _damaged(".npy") from None
     if dtype.hasobject:
         raise InputError("This .npy file holds a pickle, and reading one runs code. Save numbers.")

@@ -7,6 +7,8 @@ import zlib
 from contextlib import suppress
 from typing import Any
 
+lazy from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
 from clusterreel import limits
 from clusterreel.data.formats.cells import Row
 from clusterreel.data.formats.footer import without_footer
@@ -22,8 +24,6 @@ _CORNER = re.compile(rb'<dimension ref="[A-Z]+[0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
 
 
 def read(raw: bytes, settings: DataSettings) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
     if raw.startswith(b"PK"):
         _check_extent(raw)
     try:
@@ -49,7 +49,7 @@ def _check_extent(raw: bytes) -> None:
             for name in archive.namelist():
                 with archive.open(name) as part:
                     corners += _CORNER.findall(part.read(4096))
-    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, OSError, RuntimeError):
+    except zipfile.BadZipFile, zlib.error, ValueError, EOFError, OSError, RuntimeError:
         raise _unreadable() from None
     if size > limits.MAX_FILE_BYTES:
         raise InputError("The workbook unpacks to more than the limit. Save one sheet as CSV.")
