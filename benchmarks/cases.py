@@ -9,7 +9,7 @@ from tempfile import mkdtemp
 import numpy as np
 
 from benchmarks.measure import Command, measure
-from clusterreel.algorithms.loading import find_algorithm
+from clusterreel.algorithms.core.loading import find_algorithm
 from clusterreel.lesson import Lesson
 
 HERE = Path(__file__).resolve().parent

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import imageio.v3 as iio
 import numpy as np
 
-from clusterreel.render.film import Film
+from clusterreel.render.film.film import Film
 
 
 def contact_sheet(film: Film, path: str, frames: Sequence[int] = (), columns: int = 3) -> None:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from clusterreel.algorithms.base import Algorithm, Flagship
-from clusterreel.algorithms.common import ClusterCount, k_option, k_range_option
-from clusterreel.algorithms.step import Steps
+from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
+from clusterreel.algorithms.core.parameters import ClusterCount, k_option, k_range_option
+from clusterreel.algorithms.core.step import Steps
 from clusterreel.arrays import Floats
 from clusterreel.data import load
 from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.options import option
-lazy from clusterreel.algorithms.ckmeans.solve import solve
+lazy from clusterreel.algorithms.ckmeans.solver import solve
 
 
 @dataclass(frozen=True)

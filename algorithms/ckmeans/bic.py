@@ -21,7 +21,7 @@ def observations(line: Line) -> Line:
 
 
 def can_score(line: Line) -> bool:
-    return not line.weighted or line.weights.sum() >= LEAST_TOTAL_WEIGHT
+    return not line.weighted or float(line.weights.sum()) >= LEAST_TOTAL_WEIGHT
 
 
 def bic(line: Line, edges: list[int]) -> float:

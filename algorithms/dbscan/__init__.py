@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterreel.algorithms.base import Algorithm, Flagship
+from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
+from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.algorithms.dbscan.radius import CURVE_POINTS, default_min_samples, suggested_eps
-from clusterreel.algorithms.rounding import rounding_step
-from clusterreel.algorithms.step import Outcome, Step, Steps
+from clusterreel.algorithms.numerics.rounding import rounding_step
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.options import option

@@ -3,23 +3,23 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
-from clusterreel.algorithms.base import Algorithm, Flagship
-from clusterreel.algorithms.common import (
+from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
+from clusterreel.algorithms.core.parameters import (
     ClusterCount,
     check_given_start,
     k_option,
     k_range_option,
     seed_option,
 )
+from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.core.step import Steps
 from clusterreel.algorithms.kmeans import Init, KMeans
-from clusterreel.algorithms.result import Result
-from clusterreel.algorithms.step import Steps
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import OptionError
 from clusterreel.options import option
 lazy from clusterreel.algorithms.gmm.mixture import Mixture
-lazy from clusterreel.algorithms.gmm.solve import solve
+lazy from clusterreel.algorithms.gmm.solver import solve
 
 _INITS = ("kmeans", "kmeans++", "random")
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from clusterreel.algorithms.lanes import DOUBLES, add, load, multiply, splat, store
+from clusterreel.algorithms.numerics.lanes import DOUBLES, add, load, multiply, splat, store
 from clusterreel.arrays import Floats, Ints
 from clusterreel.jit import inline, kernel
 

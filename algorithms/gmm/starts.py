@@ -6,12 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from clusterreel.algorithms.common import count_distinct
+from clusterreel.algorithms.core.parameters import count_distinct
+from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.algorithms.gmm.em import last_round, merit
 from clusterreel.algorithms.gmm.mixture import Mixture, Sample
 from clusterreel.algorithms.kmeans import KMeans
 from clusterreel.algorithms.kmeans.seeding import kmeans_plus_plus, random_points
-from clusterreel.algorithms.result import cluster_means
 from clusterreel.arrays import Floats, read_only
 from clusterreel.data.dataset import Dataset
 

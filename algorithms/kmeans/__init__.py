@@ -5,16 +5,16 @@ from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
-from clusterreel.algorithms.base import Algorithm, Flagship
-from clusterreel.algorithms.common import (
+from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
+from clusterreel.algorithms.core.parameters import (
     ClusterCount,
     check_given_start,
     k_option,
     k_range_option,
     seed_option,
 )
-from clusterreel.algorithms.result import Result
-from clusterreel.algorithms.step import Steps
+from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.core.step import Steps
 from clusterreel.arrays import Floats
 from clusterreel.data import load
 from clusterreel.data.dataset import Dataset
@@ -22,7 +22,7 @@ from clusterreel.errors import OptionError, suggestion
 from clusterreel.limits import MAX_K
 from clusterreel.options import option
 lazy from clusterreel.algorithms.kmeans.lloyd import finish
-lazy from clusterreel.algorithms.kmeans.solve import solve
+lazy from clusterreel.algorithms.kmeans.solver import solve
 
 _INITS = ("kmeans++", "random", "worst")
 

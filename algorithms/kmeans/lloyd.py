@@ -8,8 +8,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from clusterreel.algorithms.core.step import Step
 from clusterreel.algorithms.kmeans.tally import own_distances
-from clusterreel.algorithms.step import Step
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import InputError
 

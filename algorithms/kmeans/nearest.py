@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from clusterreel.algorithms.kmeans.tally import blocks, enter
-from clusterreel.algorithms.lanes import (
+from clusterreel.algorithms.numerics.lanes import (
     DOUBLES,
     SINGLES,
     if_less,

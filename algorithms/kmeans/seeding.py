@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterreel.algorithms.kmeans.lloyd import require_apart, require_finite
 from clusterreel.algorithms.kmeans.tally import Tally, blocks, squared_distance, total
-from clusterreel.algorithms.lanes import (
+from clusterreel.algorithms.numerics.lanes import (
     DOUBLES,
     add,
     if_less,

@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from clusterreel.algorithms.base import Algorithm, Flagship
-from clusterreel.algorithms.common import ClusterCount, k_option, k_range_option, seed_option
-from clusterreel.algorithms.step import Steps
+from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
+from clusterreel.algorithms.core.parameters import (
+    ClusterCount,
+    k_option,
+    k_range_option,
+    seed_option,
+)
+from clusterreel.algorithms.core.step import Steps
 from clusterreel.arrays import Floats
 from clusterreel.options import option
 lazy from clusterreel.algorithms.spectral.method import cluster

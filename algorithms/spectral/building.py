@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusterreel.algorithms.rounding import FEWEST_LEVELS, rounding_step
+from clusterreel.algorithms.numerics.rounding import FEWEST_LEVELS, rounding_step
 from clusterreel.algorithms.spectral import kernels
 from clusterreel.algorithms.spectral.graph import Graph, components
 from clusterreel.algorithms.spectral.neighbors import nearest_outside

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from clusterreel.algorithms.common import candidate_ks
+from clusterreel.algorithms.core.parameters import candidate_ks
+from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.algorithms.spectral import building, eigen, power, splitting
 from clusterreel.algorithms.spectral.graph import Graph
 from clusterreel.algorithms.spectral.neighbors import nearest_neighbors
-from clusterreel.algorithms.step import Outcome, Step, Steps
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import OptionError
 lazy from clusterreel.algorithms.spectral import Spectral

@@ -9,7 +9,7 @@ lazy from clusterreel.output.settings import OutputSettings
 lazy from clusterreel.progress import QUIET, Progress
 lazy from clusterreel.render.encode.reel import write_gif, write_video
 lazy from clusterreel.render.encode.sequence import PngSequence
-lazy from clusterreel.render.settings import FilmSettings
+lazy from clusterreel.render.look.settings import FilmSettings
 lazy from clusterreel.workers import Workers
 
 

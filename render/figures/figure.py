@@ -14,8 +14,8 @@ from clusterreel.render.figures.page import Page
 from clusterreel.render.figures.settings import MILLIMETRES_IN, FigureSettings
 from clusterreel.render.figures.subjects import subject, subjects
 from clusterreel.render.figures.svg import svg_bytes
-from clusterreel.render.film import Film
-from clusterreel.render.style import SMALL
+from clusterreel.render.film.film import Film
+from clusterreel.render.look.style import SMALL
 lazy from clusterreel.render.figures.pdf import pdf_bytes
 
 _COLUMN_MM = 85, 60  # one column of a journal, with text of the default size

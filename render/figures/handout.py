@@ -10,11 +10,11 @@ from clusterreel.render.draw.rect import Rect
 from clusterreel.render.figures.page import Page
 from clusterreel.render.figures.pdf import pdf_bytes
 from clusterreel.render.figures.subjects import CONVERGENCE, Drawing, subjects
-from clusterreel.render.film import Film
+from clusterreel.render.film.film import Film
+from clusterreel.render.look.style import BODY, LARGE, SMALL, SMALLEST
 from clusterreel.render.parts.text import filled, fitted
 from clusterreel.render.report.answer import answer, narration, subtitle
-from clusterreel.render.script import RESULT
-from clusterreel.render.style import BODY, LARGE, SMALL, SMALLEST
+from clusterreel.render.story.script import RESULT
 
 _UNIT = 1 / 3  # points, as in a figure with 8 pt text
 _SHEET = Rect(0, 0, 595.276 / _UNIT, 841.89 / _UNIT)

@@ -8,9 +8,9 @@ import numpy as np
 
 from clusterreel.render.draw.marks import Dots, Mark, Text, flatten
 from clusterreel.render.draw.rect import Rect
+from clusterreel.render.look.style import SMALLEST, Style
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.story import Stage
-from clusterreel.render.style import SMALLEST, Style
+from clusterreel.render.story.story import Stage
 
 _SHORT_NAME = 2  # characters; a badge with no more is as small as a letter's
 _ROW, _SWATCH, _GAP = 30, 24, 22

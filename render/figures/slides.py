@@ -6,8 +6,8 @@ from pathlib import Path
 from clusterreel.render.draw.marks import Group
 from clusterreel.render.figures.page import Page
 from clusterreel.render.figures.pdf import pdf_bytes
-from clusterreel.render.film import BLEED, Film
-from clusterreel.render.timeline import Moment, Still, Stop
+from clusterreel.render.film.film import BLEED, Film
+from clusterreel.render.story.timeline import Moment, Still, Stop
 
 _UNIT = 0.5  # points, so that a 16:9 page is the size of a PowerPoint slide
 _DPI = 144  # a large cloud gets the pixels that it has in a 1080p film

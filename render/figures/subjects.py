@@ -9,11 +9,11 @@ from clusterreel.errors import OptionError, suggestion
 from clusterreel.render.draw.marks import Mark, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.figures.key import with_key
-from clusterreel.render.film import Film
+from clusterreel.render.film.film import Film
+from clusterreel.render.look.style import SMALL, Style
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.story import Picture
-from clusterreel.render.style import SMALL, Style
+from clusterreel.render.story.story import Picture
 
 CONVERGENCE = "convergence"
 

@@ -2,10 +2,10 @@
 
 from importlib import import_module
 
-from clusterreel.algorithms.run import Run
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Story
-from clusterreel.render.style import Style
+from clusterreel.algorithms.core.run import Run
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.style import Style
+from clusterreel.render.story.story import Story
 
 
 def story_of(run: Run, style: Style, settings: FilmSettings) -> Story:

@@ -8,8 +8,8 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import fade, ink_on
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
+from clusterreel.render.look.style import SMALL, SMALLEST, Style
 from clusterreel.render.parts.text import shortened
-from clusterreel.render.style import SMALL, SMALLEST, Style
 
 _LONGEST_NAME = 240
 _CROWDED = 0.2  # share of the plot that badges may cover before they give way to plain markers

@@ -8,16 +8,16 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.memo import remembered
-from clusterreel.render.motion import between, lerp
+from clusterreel.render.look.style import HUGE, LARGE, SMALL, SMALLEST, Style
+from clusterreel.render.parts.memo import remembered
+from clusterreel.render.parts.motion import between, lerp
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import Tick, log_ticks, round_step, ticks, ticks_across, widest
-from clusterreel.render.style import HUGE, LARGE, SMALL, SMALLEST, Style
 
 _MOST_VERTICES = 240
 _MOST_DOTTED = 24

@@ -9,9 +9,9 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import Color, fade
 from clusterreel.render.draw.marks import BOLD, Group, Mark, Path, Rects, Text
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.motion import during
+from clusterreel.render.look.style import SMALL, SMALLEST, Style
+from clusterreel.render.parts.motion import during
 from clusterreel.render.parts.text import fitted, shortened
-from clusterreel.render.style import SMALL, SMALLEST, Style
 
 _ROW = 30
 _NARROWEST_LIST = 200

@@ -8,13 +8,13 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import Color, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.memo import remembered
-from clusterreel.render.motion import stagger
+from clusterreel.render.look.style import SMALL, SMALLEST, Style
 from clusterreel.render.parts.labels import Corner
+from clusterreel.render.parts.memo import remembered
+from clusterreel.render.parts.motion import stagger
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import Tick, ticks, ticks_across, widest
-from clusterreel.render.style import SMALL, SMALLEST, Style
-from clusterreel.render.view import Axis, View
+from clusterreel.render.parts.view import Axis, View
 
 CORNER = 14
 _THINNEST = 0.2  # equal scales are given up when the data would fill less of a side than this

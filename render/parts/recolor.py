@@ -4,8 +4,8 @@ import numpy as np
 
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import Color
-from clusterreel.render.motion import lerp
-from clusterreel.render.style import Style
+from clusterreel.render.look.style import Style
+from clusterreel.render.parts.motion import lerp
 
 
 class Recolor:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from clusterreel.render.draw.color import Color
 from clusterreel.render.draw.marks import REGULAR, Anchor, Text
 from clusterreel.render.draw.typeface import ANCHOR_SHIFT
-from clusterreel.render.style import SMALLEST, Style
+from clusterreel.render.look.style import SMALLEST, Style
 
 
 def shortened(text: str, width: float, size: float, style: Style, weight: int = REGULAR) -> str:

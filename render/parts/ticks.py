@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from clusterreel.render.style import SMALLEST, Style
-from clusterreel.render.words import Words
+from clusterreel.render.look.style import SMALLEST, Style
+from clusterreel.words import Words
 
 
 class Tick(NamedTuple):

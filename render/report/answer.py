@@ -2,8 +2,8 @@
 
 from dataclasses import fields
 
-from clusterreel.render.film import Film
-from clusterreel.render.words import Words
+from clusterreel.render.film.film import Film
+from clusterreel.words import Words
 
 
 def subtitle(film: Film) -> str:

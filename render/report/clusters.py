@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterreel.algorithms.result import Result, cluster_means
+from clusterreel.algorithms.core.result import Result, cluster_means
 from clusterreel.arrays import Floats, Ints
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Scale
 from clusterreel.render.parts.ticks import ticks_across
 from clusterreel.render.report.plots import NARROWEST, Placed, percent, placed
 from clusterreel.render.report.sampling import largest, sample
-from clusterreel.render.style import Style
-from clusterreel.render.words import Words
+from clusterreel.words import Words
 
 MOST_LISTED = 60
 MOST_DRAWN = 12

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from clusterreel.render.report.answer import found
 from clusterreel.render.report.templating import filled
-from clusterreel.render.words import Words
+from clusterreel.words import Words
 
 # The first of each that a lesson has.
 _PAGES = ("report.html", "video.mp4", "video.gif", "handout.pdf", "slides/steps.pdf")

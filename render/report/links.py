@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from clusterreel.render.words import Words
+from clusterreel.words import Words
 
 _ORDER = ("result", "labels", "steps", "video", "captions", "figures", "handout", "slides")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from clusterreel.render.encode.source import Cue
 from clusterreel.render.encode.subtitles import vtt
-from clusterreel.render.film import Film
+from clusterreel.render.film.film import Film
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.report import links, pictures, quality
 from clusterreel.render.report.answer import answer, key_figures, subtitle

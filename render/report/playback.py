@@ -4,9 +4,9 @@ from bisect import bisect_left
 from numbers import Real
 from typing import Any, NamedTuple
 
-from clusterreel.render.film import Film
+from clusterreel.render.film.film import Film
 from clusterreel.render.report.sampling import spread
-from clusterreel.render.timeline import Span
+from clusterreel.render.story.timeline import Span
 
 _MOST_STOPS = 500
 _MOST_ROWS = 60

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterreel.arrays import Floats
+from clusterreel.render.look.style import SMALLEST, Style
 from clusterreel.render.parts.chart import Chart, Scale
 from clusterreel.render.parts.ticks import Tick, widest
 from clusterreel.render.report.sampling import spread
-from clusterreel.render.style import SMALLEST, Style
 
 TICK_PIXELS = 12  # the size of tick labels in page.css
 NARROWEST = 290 * SMALLEST / TICK_PIXELS  # a plot's width on a phone, in layout units

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterreel.algorithms.result import Result
+from clusterreel.algorithms.core.result import Result
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Scale
 from clusterreel.render.parts.ticks import ticks
 from clusterreel.render.report.answer import score
 from clusterreel.render.report.clusters import MOST_LISTED, Name, name_of
 from clusterreel.render.report.plots import Placed, percent, placed
 from clusterreel.render.report.sampling import largest, spread
-from clusterreel.render.style import Style
 
 _MOST_VERTICES = 48
 _HEIGHT, _THINNEST = 260, 20  # pixels
@@ -61,7 +61,7 @@ def silhouette_plot(result: Result, style: Style) -> SilhouettePlot | None:
         height = max(round(_HEIGHT * result.sizes[cluster] / result.sizes.sum()), _THINNEST)
         path, mean = f"M{zero:g} 0{edge}H{zero:g}z", score(float(values.mean()), words)
         blades.append(Blade(name_of(cluster, style), height, path, mean))
-    negative = scored.weights[scored.values < 0].sum() / scored.weights.sum()
+    negative = float(scored.weights[scored.values < 0].sum() / scored.weights.sum())
     return SilhouettePlot(
         blades,
         placed(ticks(scale.low, scale.high, 5, words), scale),

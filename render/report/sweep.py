@@ -13,15 +13,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clusterreel.algorithms.base import Algorithm
-from clusterreel.algorithms.result import Result, cluster_means
-from clusterreel.algorithms.run import Run, drain
-from clusterreel.algorithms.step import Step
+from clusterreel.algorithms.core.algorithm import Algorithm
+from clusterreel.algorithms.core.result import Result, cluster_means
+from clusterreel.algorithms.core.run import Run, drain
+from clusterreel.algorithms.core.step import Step
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import InputError
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.report.sampling import sample
-from clusterreel.render.words import Words
+from clusterreel.words import Words
 
 Score = tuple[str, Callable[[Result], float]]
 

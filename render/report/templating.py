@@ -12,9 +12,9 @@ lazy from markupsafe import Markup
 
 from clusterreel import __version__
 from clusterreel.render.draw.color import Color, hex_code
+from clusterreel.render.look.theme import DARK, LIGHT
 from clusterreel.render.report.fonts import math_font, text_font
-from clusterreel.render.theme import DARK, LIGHT
-from clusterreel.render.words import Words
+from clusterreel.words import Words
 
 _FONT_PLACE = "<style id=font>"  # no text can hold this, since its "<" is escaped
 

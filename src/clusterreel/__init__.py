@@ -1,17 +1,17 @@
 """Turn a real run of a clustering algorithm into a lecture video, figures and a report."""
 
 # Names load on first use, so that `--help` and worker processes import only what they need.
-lazy from clusterreel.algorithms.base import Algorithm
 lazy from clusterreel.algorithms.ckmeans import Ckmeans
-lazy from clusterreel.algorithms.comparison import compare
+lazy from clusterreel.algorithms.core.algorithm import Algorithm
+lazy from clusterreel.algorithms.core.comparison import compare
+lazy from clusterreel.algorithms.core.result import Result
+lazy from clusterreel.algorithms.core.run import Run
+lazy from clusterreel.algorithms.core.step import Outcome, Step
 lazy from clusterreel.algorithms.dbscan import DBSCAN
 lazy from clusterreel.algorithms.gmm import GaussianMixture
 lazy from clusterreel.algorithms.hierarchical import Hierarchical
 lazy from clusterreel.algorithms.kmeans import KMeans
-lazy from clusterreel.algorithms.result import Result
-lazy from clusterreel.algorithms.run import Run
 lazy from clusterreel.algorithms.spectral import Spectral
-lazy from clusterreel.algorithms.step import Outcome, Step
 lazy from clusterreel.data import load
 lazy from clusterreel.data.dataset import Dataset
 lazy from clusterreel.errors import ClusterreelError, InputError, MachineError, OptionError

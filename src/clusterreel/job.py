@@ -9,11 +9,11 @@ from typing import Any, Self
 import numpy as np
 
 from clusterreel.algorithms import BUILT_IN
-from clusterreel.algorithms.base import Algorithm
-from clusterreel.algorithms.comparison import Comparison
-from clusterreel.algorithms.guard import blaming_user_code
-from clusterreel.algorithms.loading import find_algorithm
-from clusterreel.algorithms.result import Result
+from clusterreel.algorithms.core.algorithm import Algorithm
+from clusterreel.algorithms.core.comparison import Comparison
+from clusterreel.algorithms.core.guard import blaming_user_code
+from clusterreel.algorithms.core.loading import find_algorithm
+from clusterreel.algorithms.core.result import Result
 from clusterreel.data.builtin import SETS
 from clusterreel.data.dataset import STANDARD_INPUT, Dataset
 from clusterreel.data.settings import DataSettings
@@ -22,10 +22,10 @@ from clusterreel.options import Options, alternatives, annotations
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
 from clusterreel.progress import QUIET, Progress
-from clusterreel.render.settings import FilmSettings
+from clusterreel.render.look.settings import FilmSettings
 lazy from clusterreel.lesson import Lesson
 lazy from clusterreel.render.draw.typeface import typeface
-lazy from clusterreel.render.words import Words
+lazy from clusterreel.words import Words
 
 SETTINGS = (DataSettings, FilmSettings, OutputSettings)
 _FOR_BUILT_IN_SETS = ("n", "noise", "data_seed")

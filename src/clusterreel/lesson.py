@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, overload
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Bytes
 from clusterreel.errors import OptionError
 from clusterreel.output.files import output_path, replacing, write_file
@@ -18,12 +18,12 @@ from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
 from clusterreel.output.store import open_store
 from clusterreel.progress import QUIET, Progress
-from clusterreel.render.settings import FilmSettings
+from clusterreel.render.look.settings import FilmSettings
 from clusterreel.workers import Workers
 lazy from clusterreel.output.contents import Contents
 lazy from clusterreel.render.encode.png import png_bytes
 lazy from clusterreel.render.figures import FigureSettings, figure_array, figure_bytes
-lazy from clusterreel.render.film import Film
+lazy from clusterreel.render.film.film import Film
 lazy from clusterreel.render.report.pictures import data_uri
 
 StrPath = str | os.PathLike[str]

@@ -9,7 +9,7 @@ import pytest
 from scipy.stats import norm
 
 from clusterreel import Ckmeans, InputError, OptionError, threads
-from clusterreel.algorithms.ckmeans import bounds, solve, table
+from clusterreel.algorithms.ckmeans import bounds, solver, table
 from clusterreel.algorithms.ckmeans.breaks import roundest_between
 
 
@@ -265,6 +265,6 @@ def test_refusals_name_the_cause(options, values, message):
 
 
 def test_a_table_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(solve, "MAX_TABLE_CELLS", 99)
+    monkeypatch.setattr(solver, "MAX_TABLE_CELLS", 99)
     with pytest.raises(OptionError, match="10 rows by 10 distinct values"):
         Ckmeans(k=10).fit(np.arange(10))

@@ -70,7 +70,7 @@ def test_runs_repeat_and_fit_agrees_with_record(algorithm):
 
 def test_a_replay_gives_the_states_that_were_not_kept(algorithm, points, monkeypatch):
     whole = algorithm.record(points)
-    monkeypatch.setattr("clusterreel.algorithms.run.STATE_BUDGET", 1)
+    monkeypatch.setattr("clusterreel.algorithms.core.run.STATE_BUDGET", 1)
     lean = algorithm.record(points)
     assert lean.whole_steps < len(lean.steps) == whole.whole_steps
     states = lean.states(range(len(lean.steps)))

@@ -13,7 +13,7 @@ from films.support import (
 )
 
 import clusterreel as cr
-from clusterreel.algorithms.loading import find_algorithm
+from clusterreel.algorithms.core.loading import find_algorithm
 from clusterreel.cli import main
 
 ROOT = Path(__file__).parents[2]

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from clusterreel.algorithms.quality import adjusted_rand_index, silhouette
+from clusterreel.algorithms.selection.agreement import adjusted_rand_index
+from clusterreel.algorithms.selection.silhouette import silhouette
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -6,7 +6,7 @@ from sklearn.datasets import make_circles
 from sklearn.metrics import adjusted_rand_score
 
 from clusterreel import DBSCAN, Spectral
-from clusterreel.algorithms.rounding import rounding_step
+from clusterreel.algorithms.numerics.rounding import rounding_step
 
 
 def striped(seed, n=900):

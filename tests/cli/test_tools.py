@@ -7,7 +7,7 @@ from cli_support import clusterreel, succeeds
 
 from clusterreel.algorithms import BUILT_IN
 from clusterreel.data.builtin import SETS
-from clusterreel.render.words import Words
+from clusterreel.words import Words
 
 
 def test_list_names_every_algorithm_and_set():

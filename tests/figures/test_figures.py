@@ -15,7 +15,7 @@ from report.support import AWKWARD, awkward_lesson, flagship, without_charts
 from sklearn.metrics import adjusted_rand_score
 
 import clusterreel as cr
-from clusterreel.algorithms import run as running
+from clusterreel.algorithms.core import run as running
 from clusterreel.render.draw import marks
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.draw.typeface import typeface

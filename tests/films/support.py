@@ -7,10 +7,10 @@ import numpy as np
 from clusterreel.render.draw.color import READABLE, contrast, mix
 from clusterreel.render.draw.marks import Rects, Text, flatten
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.film import Film
-from clusterreel.render.pacing import CHARACTERS_A_SECOND
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.style import SMALLEST
+from clusterreel.render.film.film import Film
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.style import SMALLEST
+from clusterreel.render.story.pacing import CHARACTERS_A_SECOND
 
 SHAPES = [(1920, 1080), (1440, 1080), (1080, 1080)]
 

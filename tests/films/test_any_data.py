@@ -7,7 +7,7 @@ import pytest
 from films.support import captions, film_of
 
 import clusterreel as cr
-from clusterreel.algorithms.comparison import Comparison
+from clusterreel.algorithms.core.comparison import Comparison
 from clusterreel.render.draw.rect import Rect
 
 SEEDS = range(50)

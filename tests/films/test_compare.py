@@ -12,7 +12,7 @@ from films.support import (
 from sklearn.metrics import adjusted_rand_score
 
 import clusterreel as cr
-from clusterreel.algorithms.comparison import Comparison, split_entries
+from clusterreel.algorithms.core.comparison import Comparison, split_entries
 from clusterreel.output.tables import write_labels
 from clusterreel.render.lessons.compare.entries import counterparts
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from films.support import film_of
 
-from clusterreel.algorithms.loading import find_algorithm
+from clusterreel.algorithms.core.loading import find_algorithm
 
 STORED = Path(__file__).parent / "images"
 DIFFS = Path(__file__).parents[2] / "outputs" / "image-diffs"

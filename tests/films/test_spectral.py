@@ -21,7 +21,7 @@ from sklearn.cluster import KMeans as ReferenceKMeans
 from sklearn.datasets import make_blobs
 
 from clusterreel import Spectral, load
-from clusterreel.algorithms import run as running
+from clusterreel.algorithms.core import run as running
 from clusterreel.render.draw.marks import Path, Text, flatten
 
 FLAGSHIP = Spectral(**Spectral.flagship.options)

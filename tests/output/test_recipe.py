@@ -10,7 +10,7 @@ import clusterreel as cr
 from clusterreel.cli.job_parser import JobParser
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
-from clusterreel.render.settings import FilmSettings
+from clusterreel.render.look.settings import FilmSettings
 
 FORMATS = ["mp4", "html"]
 TABLE = "x,y z,kind\n" + "".join(f"{i % 7 - 3},{i % 5 * 1.5},{'ab'[i % 2]}\n" for i in range(40))
@@ -82,7 +82,7 @@ def test_a_recipe_needs_neither_numba_nor_the_table_reader(tmp_path):
 import pathlib, sys
 import clusterreel as cr
 from clusterreel.output.store import Recipe
-from clusterreel.render.settings import FilmSettings
+from clusterreel.render.look.settings import FilmSettings
 Recipe.of_options(cr.KMeans(k=2), pathlib.Path("data.csv"), {}, FilmSettings(), ["mp4"])
 print(*{"numba", "polars", "av"} & sys.modules.keys())
 """

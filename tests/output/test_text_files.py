@@ -5,8 +5,8 @@ import av
 import numpy as np
 import pytest
 
-from clusterreel.algorithms.result import Result
-from clusterreel.algorithms.step import Outcome, Step
+from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.core.step import Outcome, Step
 from clusterreel.data.dataset import Dataset
 from clusterreel.output.tables import write_labels, write_steps
 from clusterreel.progress import Progress

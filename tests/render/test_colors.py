@@ -5,8 +5,8 @@ import pytest
 from scipy.spatial import cKDTree
 
 from clusterreel.render.draw.color import BLACK, WHITE, contrast, rgb
-from clusterreel.render.style import spread_colors
-from clusterreel.render.theme import THEMES
+from clusterreel.render.look.style import spread_colors
+from clusterreel.render.look.theme import THEMES
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 VISION = {

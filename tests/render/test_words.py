@@ -3,7 +3,7 @@ from films.support import assert_well_laid_out, assert_well_paced, film_of, said
 
 import clusterreel as cr
 from clusterreel.render.draw.typeface import typeface
-from clusterreel.render.words import Words, catalogue_text
+from clusterreel.words import Words, catalogue_text
 
 POINTS = [[0, 0], [1, 0], [5, 5], [6, 5], [6, 6]]
 

@@ -30,7 +30,7 @@ from clusterreel.render.report.playback import Playback
 from clusterreel.render.report.plots import plot_of
 from clusterreel.render.report.quality import silhouette_plot
 from clusterreel.render.report.sweep import sweep
-from clusterreel.render.words import Words
+from clusterreel.words import Words
 
 
 @pytest.fixture(scope="module")

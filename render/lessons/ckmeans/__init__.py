@@ -3,7 +3,7 @@
 import math
 
 from clusterreel.algorithms.ckmeans.line import Line
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.ckmeans.answer import Answer
 from clusterreel.render.lessons.ckmeans.crowd import Crowd
 from clusterreel.render.lessons.ckmeans.finale import Finale
@@ -13,9 +13,9 @@ from clusterreel.render.lessons.ckmeans.section import k_charts, section
 from clusterreel.render.lessons.ckmeans.sorting import Sorting
 from clusterreel.render.lessons.ckmeans.stage import CkmeansStage
 from clusterreel.render.lessons.ckmeans.tables import Tables
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Story
-from clusterreel.render.style import Style
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.style import Style
+from clusterreel.render.story.story import Story
 
 
 def tell(run: Run, style: Style, settings: FilmSettings) -> Story:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple, Self
 
-from clusterreel.algorithms.result import Result
-from clusterreel.render.words import Words
+from clusterreel.algorithms.core.result import Result
+from clusterreel.words import Words
 
 FEW_DIGITS, ALL_DIGITS = 4, 17
 

@@ -10,10 +10,10 @@ from clusterreel.render.draw.color import fade, mix
 from clusterreel.render.draw.marks import BOLD, Group, Image, Mark, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
-from clusterreel.render.memo import remembered
+from clusterreel.render.look.style import SMALL, SMALLEST
+from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import round_step
-from clusterreel.render.style import SMALL, SMALLEST
 
 # Costs span many orders of magnitude, so their colour follows this power of the cost.
 POWER = 0.3

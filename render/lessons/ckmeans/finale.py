@@ -11,12 +11,12 @@ from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.ckmeans.answer import Answer, Cluster, in_full
 from clusterreel.render.lessons.ckmeans.crowd import Band, Crowd
 from clusterreel.render.lessons.ckmeans.rivals import Contest, Rival
-from clusterreel.render.memo import remembered
-from clusterreel.render.motion import smooth, stagger
+from clusterreel.render.look.style import BODY, LARGE, SMALL, SMALLEST, Style
 from clusterreel.render.parts.badges import badges
+from clusterreel.render.parts.memo import remembered
+from clusterreel.render.parts.motion import smooth, stagger
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.style import BODY, LARGE, SMALL, SMALLEST, Style
-from clusterreel.render.words import Words
+from clusterreel.words import Words
 
 BADGE_ROW = 50  # at the top of the number line
 _NARROWEST_CARD, _ROOMY_CARD, _WIDEST_CARD, _GAP = 165, 380, 444, 14

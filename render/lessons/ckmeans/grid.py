@@ -4,8 +4,8 @@ from bisect import bisect_left
 
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.ckmeans.tables import Tables
-from clusterreel.render.motion import lerp
-from clusterreel.render.style import SMALLEST, Style
+from clusterreel.render.look.style import SMALLEST, Style
+from clusterreel.render.parts.motion import lerp
 
 COST, START = 0, 1
 TEXT_LINE = 28

@@ -11,10 +11,10 @@ from clusterreel.render.draw.marks import BOLD, Group, Mark, Path, Segments, Tex
 from clusterreel.render.lessons.ckmeans.answer import digits_to_tell
 from clusterreel.render.lessons.ckmeans.crowd import Band, Crowd
 from clusterreel.render.lessons.ckmeans.grid import TEXT_LINE, Grid
-from clusterreel.render.memo import remembered
+from clusterreel.render.look.style import SMALL, SMALLEST
+from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import round_step
-from clusterreel.render.style import SMALL, SMALLEST
 
 _MOST_LEADERS = 100
 

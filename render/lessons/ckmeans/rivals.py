@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clusterreel.algorithms.ckmeans.line import Line
-from clusterreel.algorithms.ckmeans.solve import cost_unit
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.ckmeans.solver import cost_unit
+from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Ints
 
 LLOYD_STARTS = 21  # odd, so that one run is the median

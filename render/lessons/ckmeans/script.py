@@ -4,16 +4,16 @@ import math
 
 import numpy as np
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.ckmeans.answer import in_full
 from clusterreel.render.lessons.ckmeans.rivals import LLOYD_STARTS, Contest
 from clusterreel.render.lessons.ckmeans.shot import Shot
 from clusterreel.render.lessons.ckmeans.stage import CkmeansStage
 from clusterreel.render.lessons.ckmeans.tables import FIRST_CELLS
-from clusterreel.render.lessons.common import Narrator
-from clusterreel.render.motion import linear
-from clusterreel.render.script import Priority
-from clusterreel.render.style import Style
+from clusterreel.render.look.style import Style
+from clusterreel.render.parts.motion import linear
+from clusterreel.render.story.narrator import Narrator
+from clusterreel.render.story.script import Priority
 
 MOST_LISTED = 5  # sizes or breaks in one caption
 MOST_FOLLOWED = 30  # columns; in a wider table the cursor is too quick to show each split

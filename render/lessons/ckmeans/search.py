@@ -13,9 +13,9 @@ from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
 from clusterreel.render.lessons.ckmeans.header import Header, Stretch
 from clusterreel.render.lessons.ckmeans.shot import Shot
 from clusterreel.render.lessons.ckmeans.tables import Tables, Trial, Visit
-from clusterreel.render.motion import between, during, lerp, smooth
+from clusterreel.render.look.style import BODY, SMALLEST, Style
+from clusterreel.render.parts.motion import between, during, lerp, smooth
 from clusterreel.render.parts.text import fitted, phrases
-from clusterreel.render.style import BODY, SMALLEST, Style
 
 ARRIVAL = 0.6  # the share of a visit that the cursor takes to reach its cell
 

@@ -6,15 +6,15 @@ import numpy as np
 
 from clusterreel.algorithms.ckmeans import Ckmeans, bic
 from clusterreel.algorithms.ckmeans.line import Line
-from clusterreel.algorithms.result import Result
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.core.run import Run
 from clusterreel.limits import MAX_K
 from clusterreel.render.lessons.ckmeans.answer import in_full
 from clusterreel.render.lessons.ckmeans.finale import Finale, verdict
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.story import Section, Table
-from clusterreel.render.style import Style
-from clusterreel.render.words import Words
+from clusterreel.render.story.story import Section, Table
+from clusterreel.words import Words
 
 FORMULA = (
     r"\mathrm{cost}(q, i) = \min_{q \le j \le i} "

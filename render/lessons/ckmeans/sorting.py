@@ -14,11 +14,11 @@ from clusterreel.render.lessons.ckmeans.answer import digits_to_tell
 from clusterreel.render.lessons.ckmeans.grid import Grid
 from clusterreel.render.lessons.ckmeans.shot import Shot
 from clusterreel.render.lessons.ckmeans.tables import Tables
-from clusterreel.render.memo import remembered
-from clusterreel.render.motion import during, lerp, stagger
+from clusterreel.render.look.style import SMALL, SMALLEST
+from clusterreel.render.parts.memo import remembered
+from clusterreel.render.parts.motion import during, lerp, stagger
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import ticks
-from clusterreel.render.style import SMALL, SMALLEST
 
 MOST_POINTS = 5000
 _MOST_STEMS = 100

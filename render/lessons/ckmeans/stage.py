@@ -15,13 +15,13 @@ from clusterreel.render.lessons.ckmeans.shot import Shot
 from clusterreel.render.lessons.ckmeans.sorting import Sorting
 from clusterreel.render.lessons.ckmeans.tables import Tables
 from clusterreel.render.lessons.ckmeans.trail import Trail, opened
-from clusterreel.render.memo import remembered
-from clusterreel.render.motion import during, lerp
+from clusterreel.render.look.style import BODY, SMALLEST, Style
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.parts.labels import time_lapse
+from clusterreel.render.parts.memo import remembered
+from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.parts.plot import CORNER
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.style import BODY, SMALLEST, Style
 
 
 class Parts(NamedTuple):

@@ -13,10 +13,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clusterreel.algorithms.ckmeans.line import Line
-from clusterreel.algorithms.ckmeans.solve import cost_unit
+from clusterreel.algorithms.ckmeans.solver import cost_unit
 from clusterreel.algorithms.ckmeans.table import retrace
-from clusterreel.algorithms.run import Run
-from clusterreel.algorithms.step import Step
+from clusterreel.algorithms.core.run import Run
+from clusterreel.algorithms.core.step import Step
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import InputError
 

@@ -10,8 +10,8 @@ from clusterreel.render.lessons.ckmeans.grid import START, Grid
 from clusterreel.render.lessons.ckmeans.header import Stretch
 from clusterreel.render.lessons.ckmeans.search import formula
 from clusterreel.render.lessons.ckmeans.shot import Shot
-from clusterreel.render.motion import during, lerp, smooth
-from clusterreel.render.style import BODY, SMALLEST
+from clusterreel.render.look.style import BODY, SMALLEST
+from clusterreel.render.parts.motion import during, lerp, smooth
 
 LANDING = 0.45  # the share of a hop that the pointers take; then the cluster parts from the rest
 

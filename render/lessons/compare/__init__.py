@@ -3,20 +3,20 @@
 from dataclasses import replace
 from functools import partial
 
-from clusterreel.algorithms.run import Run
-from clusterreel.render.lessons.common import say_how_data_is_shown
+from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.compare.entries import Entry, entries_of
 from clusterreel.render.lessons.compare.scoreboard import Scoreboard
 from clusterreel.render.lessons.compare.stage import CompareStage, Shot, Tile
 from clusterreel.render.lessons.compare.verdict import verdict
-from clusterreel.render.motion import linear
-from clusterreel.render.pacing import reading_time
-from clusterreel.render.script import Priority, Script
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Section, Story, Table
-from clusterreel.render.style import Style
-from clusterreel.render.view import View
-from clusterreel.render.words import Words
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.style import Style
+from clusterreel.render.parts.motion import linear
+from clusterreel.render.parts.view import View
+from clusterreel.render.story.narrator import say_how_data_is_shown
+from clusterreel.render.story.pacing import reading_time
+from clusterreel.render.story.script import Priority, Script
+from clusterreel.render.story.story import Section, Story, Table
+from clusterreel.words import Words
 
 _RACE_SECONDS = 22
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterreel.algorithms.comparison import Comparison
-from clusterreel.algorithms.result import Result
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.comparison import Comparison
+from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons import story_of
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Story
-from clusterreel.render.style import Style
-from clusterreel.render.words import Words
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.style import Style
+from clusterreel.render.story.story import Story
+from clusterreel.words import Words
 
 _PLAIN = ("k", "seed", "weights")  # settings that do not belong in a title
 

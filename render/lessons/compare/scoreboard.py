@@ -7,14 +7,14 @@ from clusterreel.arrays import Ints
 from clusterreel.render.draw.marks import BOLD, Mark, Rects, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.compare.entries import Entry, in_tile, shared_cost
-from clusterreel.render.memo import remembered
+from clusterreel.render.look.style import BODY, SMALL, SMALLEST, Style
+from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.plot import CORNER, Plot
 from clusterreel.render.parts.recolor import narrowed
 from clusterreel.render.parts.text import fitted, wrapped
-from clusterreel.render.story import Table
-from clusterreel.render.style import BODY, SMALL, SMALLEST, Style
-from clusterreel.render.view import View
-from clusterreel.render.words import Words
+from clusterreel.render.parts.view import View
+from clusterreel.render.story.story import Table
+from clusterreel.words import Words
 
 _ROOMY = 1200  # a narrower board leaves out the pictures and the minor columns
 

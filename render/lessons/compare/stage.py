@@ -7,13 +7,13 @@ from clusterreel.render.draw.marks import BOLD, Group, Mark, Rects, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.compare.entries import Entry, in_tile
 from clusterreel.render.lessons.compare.scoreboard import Scoreboard
-from clusterreel.render.memo import remembered
-from clusterreel.render.motion import during, lerp
+from clusterreel.render.look.style import BODY, SMALLEST, Style
+from clusterreel.render.parts.memo import remembered
+from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.parts.plot import CORNER, Plot
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.story import Stage
-from clusterreel.render.style import BODY, SMALLEST, Style
-from clusterreel.render.timeline import Timeline
+from clusterreel.render.story.story import Stage
+from clusterreel.render.story.timeline import Timeline
 
 _TICKS_A_SECOND = 200  # of a tile's own timeline, fine enough to play smoothly at any speed
 _HEADER, _FOOTER = 42, 34

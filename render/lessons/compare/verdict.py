@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from clusterreel.render.lessons.compare.entries import Entry, shared_cost
-from clusterreel.render.words import Words
+from clusterreel.words import Words
 
 _TIE = 0.005  # scores that read the same at two decimals
 _GOOD = 0.8

@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from clusterreel.algorithms.run import Run
-from clusterreel.render.layout import Layout
+from clusterreel.algorithms.core.run import Run
+from clusterreel.render.film.layout import Layout
 from clusterreel.render.lessons.dbscan.analysis import analyse
 from clusterreel.render.lessons.dbscan.section import section
 from clusterreel.render.lessons.dbscan.stage import DbscanStage
 from clusterreel.render.lessons.dbscan.story import DbscanNarrator
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.plot import Plot
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Story
-from clusterreel.render.style import Style
+from clusterreel.render.story.story import Story
 
 _LINES = ("radius", "core", "seed", "spread", "border", "noise")
 

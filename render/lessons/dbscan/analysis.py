@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
+from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.parts.recolor import narrowed
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.view import View
-from clusterreel.render.words import Words
+from clusterreel.render.parts.view import View
+from clusterreel.words import Words
 
 LENS_REACH = 2.0  # the magnifier shows this many times eps
 _MOST_SHADED = 1500  # core points whose neighbourhoods are all painted

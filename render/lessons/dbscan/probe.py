@@ -12,9 +12,9 @@ from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Rects, Segmen
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.dbscan.analysis import LENS_REACH, Analysis, Probe
 from clusterreel.render.lessons.dbscan.shapes import neighbourhoods
+from clusterreel.render.look.style import SMALL
 from clusterreel.render.parts.plot import Plot
 from clusterreel.render.parts.text import shortened
-from clusterreel.render.style import SMALL
 
 _SMALLEST_REACH = 0.036  # of the plot's shorter side, before the magnifier is needed
 _MOST_SPOKES = 120

@@ -8,9 +8,9 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import Color, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
+from clusterreel.render.look.style import SMALLEST
 from clusterreel.render.parts.ellipse import CIRCLE
 from clusterreel.render.parts.plot import Plot
-from clusterreel.render.style import SMALLEST
 
 _CROWD = 1000  # points that stand for a larger set when a badge is placed
 _SMALLEST_HOLLOW = 2.4  # a smaller dot has no room for a hole or a cross

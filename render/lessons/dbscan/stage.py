@@ -11,13 +11,13 @@ from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.dbscan.analysis import Analysis, Probe
 from clusterreel.render.lessons.dbscan.probe import Probes
 from clusterreel.render.lessons.dbscan.shapes import beside, crosses, hollow, legend, neighbourhoods
-from clusterreel.render.memo import remembered
-from clusterreel.render.motion import during, lerp, smooth
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.badges import badges
 from clusterreel.render.parts.chart import live_chart
 from clusterreel.render.parts.labels import chart_then_sizes, time_lapse
+from clusterreel.render.parts.memo import remembered
+from clusterreel.render.parts.motion import during, lerp, smooth
 from clusterreel.render.parts.plot import Plot
-from clusterreel.render.style import Style
 
 _MOST_LINKS = 3000
 _MOST_OUTLINES = 150

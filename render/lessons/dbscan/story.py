@@ -1,12 +1,12 @@
 """The script of the DBSCAN film."""
 
-from clusterreel.algorithms.run import Run
-from clusterreel.render.lessons.common import Narrator, say_agreement, say_how_data_is_shown
+from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.dbscan.analysis import Analysis
 from clusterreel.render.lessons.dbscan.stage import Shot
-from clusterreel.render.motion import linear
-from clusterreel.render.script import Priority
-from clusterreel.render.style import Style
+from clusterreel.render.look.style import Style
+from clusterreel.render.parts.motion import linear
+from clusterreel.render.story.narrator import Narrator, say_agreement, say_how_data_is_shown
+from clusterreel.render.story.script import Priority
 
 RADIUS, CORE, SEED, SPREAD, BORDER, NOISE = range(6)
 _SLOW_WAVES = 2  # after the first seed

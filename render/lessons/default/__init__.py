@@ -4,14 +4,14 @@ import re
 from functools import partial
 from inspect import cleandoc
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.default.analysis import Analysis, analyse
 from clusterreel.render.lessons.default.stage import DefaultStage, Shot
 from clusterreel.render.lessons.default.story import write_script
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Picture, Section, Story
-from clusterreel.render.style import Style
-from clusterreel.render.words import Words
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.style import Style
+from clusterreel.render.story.story import Picture, Section, Story
+from clusterreel.words import Words
 
 _MOST_LINES = 7
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterreel.algorithms.result import cluster_means
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.result import cluster_means
+from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
-from clusterreel.render.motion import thinned
+from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.parts.chart import Chart
+from clusterreel.render.parts.motion import thinned
 from clusterreel.render.parts.recolor import narrowed
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.view import View
-from clusterreel.render.words import Words
+from clusterreel.render.parts.view import View
+from clusterreel.words import Words
 
 _MOST_SCENES = 40
 _MOST_KEPT_POINTS = 8_000_000  # over all scenes

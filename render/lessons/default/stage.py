@@ -10,14 +10,14 @@ from clusterreel.render.draw.color import fade, mix
 from clusterreel.render.draw.marks import Group, Mark, Segments
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.default.analysis import Analysis
-from clusterreel.render.memo import remembered
-from clusterreel.render.motion import between, during, lerp
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.badges import badges, trails
 from clusterreel.render.parts.chart import live_chart
 from clusterreel.render.parts.labels import chart_then_sizes, time_lapse
+from clusterreel.render.parts.memo import remembered
+from clusterreel.render.parts.motion import between, during, lerp
 from clusterreel.render.parts.plot import Plot, plot_in
 from clusterreel.render.parts.recolor import Recolor
-from clusterreel.render.style import Style
 
 _MOST_TRAILS = 2000
 

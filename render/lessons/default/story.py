@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from clusterreel.algorithms.run import Run
-from clusterreel.render.lessons.common import named_sizes, say_agreement, say_how_data_is_shown
+from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.default.analysis import Analysis, Scene, stat_title
 from clusterreel.render.lessons.default.stage import Shot
-from clusterreel.render.motion import linear
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.script import Priority, Script
-from clusterreel.render.style import Style
-from clusterreel.render.words import Words
+from clusterreel.render.parts.motion import linear
+from clusterreel.render.story.narrator import named_sizes, say_agreement, say_how_data_is_shown
+from clusterreel.render.story.script import Priority, Script
+from clusterreel.words import Words
 
 _TOLD_STEPS = 4
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from clusterreel.algorithms.core.run import Run
+from clusterreel.algorithms.core.step import Step
 from clusterreel.algorithms.gmm import GaussianMixture
 from clusterreel.algorithms.gmm.mixture import Mixture
-from clusterreel.algorithms.run import Run
-from clusterreel.algorithms.step import Step
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.lessons.gmm.blends import Blends
+from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.view import View
-from clusterreel.render.words import Words
+from clusterreel.render.parts.view import View
+from clusterreel.words import Words
 
 TOLD_ROUNDS = 3  # narrated one by one; later ones pass in a time-lapse
 SURE = 0.9  # a point whose largest share is under this is in doubt

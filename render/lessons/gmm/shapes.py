@@ -8,11 +8,11 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import Color, fade, mix
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Rects, Text
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.motion import during, lerp
+from clusterreel.render.look.style import SMALL
 from clusterreel.render.parts.ellipse import CIRCLE, contour
+from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.parts.plot import Plot
 from clusterreel.render.parts.text import shortened
-from clusterreel.render.style import SMALL
 
 _THINNEST = 1.5  # on the screen, so that a collapsed component can still be seen
 _FARTHEST = 1e5  # cairo's coordinates are fixed-point

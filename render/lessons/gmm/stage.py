@@ -11,13 +11,13 @@ from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.gmm.analysis import Analysis
 from clusterreel.render.lessons.gmm.blends import paired
 from clusterreel.render.lessons.gmm.shapes import bell, ellipses, shares_of_point
-from clusterreel.render.memo import remembered
-from clusterreel.render.motion import between, during, lerp, stagger
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.badges import badges
 from clusterreel.render.parts.chart import live_chart
 from clusterreel.render.parts.labels import chart_then_sizes, time_lapse, verdict
+from clusterreel.render.parts.memo import remembered
+from clusterreel.render.parts.motion import between, during, lerp, stagger
 from clusterreel.render.parts.plot import Plot, plot_in
-from clusterreel.render.style import Style
 
 _MOST_DETAILED = 8  # components drawn with two contours
 _MOST_RINGS = 250

@@ -4,18 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from clusterreel.algorithms.run import Run
-from clusterreel.render.lessons.common import (
+from clusterreel.algorithms.core.run import Run
+from clusterreel.render.lessons.gmm.analysis import SURE, TOLD_ROUNDS, Analysis, change
+from clusterreel.render.lessons.gmm.stage import Shot
+from clusterreel.render.look.style import Style
+from clusterreel.render.parts.motion import linear
+from clusterreel.render.story.narrator import (
     Narrator,
     named_sizes,
     say_agreement,
     say_how_data_is_shown,
 )
-from clusterreel.render.lessons.gmm.analysis import SURE, TOLD_ROUNDS, Analysis, change
-from clusterreel.render.lessons.gmm.stage import Shot
-from clusterreel.render.motion import linear
-from clusterreel.render.script import Priority
-from clusterreel.render.style import Style
+from clusterreel.render.story.script import Priority
 
 START, EXPECT, MAXIMIZE, UNTIL, LABEL = range(5)
 _STILL = 0.01  # a change of under this share of the picture is hard to see

@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.hierarchical.analysis import Analysis, analyse
 from clusterreel.render.lessons.hierarchical.stage import HierarchicalStage, Shot
 from clusterreel.render.lessons.hierarchical.story import write_script
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Picture, Section, Story
-from clusterreel.render.style import Style
-from clusterreel.render.words import Words
+from clusterreel.render.story.story import Picture, Section, Story
+from clusterreel.words import Words
 
 FORMULAS = {
     "single": r"d(A, B) = \min_{a \in A,\, b \in B} \| a - b \|",

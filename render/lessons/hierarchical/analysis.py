@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 lazy from scipy.spatial.distance import cdist
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.lessons.hierarchical.tree import Tree
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.style import Style
-from clusterreel.render.view import View
+from clusterreel.render.parts.view import View
 
 FIRST_TOLD, LAST_TOLD = 2, 5
 _LAPSE_SCENES = 56

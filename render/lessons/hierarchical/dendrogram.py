@@ -6,10 +6,10 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.hierarchical.tree import Tree
-from clusterreel.render.motion import during, lerp
+from clusterreel.render.look.style import SMALL, SMALLEST, Style
+from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import ticks, widest
-from clusterreel.render.style import SMALL, SMALLEST, Style
 
 _MOST_ZOOM = 100
 _HEADROOM = 1.12

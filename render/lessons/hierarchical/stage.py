@@ -11,14 +11,14 @@ from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.hierarchical.analysis import Analysis
 from clusterreel.render.lessons.hierarchical.bubbles import outlines, reaches
 from clusterreel.render.lessons.hierarchical.dendrogram import Dendrogram
-from clusterreel.render.memo import remembered
-from clusterreel.render.motion import between, during, lerp
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.badges import badges
 from clusterreel.render.parts.chart import live_chart
 from clusterreel.render.parts.labels import chart_then_sizes, time_lapse
+from clusterreel.render.parts.memo import remembered
+from clusterreel.render.parts.motion import between, during, lerp
 from clusterreel.render.parts.plot import CORNER, Plot
 from clusterreel.render.parts.recolor import Recolor
-from clusterreel.render.style import Style
 
 _MOST_BUBBLES = 70
 _BOLD_MERGES = 30  # the top of the tree stays bold, however fine its twigs

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from clusterreel.algorithms.run import Run
-from clusterreel.render.lessons.common import say_agreement, say_how_data_is_shown
+from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.hierarchical.analysis import FIRST_TOLD, LAST_TOLD, Analysis
 from clusterreel.render.lessons.hierarchical.stage import Shot
-from clusterreel.render.motion import linear, smooth
-from clusterreel.render.script import Priority, Script
-from clusterreel.render.words import Words
+from clusterreel.render.parts.motion import linear, smooth
+from clusterreel.render.story.narrator import say_agreement, say_how_data_is_shown
+from clusterreel.render.story.script import Priority, Script
+from clusterreel.words import Words
 
 START, FIND, MERGE, UNTIL, CUT = range(5)
 _CLEAR_GAP = 1.5  # the merge above the cut is this many times as high as the one below

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.kmeans.analysis import analyse
 from clusterreel.render.lessons.kmeans.section import section
 from clusterreel.render.lessons.kmeans.stage import KMeansStage, Shot
 from clusterreel.render.lessons.kmeans.story import KMeansNarrator
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Picture, Story
-from clusterreel.render.style import Style
-from clusterreel.render.words import Words
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.style import Style
+from clusterreel.render.story.story import Picture, Story
+from clusterreel.words import Words
 
 
 def tell(run: Run, style: Style, settings: FilmSettings) -> Story:

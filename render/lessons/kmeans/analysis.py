@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterreel.algorithms.run import Run
-from clusterreel.algorithms.step import Step
+from clusterreel.algorithms.core.run import Run
+from clusterreel.algorithms.core.step import Step
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.lessons.kmeans.workgroups import Workgroups
-from clusterreel.render.motion import thinned
+from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.parts.chart import Chart
+from clusterreel.render.parts.motion import thinned
 from clusterreel.render.parts.recolor import narrowed
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.view import View
-from clusterreel.render.words import Words
+from clusterreel.render.parts.view import View
+from clusterreel.words import Words
 lazy from clusterreel.algorithms.kmeans import KMeans
 
 WEIGHT_LEVELS = 12
@@ -85,7 +85,9 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: int | None = N
         scenes=scenes,
         converged=run.result.converged,
         told=told,
-        chart=replace(chart, x=chart.x + is_move / 2, from_zero=chart.y.min() < chart.y.max() / 2),
+        chart=replace(
+            chart, x=chart.x + is_move / 2, from_zero=bool(chart.y.min() < chart.y.max() / 2)
+        ),
         by_k=chart_by_k(run, "score", words),
         start=kind,
         weights=_weights(run.data.points, start) if len(run.find("seed")) > 1 else [],

@@ -9,15 +9,15 @@ from clusterreel.render.draw.color import fade, mix
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.kmeans.analysis import WEIGHT_LEVELS, Analysis
-from clusterreel.render.memo import remembered
-from clusterreel.render.motion import between, during, lerp, smooth
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.badges import badges, trails
 from clusterreel.render.parts.chart import live_chart
 from clusterreel.render.parts.labels import chart_then_sizes, tag, time_lapse, verdict
+from clusterreel.render.parts.memo import remembered
+from clusterreel.render.parts.motion import between, during, lerp, smooth
 from clusterreel.render.parts.plot import Plot, plot_in
 from clusterreel.render.parts.recolor import Recolor
 from clusterreel.render.parts.voronoi import regions
-from clusterreel.render.style import Style
 
 _MOST_REGIONS = 200
 _MOST_SPOKES = 1000

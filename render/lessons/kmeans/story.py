@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from clusterreel.algorithms.run import Run
-from clusterreel.render.lessons.common import (
+from clusterreel.algorithms.core.run import Run
+from clusterreel.render.lessons.kmeans.analysis import Analysis
+from clusterreel.render.lessons.kmeans.stage import Shot
+from clusterreel.render.look.style import Style
+from clusterreel.render.parts.motion import linear
+from clusterreel.render.story.narrator import (
     Narrator,
     named_sizes,
     say_agreement,
     say_how_data_is_shown,
 )
-from clusterreel.render.lessons.kmeans.analysis import Analysis
-from clusterreel.render.lessons.kmeans.stage import Shot
-from clusterreel.render.motion import linear
-from clusterreel.render.script import Priority
-from clusterreel.render.style import Style
+from clusterreel.render.story.script import Priority
 
 START, ASSIGN, MOVE, UNTIL = range(4)
 

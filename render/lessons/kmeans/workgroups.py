@@ -11,10 +11,10 @@ from clusterreel.data.dataset import Dataset
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Rects, Text
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.motion import during, lerp, smooth, stagger
+from clusterreel.render.look.style import SMALL, SMALLEST, Style
+from clusterreel.render.parts.motion import during, lerp, smooth, stagger
 from clusterreel.render.parts.plot import Plot
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.style import SMALL, SMALLEST, Style
 
 _TILE_WIDTH = 235  # the least that a row of sums needs
 _ROW = 30

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.colors import PointColors
 from clusterreel.render.lessons.spectral.narration import SpectralNarrator
@@ -10,10 +10,10 @@ from clusterreel.render.lessons.spectral.panels import Panels, matrix_name
 from clusterreel.render.lessons.spectral.section import section
 from clusterreel.render.lessons.spectral.shot import Shot
 from clusterreel.render.lessons.spectral.stage import SpectralStage
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Picture, Story
-from clusterreel.render.style import Style
-from clusterreel.render.words import Words
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.style import Style
+from clusterreel.render.story.story import Picture, Story
+from clusterreel.words import Words
 
 
 def tell(run: Run, style: Style, settings: FilmSettings) -> Story:

@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from clusterreel.algorithms.core.result import cluster_means
+from clusterreel.algorithms.core.run import Run
+from clusterreel.algorithms.core.step import Step
 from clusterreel.algorithms.kmeans import KMeans
-from clusterreel.algorithms.result import cluster_means
-from clusterreel.algorithms.run import Run
 from clusterreel.algorithms.spectral.graph import Graph
 from clusterreel.algorithms.spectral.splitting import Sweep
-from clusterreel.algorithms.step import Step
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.render.lessons.spectral.network import Focus, Network
+from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.parts.recolor import narrowed
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.view import View
-from clusterreel.render.words import Words
+from clusterreel.render.parts.view import View
 from clusterreel.threads import single_threaded_blas
+from clusterreel.words import Words
 
 MOST_BARS = 240
 _MOST_SHOWN, _FEWEST_SHOWN, _TRACE_CELLS = 90, 12, 4_000_000

@@ -11,9 +11,9 @@ from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.pose import Pose
 from clusterreel.render.lessons.spectral.shot import Shot
-from clusterreel.render.motion import between, lerp
+from clusterreel.render.look.style import BODY, SMALL, Style
+from clusterreel.render.parts.motion import between, lerp
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.style import BODY, SMALL, Style
 
 _CIRCLE = np.array([(math.cos(a), math.sin(a)) for a in np.linspace(0, math.tau, 97)])
 _MOST_LABELS = 8

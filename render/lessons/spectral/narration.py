@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.algorithms.spectral.splitting import has_gap
-from clusterreel.render.lessons.common import Narrator, say_how_data_is_shown
 from clusterreel.render.lessons.spectral.analysis import Analysis, Rival, Thresholds, Trace
 from clusterreel.render.lessons.spectral.network import MOST_EDGES
 from clusterreel.render.lessons.spectral.shot import Shot
-from clusterreel.render.motion import linear
-from clusterreel.render.script import Priority
-from clusterreel.render.words import Words
+from clusterreel.render.parts.motion import linear
+from clusterreel.render.story.narrator import Narrator, say_how_data_is_shown
+from clusterreel.render.story.script import Priority
+from clusterreel.words import Words
 
 DETAIL, NORMAL, KEY, ANSWER = Priority
 # The lines of the pseudocode that come before the last. Without a solver there are only three.

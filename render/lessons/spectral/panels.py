@@ -4,19 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Ints
 from clusterreel.render.draw.marks import BOLD, Mark, Rects, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.closeup import found
 from clusterreel.render.lessons.spectral.shot import Shot
-from clusterreel.render.motion import between, lerp
+from clusterreel.render.look.style import HUGE, LARGE, SMALL, Style
 from clusterreel.render.parts.chart import Chart, live_chart
 from clusterreel.render.parts.labels import size_bars
+from clusterreel.render.parts.motion import between, lerp
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.style import HUGE, LARGE, SMALL, Style
-from clusterreel.render.words import Words
+from clusterreel.words import Words
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _TALL = 290  # a shorter panel has its reading beside its heading

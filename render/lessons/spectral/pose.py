@@ -8,9 +8,9 @@ from clusterreel.arrays import Floats
 from clusterreel.render.draw.marks import Group, Mark, Rects
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.spectral.network import Focus
-from clusterreel.render.motion import during, lerp
+from clusterreel.render.look.style import Style
+from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.parts.plot import CORNER, Plot
-from clusterreel.render.style import Style
 
 _CLOSE_RADIUS = 13
 _CLOSE_SHARE = 0.37  # of the picture's shorter side, from the focus to its farthest neighbour

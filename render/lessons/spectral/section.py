@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.panels import Panels, step_chart
-from clusterreel.render.story import Section
-from clusterreel.render.words import Words
+from clusterreel.render.story.story import Section
+from clusterreel.words import Words
 
 
 def section(run: Run, analysis: Analysis, panels: Panels, words: Words) -> Section:

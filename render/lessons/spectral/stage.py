@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterreel.algorithms.result import cluster_means
+from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.render.draw.color import WHITE, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments
@@ -17,13 +17,13 @@ from clusterreel.render.lessons.spectral.panels import Panels
 from clusterreel.render.lessons.spectral.pose import Pose
 from clusterreel.render.lessons.spectral.shot import Shot
 from clusterreel.render.lessons.spectral.strip import strip
-from clusterreel.render.memo import remembered
-from clusterreel.render.motion import during, lerp, stagger
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.badges import badges
 from clusterreel.render.parts.labels import tag, time_lapse
+from clusterreel.render.parts.memo import remembered
+from clusterreel.render.parts.motion import during, lerp, stagger
 from clusterreel.render.parts.plot import CORNER, Plot, plot_in
 from clusterreel.render.parts.voronoi import regions
-from clusterreel.render.style import Style
 
 _CROWD = 3_000  # more points than this hide the edges, and leave no room for rings
 _BARE_NODE = 0.5  # of a point's radius

@@ -8,9 +8,9 @@ from clusterreel.render.draw.marks import Group, Mark, Path, Rects, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.spectral.analysis import Analysis, Trace
 from clusterreel.render.lessons.spectral.shot import Shot
-from clusterreel.render.motion import during
+from clusterreel.render.look.style import SMALLEST, Style
+from clusterreel.render.parts.motion import during
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.style import SMALLEST, Style
 
 
 def strip(

@@ -21,7 +21,7 @@ from clusterreel.project.index import GALLERY, index_is_current
 from clusterreel.project.rebuild import ROLES
 from clusterreel.project.status import Status
 from clusterreel.project.verify import Verifier
-from clusterreel.render.settings import FilmSettings
+from clusterreel.render.look.settings import FilmSettings
 
 FLAGSHIPS = ("spectral", "ckmeans", "kmeans")
 PROJECT = Path("reel.toml")

@@ -13,7 +13,7 @@ from clusterreel.errors import InputError, OptionError
 from clusterreel.job import Job, option_names
 from clusterreel.output.settings import OutputSettings
 from clusterreel.progress import Progress
-from clusterreel.render.settings import FilmSettings
+from clusterreel.render.look.settings import FilmSettings
 lazy from clusterreel.lesson import file_suffix
 lazy from clusterreel.render.figures.settings import FigureSettings
 lazy from clusterreel.workers import Workers

@@ -9,13 +9,13 @@ from clusterreel.cli.parser import Parser
 from clusterreel.errors import InputError, flag
 from clusterreel.output.settings import FORMATS, OutputSettings
 from clusterreel.progress import Progress
-from clusterreel.render.settings import FilmSettings
+from clusterreel.render.look.settings import FilmSettings
 lazy from clusterreel.data.builtin import SETS
 lazy from clusterreel.doctor import examine
 lazy from clusterreel.job import built_in_kinds, option_names
 lazy from clusterreel.output.manifest import Manifest
 lazy from clusterreel.render.encode import encode_frames
-lazy from clusterreel.render.words import catalogue_text
+lazy from clusterreel.words import catalogue_text
 
 
 def encode_command(argv: Sequence[str]) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.data.wording import counted, listed
+from clusterreel.words import Wording
 
 STANDARD_INPUT = "-"
 PIPED = "standard input"  # the name of data that came from there
@@ -40,12 +41,12 @@ class Dataset:
     truth_names: tuple[str, ...] = ()
     id_column: str | None = None
     ids: Sequence[str] | None = None  # one for each input row, exactly as typed
-    notes: tuple[str, ...] = ()
+    notes: tuple[Wording, ...] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)  # data options not at their default
 
     def __repr__(self) -> str:
         lines = [f"Dataset of {counted(self.n, 'row')} in {listed(self.columns)}"]
-        return "\n  note: ".join([*lines, *self.notes])
+        return "\n  note: ".join([*lines, *map(str, self.notes)])
 
     @property
     def n(self) -> int:

@@ -4,7 +4,7 @@ import re
 from functools import cache, cached_property
 from pathlib import Path
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.output.manifest import MANIFEST, files_under, subfolders
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.tables import write_labels, write_steps
@@ -15,10 +15,10 @@ from clusterreel.render.encode.source import Cue
 from clusterreel.render.encode.subtitles import srt, vtt
 from clusterreel.workers import Workers
 lazy from clusterreel.render.figures import write_figures, write_handout, write_steps_pdf
-lazy from clusterreel.render.film import Film
+lazy from clusterreel.render.film.film import Film
 lazy from clusterreel.render.report import write_report
 lazy from clusterreel.render.report.pictures import data_uri
-lazy from clusterreel.render.timeline import Span
+lazy from clusterreel.render.story.timeline import Span
 
 GIF_WIDTH = 960
 

@@ -18,10 +18,10 @@ from clusterreel.options import as_typed
 from clusterreel.output.files import sha256_of
 from clusterreel.output.neighbours import imported_neighbours
 from clusterreel.output.settings import OutputSettings
-lazy from clusterreel.algorithms.base import Algorithm
-lazy from clusterreel.algorithms.comparison import Comparison
-lazy from clusterreel.algorithms.run import Run
-lazy from clusterreel.render.settings import FilmSettings
+lazy from clusterreel.algorithms.core.algorithm import Algorithm
+lazy from clusterreel.algorithms.core.comparison import Comparison
+lazy from clusterreel.algorithms.core.run import Run
+lazy from clusterreel.render.look.settings import FilmSettings
 
 # From Python these may hold a value for each row, which a published file must not repeat.
 _PER_ROW = ("truth", "weights")

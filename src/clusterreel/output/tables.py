@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clusterreel.algorithms.result import Result, plain
-from clusterreel.algorithms.step import Step
+from clusterreel.algorithms.core.result import Result, plain
+from clusterreel.algorithms.core.step import Step
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-+=@]")
 _NUMBER = re.compile(r"\s*[-+]\d*[.,]?\d*(?:[eE][-+]?\d+)?\s*")

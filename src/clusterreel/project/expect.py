@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from clusterreel.algorithms.comparison import Comparison
+from clusterreel.algorithms.core.comparison import Comparison
 from clusterreel.options import Options, option
 
 

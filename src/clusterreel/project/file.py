@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from clusterreel.algorithms.comparison import split_entries
+from clusterreel.algorithms.core.comparison import split_entries
 from clusterreel.data.builtin import SETS
 from clusterreel.data.dataset import STANDARD_INPUT
 from clusterreel.errors import InputError, OptionError, suggestion

@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from clusterreel.algorithms.loading import user_file
+from clusterreel.algorithms.core.loading import user_file
 from clusterreel.data.builtin import SETS
 from clusterreel.data.settings import DataSettings
 from clusterreel.errors import InputError
 from clusterreel.job import Job, Specs, make_algorithm
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
-from clusterreel.render.settings import FilmSettings
+from clusterreel.render.look.settings import FilmSettings
 
 ROLES = ("data", "font", "text")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from multiprocessing import current_process
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from clusterreel.threads import usable_cores
 from clusterreel.workers.batch import Batch, Executor

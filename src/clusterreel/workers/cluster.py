@@ -23,7 +23,7 @@ PATIENCE_SECONDS = 60
 class Cluster:
     def __init__(self, address: str) -> None:
         try:
-            connect = Client  # the first use imports it
+            connect: Any = Client  # the first use imports it
         except ImportError:
             raise MachineError("--scheduler needs Dask: pip install distributed.") from None
         try:

@@ -7,10 +7,15 @@ import numpy as np
 lazy from scipy.cluster.hierarchy import linkage
 lazy from scipy.spatial.distance import pdist
 
-from clusterreel.algorithms.base import Algorithm, Flagship
-from clusterreel.algorithms.common import ClusterCount, candidate_ks_on, k_option, k_range_option
-from clusterreel.algorithms.result import cluster_means
-from clusterreel.algorithms.step import Outcome, Step, Steps
+from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
+from clusterreel.algorithms.core.parameters import (
+    ClusterCount,
+    candidate_ks_on,
+    k_option,
+    k_range_option,
+)
+from clusterreel.algorithms.core.result import cluster_means
+from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import InputError, MachineError
 from clusterreel.options import option

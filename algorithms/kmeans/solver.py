@@ -4,13 +4,13 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import Any
 
-from clusterreel.algorithms.common import candidate_ks_on
+from clusterreel.algorithms.core.parameters import candidate_ks_on
+from clusterreel.algorithms.core.step import Outcome, Step
 from clusterreel.algorithms.kmeans.cpu import CpuBackend
 from clusterreel.algorithms.kmeans.lloyd import Backend, Ending, lloyd
 from clusterreel.algorithms.kmeans.search import Search, Trial
 from clusterreel.algorithms.kmeans.tally import Tally
-from clusterreel.algorithms.quality import silhouette
-from clusterreel.algorithms.step import Outcome, Step
+from clusterreel.algorithms.selection.silhouette import silhouette
 from clusterreel.arrays import Floats, read_only
 lazy from clusterreel.algorithms.kmeans import KMeans
 lazy from clusterreel.algorithms.kmeans.gpu import GpuBackend

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from clusterreel.render.motion import during, lerp, smooth
-from clusterreel.render.pacing import Paced, pace
-from clusterreel.render.script import RESULT, Beat, Script
+from clusterreel.render.parts.motion import during, lerp, smooth
+from clusterreel.render.story.pacing import Paced, pace
+from clusterreel.render.story.script import RESULT, Beat, Script
 
 _CAPTION_FADE = 0.17  # seconds
 _LIGHT_GLIDE = 0.25

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clusterreel.algorithms.step import Outcome
+from clusterreel.algorithms.core.step import Outcome
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.threads import in_threads
-lazy from clusterreel.algorithms.quality import Silhouette, adjusted_rand_index, silhouette
+from clusterreel.words import Wording
+lazy from clusterreel.algorithms.selection.agreement import adjusted_rand_index
+lazy from clusterreel.algorithms.selection.silhouette import Silhouette, silhouette
 
 _BLOCK = 2**17  # labels that are counted or renumbered together, within the cache
 
@@ -33,7 +35,7 @@ class Result:
     iterations: int
     converged: bool
     backend: str
-    notes: tuple[str, ...]
+    phrases: tuple[Wording, ...]  # the notes, not yet put into words
     details: Mapping[str, Any]
     labellings: tuple[tuple[str, Ints], ...] = ()  # other labels of the used rows, by name
 
@@ -60,7 +62,7 @@ class Result:
             iterations=outcome.iterations,
             converged=outcome.converged,
             backend=outcome.backend,
-            notes=data.notes + outcome.notes,
+            phrases=data.notes + outcome.notes,
             details={**outcome.details, **per_cluster},
             labellings=outcome.labellings,
         )
@@ -81,6 +83,10 @@ class Result:
     @property
     def columns(self) -> list[str]:
         return list(self.data.columns)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(map(str, self.phrases))
 
     @property
     def noise(self) -> int:

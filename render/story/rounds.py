@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.words import Words
+from clusterreel.words import Words
 
 
 @dataclass(frozen=True)

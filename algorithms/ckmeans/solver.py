@@ -10,8 +10,8 @@ import numpy as np
 from clusterreel.algorithms.ckmeans import bic, bounds, kernels, table
 from clusterreel.algorithms.ckmeans.breaks import roundest_between
 from clusterreel.algorithms.ckmeans.line import Line
-from clusterreel.algorithms.common import ClusterCount, candidate_ks
-from clusterreel.algorithms.step import Outcome, Step, Steps
+from clusterreel.algorithms.core.parameters import ClusterCount, candidate_ks
+from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.arrays import Floats, Ints, read_only
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import OptionError

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from clusterreel.algorithms.result import Result
+from clusterreel.algorithms.core.result import Result
 from clusterreel.render.draw.marks import Mark
 from clusterreel.render.draw.rect import Rect
+from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.script import Script
-from clusterreel.render.style import Style
+from clusterreel.render.story.script import Script
 
 
 class Stage(Protocol):

@@ -6,15 +6,15 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from clusterreel.algorithms.base import Algorithm, Flagship
-from clusterreel.algorithms.loading import find_algorithm
-from clusterreel.algorithms.run import Run, record
-from clusterreel.algorithms.step import Outcome, Step, Steps
+from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
+from clusterreel.algorithms.core.loading import find_algorithm
+from clusterreel.algorithms.core.run import Run, record
+from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.data.settings import DataSettings
 from clusterreel.errors import InputError, OptionError, suggestion
 from clusterreel.options import as_typed
-lazy from clusterreel.algorithms.quality import adjusted_rand_index
+lazy from clusterreel.algorithms.selection.agreement import adjusted_rand_index
 
 FEWEST, MOST = 2, 6
 

@@ -5,14 +5,14 @@ from typing import Literal
 
 import numpy as np
 
-from clusterreel.algorithms.result import cluster_means
+from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.data.notes import swamping_column
 from clusterreel.errors import OptionError, suggestion
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.words import Words
+from clusterreel.render.look.settings import FilmSettings
 from clusterreel.threads import single_threaded_blas
+from clusterreel.words import Words
 
 _GOLDEN = 0.6180339887498949
 _PCA_CELLS = 4_000_000

@@ -3,6 +3,8 @@
 import hashlib
 import sys
 from importlib import import_module
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import get_type_hints
@@ -10,8 +12,8 @@ from typing import get_type_hints
 lazy import cloudpickle
 
 from clusterreel.algorithms import BUILT_IN
-from clusterreel.algorithms.base import Algorithm
-from clusterreel.algorithms.guard import blaming_user_code
+from clusterreel.algorithms.core.algorithm import Algorithm
+from clusterreel.algorithms.core.guard import blaming_user_code
 from clusterreel.errors import InputError, suggestion
 
 
@@ -60,7 +62,8 @@ def _run(path: Path) -> ModuleType:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     name = "clusterreel_user_" + hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:16]
     if name not in sys.modules:
-        module = sys.modules[name] = ModuleType(name)
+        loader = SourceFileLoader(name, str(path))  # through which tracebacks find its lines
+        module = sys.modules[name] = module_from_spec(ModuleSpec(name, loader))
         module.__file__ = str(path)
         # As with a script, the file may import its neighbours.
         sys.path.append(str(path.resolve().parent))

@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from clusterreel.algorithms.result import cluster_means
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.result import cluster_means
+from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import OptionError
 from clusterreel.render.draw.color import Color, legible, rgb
 from clusterreel.render.draw.typeface import Typeface, typeface
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.theme import PAPER, THEMES, Theme
-from clusterreel.render.words import Words
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.theme import PAPER, THEMES, Theme
+from clusterreel.words import Words
 
 # Text sizes in layout units, which are pixels at 1080p.
 SMALLEST, SMALL, BODY, LARGE, HUGE = 22, 24, 28, 34, 46

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from clusterreel.render.script import Passage
+from clusterreel.render.story.script import Passage
 
 CHARACTERS_A_SECOND = 15
 SHORTEST, LONGEST = 30.0, 90.0  # seconds, the range of a natural length

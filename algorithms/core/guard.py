@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from clusterreel.algorithms.step import Outcome, Step, Steps
+from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import ClusterreelError, InputError
-lazy from clusterreel.algorithms.base import Algorithm
+lazy from clusterreel.algorithms.core.algorithm import Algorithm
 
 
 @contextmanager

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from clusterreel.algorithms.result import Result
-from clusterreel.algorithms.run import Run
-from clusterreel.render.script import Priority, Script
-from clusterreel.render.view import View
-from clusterreel.render.words import Words
+from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.core.run import Run
+from clusterreel.render.parts.view import View
+from clusterreel.render.story.script import Priority, Script
+from clusterreel.words import Words
 
 _LONGEST_NAME = 40
 _NAMED_SIZES = 5

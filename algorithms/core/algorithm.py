@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from clusterreel.algorithms.common import required_k
-from clusterreel.algorithms.result import Result
-from clusterreel.algorithms.run import Run, drain, record
-from clusterreel.algorithms.step import Steps
+from clusterreel.algorithms.core.parameters import required_k
+from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.core.run import Run, drain, record
+from clusterreel.algorithms.core.step import Steps
 from clusterreel.arrays import Floats
 from clusterreel.data import load
 from clusterreel.data.dataset import Dataset, Needs

@@ -29,6 +29,32 @@ def catalogue_text() -> str:
     return "\n".join(part.read_text("utf-8") for part in ordered if part.name.endswith(".toml"))
 
 
+class Phrase:
+    """A key of the catalogue with its values, put into words only where it is shown.
+
+    A value may be another phrase, or a tuple, which becomes a list in a sentence.
+    """
+
+    def __init__(self, key: str, /, **values: Any) -> None:
+        self.key, self.values = key, frozendict(values)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Phrase) and (self.key, self.values) == (other.key, other.values)
+
+    def __hash__(self) -> int:
+        return hash((self.key, self.values))
+
+    def __repr__(self) -> str:
+        return f"Phrase({self.key!r}, **{dict(self.values)!r})"
+
+    def __str__(self) -> str:
+        return Words().say(self)
+
+
+# Plain text is a user's own, or comes from a user's algorithm, and is shown as it is.
+type Wording = Phrase | str
+
+
 class Words:
     """Call it with a key and the values of the placeholders. `count` chooses a plural form."""
 
@@ -61,10 +87,17 @@ class Words:
         def filled(match: re.Match[str]) -> str:
             if match[1] is None:
                 return match[0][0]
-            value = values[match[1]]
-            return self.number(value) if isinstance(value, Real) else str(value)
+            return self.say(values[match[1]])
 
         return _PLACEHOLDER.sub(filled, entry)
+
+    def say(self, value: Any) -> str:
+        """A phrase, a number, a tuple of such, or plain text, as it stands in a sentence."""
+        if isinstance(value, Phrase):
+            return self(value.key, **value.values)
+        if isinstance(value, tuple):
+            return self.join([self.say(item) for item in value])
+        return self.number(value) if isinstance(value, Real) else str(value)
 
     def __contains__(self, key: str) -> bool:
         return key in self.entries

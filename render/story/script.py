@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
-from clusterreel.render.motion import linear, smooth
+from clusterreel.render.parts.motion import linear, smooth
 
 RESULT = "result"
 

@@ -6,21 +6,21 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from clusterreel.algorithms.run import Run
+from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Bytes
-from clusterreel.render import furniture
 from clusterreel.render.draw.compositor import Window
 from clusterreel.render.draw.marks import Group, Mark
 from clusterreel.render.draw.painter import Box, PixelPainter
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.layout import PADDING, SHORT_SIDE, Layout
+from clusterreel.render.film import frame
+from clusterreel.render.film.layout import PADDING, SHORT_SIDE, Layout
 from clusterreel.render.lessons import story_of
-from clusterreel.render.memo import remembered
-from clusterreel.render.script import RESULT
-from clusterreel.render.settings import FilmSettings
-from clusterreel.render.story import Section
-from clusterreel.render.style import Style
-from clusterreel.render.timeline import Moment, Timeline
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.style import Style
+from clusterreel.render.parts.memo import remembered
+from clusterreel.render.story.script import RESULT
+from clusterreel.render.story.story import Section
+from clusterreel.render.story.timeline import Moment, Timeline
 
 BLEED = 7  # how far a part of the frame may draw outside its rectangle
 
@@ -82,15 +82,15 @@ class Film:
         chapters = [chapter.text for chapter in self.timeline.chapters]
         heading = self.title, self.data_name, self.facts
         parts: dict[str, tuple[Callable[[Moment], Any], Callable[[Any, Rect], Sequence[Mark]]]] = {
-            "title": (lambda now: None, lambda _, rect: furniture.heading(*heading, rect, style)),
+            "title": (lambda now: None, lambda _, rect: frame.heading(*heading, rect, style)),
             "rail": (
                 lambda now: (now.chapter, now.progress),
-                lambda at, rect: furniture.rail(chapters, at[0], at[1], rect, style),
+                lambda at, rect: frame.rail(chapters, at[0], at[1], rect, style),
             ),
             "stage": (lambda now: now.shot, lambda shot, rect: self.stage.draw(shot, rect, style)),
             "code": (
                 lambda now: now.light,
-                lambda light, rect: furniture.pseudocode(self.code, light, rect, style),
+                lambda light, rect: frame.pseudocode(self.code, light, rect, style),
             ),
             "panel": (lambda now: now.shot, self._panel),
             "caption": (
@@ -120,11 +120,11 @@ class Film:
 
     def _panel(self, shot: Any, rect: Rect) -> list[Mark]:
         inside = rect.inset(PADDING, 22 if rect.height > 330 else 14)
-        return [furniture.card(rect, self.style), *self.stage.panel(shot, inside, self.style)]
+        return [frame.card(rect, self.style), *self.stage.panel(shot, inside, self.style)]
 
     @remembered
     def _caption(self, text: str, rect: Rect) -> list[Mark]:
-        return furniture.caption(text, rect, self.style)
+        return frame.caption(text, rect, self.style)
 
     def _check_glyphs(self) -> None:
         """Refuse now, and not in mid-film, any of the user's text that the font cannot draw."""

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from clusterreel.algorithms.guard import guarded
-from clusterreel.algorithms.result import Result
-from clusterreel.algorithms.step import Step, Steps
+from clusterreel.algorithms.core.guard import guarded
+from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.core.step import Step, Steps
 from clusterreel.data.dataset import Dataset
-lazy from clusterreel.algorithms.base import Algorithm
+lazy from clusterreel.algorithms.core.algorithm import Algorithm
 
 # Past this many bytes, a run keeps only statistics and `Run.states` replays it.
 STATE_BUDGET = 256 * 2**20

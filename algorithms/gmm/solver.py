@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from clusterreel.algorithms.common import candidate_ks_on
+from clusterreel.algorithms.core.parameters import candidate_ks_on
+from clusterreel.algorithms.core.step import Outcome, Step
 from clusterreel.algorithms.gmm import em
 from clusterreel.algorithms.gmm.mixture import Mixture, Sample
 from clusterreel.algorithms.gmm.space import Space
 from clusterreel.algorithms.gmm.starts import Start, around, best_start
-from clusterreel.algorithms.step import Outcome, Step
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import InputError, OptionError

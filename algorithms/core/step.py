@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from clusterreel.arrays import Floats, Ints
+from clusterreel.words import Wording
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -34,7 +35,7 @@ class Outcome:
     iterations: int = 0
     converged: bool = True
     backend: str = "cpu"
-    notes: tuple[str, ...] = ()
+    notes: tuple[Wording, ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)  # more keys of result.json
     per_cluster: Mapping[str, Any] = field(default_factory=dict)  # more keys, indexed by cluster id
     labellings: tuple[tuple[str, Ints], ...] = ()  # more columns of labels.csv: name, (n,) labels

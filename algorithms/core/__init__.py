@@ -1,0 +1,1 @@
+"""What every algorithm is: its options, its steps, a run and a result."""

@@ -1,0 +1,1 @@
+"""Judging clusterings and choosing between them. Arrays in, numbers out."""

@@ -1,0 +1,1 @@
+"""A story laid out in a frame and in time."""

@@ -1,0 +1,1 @@
+"""How pictures look: themes, the style of a run, and the settings of a film."""

@@ -1,0 +1,1 @@
+"""What a lesson is made of: a script, its timing, a narrator and a stage."""
