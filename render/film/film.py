@@ -19,7 +19,7 @@ from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.story.script import RESULT
-from clusterreel.render.story.story import Section
+from clusterreel.render.story.section import Section
 from clusterreel.render.story.timeline import Moment, Timeline
 
 BLEED = 7  # how far a part of the frame may draw outside its rectangle

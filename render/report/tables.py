@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from clusterreel.render.story.story import Table
+from clusterreel.render.story.section import Table
 
 _MOST_ROWS = 200
 _MOST_COLUMNS = 16

@@ -13,7 +13,7 @@ from clusterreel.render.lessons.ckmeans.answer import in_full
 from clusterreel.render.lessons.ckmeans.finale import Finale, verdict
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.story.story import Section, Table
+from clusterreel.render.story.section import Section, Table
 from clusterreel.words import Words
 
 FORMULA = (

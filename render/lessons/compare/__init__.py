@@ -15,7 +15,8 @@ from clusterreel.render.parts.view import View
 from clusterreel.render.story.narrator import say_how_data_is_shown
 from clusterreel.render.story.pacing import reading_time
 from clusterreel.render.story.script import Priority, Script
-from clusterreel.render.story.story import Section, Story, Table
+from clusterreel.render.story.section import Section, Table
+from clusterreel.render.story.story import Story
 from clusterreel.words import Words
 
 _RACE_SECONDS = 22

@@ -13,7 +13,7 @@ from clusterreel.render.parts.plot import CORNER, Plot
 from clusterreel.render.parts.recolor import narrowed
 from clusterreel.render.parts.text import fitted, wrapped
 from clusterreel.render.parts.view import View
-from clusterreel.render.story.story import Table
+from clusterreel.render.story.section import Table
 from clusterreel.words import Words
 
 _ROOMY = 1200  # a narrower board leaves out the pictures and the minor columns

@@ -8,7 +8,7 @@ from clusterreel.algorithms.core.run import Run
 from clusterreel.algorithms.dbscan import DBSCAN
 from clusterreel.render.lessons.dbscan.analysis import Analysis
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.story.story import Section
+from clusterreel.render.story.section import Section
 from clusterreel.words import Words
 
 FORMULA = r"x \text{ is core} \iff |\{ y : \| x - y \| \le \varepsilon \}| \ge \text{min samples}"

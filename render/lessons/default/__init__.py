@@ -2,15 +2,15 @@
 
 import re
 from functools import partial
-from inspect import cleandoc
 
 from clusterreel.algorithms.core.run import Run
-from clusterreel.render.lessons.default.analysis import Analysis, analyse
+from clusterreel.render.lessons.default.analysis import analyse
+from clusterreel.render.lessons.default.section import section
 from clusterreel.render.lessons.default.stage import DefaultStage, Shot
 from clusterreel.render.lessons.default.story import write_script
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
-from clusterreel.render.story.story import Picture, Section, Story
+from clusterreel.render.story.story import Picture, Story
 from clusterreel.words import Words
 
 _MOST_LINES = 7
@@ -32,7 +32,7 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
         facts=options[:2],
         script=write_script(run, analysis, list(lines), style),
         stage=DefaultStage(analysis),
-        section=partial(_section, run, analysis),
+        section=partial(section, run, analysis),
         code=list(lines.values())[:_MOST_LINES],
         picture_of=partial(_picture_of, run, settings, words),
     )
@@ -55,9 +55,3 @@ def _picture_of(run: Run, settings: FilmSettings, words: Words, step: int) -> Pi
 
 def _lower_word(match: re.Match[str]) -> str:
     return f" {match[1].lower()}"
-
-
-def _section(run: Run, analysis: Analysis) -> Section:
-    kind = type(run.algorithm)
-    paragraphs = cleandoc(kind.__doc__ or "").split("\n\n") if kind.summary() else []
-    return Section(method=[" ".join(text.split()) for text in paragraphs], charts=analysis.charts)

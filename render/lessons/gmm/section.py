@@ -8,7 +8,7 @@ from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.gmm.analysis import SURE, Analysis
 from clusterreel.render.look.style import Style
 from clusterreel.render.story.rounds import Rounds
-from clusterreel.render.story.story import Section, Table
+from clusterreel.render.story.section import Section, Table
 
 FORMULA = r"\log L = \sum_{i=1}^{n} \log \sum_{j=1}^{k} \pi_j \, N(x_i \mid \mu_j, \Sigma_j)"
 REFERENCE = (

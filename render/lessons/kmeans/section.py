@@ -5,7 +5,7 @@ from dataclasses import replace
 from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.kmeans.analysis import Analysis, chart_by_k
 from clusterreel.render.story.rounds import Rounds
-from clusterreel.render.story.story import Section, Table
+from clusterreel.render.story.section import Section, Table
 from clusterreel.words import Words
 
 FORMULA = r"\text{inertia} = \sum_{j=1}^{k} \sum_{x \in C_j} \| x - \mu_j \|^2"

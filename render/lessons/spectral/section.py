@@ -7,7 +7,7 @@ import numpy as np
 from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.panels import Panels, step_chart
-from clusterreel.render.story.story import Section
+from clusterreel.render.story.section import Section
 from clusterreel.words import Words
 
 
