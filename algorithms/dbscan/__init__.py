@@ -12,6 +12,7 @@ from clusterreel.algorithms.numerics.rounding import rounding_step
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.options import option
+from clusterreel.words import Phrase
 lazy from clusterreel.algorithms.dbscan.search import Growth, crowded, grow, kth_nearest
 lazy from clusterreel.algorithms.dbscan.tree import build_tree
 
@@ -121,24 +122,14 @@ def _spread(growth: Growth, core: Ints, labels: Ints, waves: Ints) -> Iterator[S
 
 def _notes(
     asked: DBSCAN, n: int, clustered: int, enough: int, eps: float, suggested: float, widened: bool
-) -> tuple[str, ...]:
+) -> tuple[Phrase, ...]:
+    values = {"n": n, "enough": enough, "eps": f"{eps:g}", "suggested": f"{suggested:g}"}
     if enough > n:
-        return (f"Every point is noise: min_samples is {enough:,}, above the {n:,} in the data.",)
-    if not clustered:
-        return (
-            f"Every point is noise: none has {enough:,} points within eps = {eps:g}. Raise eps "
-            f"(the k-distance curve suggests {suggested:g}) or lower min_samples.",
-        )
-    if asked.eps is not None:
+        name = "too_few"
+    elif not clustered:
+        name = "all_noise"
+    elif asked.eps is not None:
         return ()
-    if widened:
-        return (
-            f"eps = {eps:g} reaches across one step of a rounded column. The k-distance curve for "
-            f"min_samples = {enough:,} gives less, which would keep each of its values apart.",
-        )
-    if eps == 0:
-        return (
-            "Most points repeat, so the k-distance curve suggests eps = 0 and only equal points "
-            "are neighbours. Set eps to join different ones.",
-        )
-    return (f"eps = {eps:g} was read from the k-distance curve for min_samples = {enough:,}.",)
+    else:
+        name = "widened" if widened else "repeats" if eps == 0 else "suggested"
+    return (Phrase(f"dbscan.note.{name}", **values),)

@@ -19,6 +19,7 @@ from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import InputError, MachineError
 from clusterreel.options import option
+from clusterreel.words import Phrase
 
 MAX_POINTS = 20_000  # two copies of all the pairwise distances take 3.2 GB
 _REPORTED_HEIGHTS = 30
@@ -60,9 +61,9 @@ class Hierarchical(Algorithm):
         yield Step("cut", labels, stats={"clusters": k})
         notes = []
         if len(ks) > 1:
-            notes.append(f"Chose k = {k}, the widest gap in the tree for k up to {ks[-1]}.")
+            notes.append(Phrase("hierarchical.note.chose", k=k, most=ks[-1]))
         if k > 1 and gap(tree, k) == 0:
-            notes.append(f"Merges tie at the cut, so other sets of {k} clusters are as valid.")
+            notes.append(Phrase("hierarchical.note.tied", k=k))
         heights = tree[::-1, 2][: max(_REPORTED_HEIGHTS, k)]
         return Outcome(
             labels,
