@@ -1,9 +1,11 @@
 BIN := .venv/bin
+# Nothing is compiled but pycairo, which has no wheel for Linux or macOS.
+INSTALL := $(BIN)/python -m pip install --quiet --only-binary :all: --no-binary pycairo
 PACKAGING := pyproject.toml setup.py
 # Within a container's CPU quota, which pytest's own count ignores.
 CORES = $$($(BIN)/python -c 'from clusterreel.threads import usable_cores; print(usable_cores())')
 
-.PHONY: install demo test lint types wheel bench pins system-packages test-packages
+.PHONY: install demo test lint types wheel bench pins python system-packages test-packages
 
 install: .venv/installed
 
@@ -28,27 +30,31 @@ bench: install
 	$(BIN)/python -m benchmarks
 
 # Keeps the versions already pinned. To move them: make pins UPGRADE=--upgrade
-PIN = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.15 \
+PIN = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version $$(cat .python-version) \
 	--no-header --no-annotate $(UPGRADE)
 pins: | $(BIN)/python
-	$(BIN)/python -m pip install --quiet uv
+	$(INSTALL) uv
 	$(PIN) --extra dev --output-file requirements/test.txt
 	$(PIN) --constraints requirements/test.txt --output-file requirements/run.txt
 
-system-packages:
+python:
+	@bash scripts/find-python.sh >/dev/null
+
+system-packages: python
 	@bash scripts/system-packages.sh run
 
 test-packages: .venv/installed-for-tests
 	@bash scripts/system-packages.sh test
 
 $(BIN)/python: | system-packages
-	@bash scripts/create-venv.sh
+	@# Half a .venv would pass for a whole one on the next run.
+	"$$(bash scripts/find-python.sh)" -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/installed: requirements/run.txt $(PACKAGING) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --requirement $< --editable .
+	$(INSTALL) --requirement $< --editable .
 	@$(BIN)/python -m compileall -q src algorithms render
 	@touch $@
 
 .venv/installed-for-tests: requirements/test.txt .venv/installed
-	$(BIN)/python -m pip install --quiet --requirement $<
+	$(INSTALL) --requirement $<
 	@touch $@

@@ -1,7 +1,9 @@
 """python -m benchmarks [KEY ...]: time us and the peers in turn, and write the table in docs."""
 
 import argparse
+import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +18,7 @@ HEADER = (
     "| Work | Ours | Peak memory | Against | Theirs | Peak memory | Ratio | Target |\n"
     "| --- | ---: | ---: | --- | ---: | ---: | ---: | --- |\n"
 )
+PEERS_VERSION = "3.14"  # Manim, fastcluster and genieclust have no build for 3.15
 SLOW_PEER_SECONDS = 30  # a peer that takes longer than this runs only once
 
 
@@ -37,9 +40,19 @@ def main() -> None:
 
 def _install_peers() -> None:
     if not (PEERS / "python").exists():
-        subprocess.run([sys.executable, "-m", "venv", PEERS.parent], check=True)
+        subprocess.run([_peers_python(), "-m", "venv", PEERS.parent], check=True)
     pip = [PEERS / "python", "-m", "pip", "install", "--quiet", "-r", HERE / "peers.txt"]
     subprocess.run(pip, check=True)
+
+
+def _peers_python() -> str:
+    """The first that runs, since a version manager's shim may refuse in this folder."""
+    named = os.environ.get("PEERS_PYTHON")
+    found = (shutil.which(named or f"python{PEERS_VERSION}", path=p) for p in os.get_exec_path())
+    for python in filter(None, found):
+        if not subprocess.run([python, "-V"], capture_output=True).returncode:
+            return python
+    sys.exit(f"The peers need Python {PEERS_VERSION}: install it, or name it with PEERS_PYTHON=.")
 
 
 def _time(case: Case, repeats: int) -> tuple[list[Timing], list[Timing]]:

@@ -6,8 +6,13 @@ set -euo pipefail
 has_chromium_package() { ! grep -qsE '^ID(_LIKE)?=.*ubuntu' /etc/os-release; }
 
 case "$1" in
-run) wanted=(gcc libc6-dev pkg-config python3-venv python3-dev libcairo2-dev
-    mesa-vulkan-drivers libvulkan1) ;;
+run)
+    wanted=(gcc libc6-dev pkg-config libcairo2-dev mesa-vulkan-drivers libvulkan1)
+    # Only the system's own Python keeps its headers and venv in packages of their own.
+    where='import sys; print(sys.base_prefix, "python%d.%d" % sys.version_info[:2])'
+    read -r prefix python < <("$(bash scripts/find-python.sh)" -c "$where")
+    if [[ $prefix == /usr ]]; then wanted+=("$python-venv" "$python-dev"); fi
+    ;;
 test)
     wanted=(poppler-utils librsvg2-bin)
     if ! command -v chromium >/dev/null && has_chromium_package; then wanted+=(chromium); fi

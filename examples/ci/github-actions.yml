@@ -15,10 +15,10 @@ jobs:
   build:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
+          python-version: "3.15"
           cache: pip
       - name: Install clusterreel
         run: |
@@ -27,7 +27,7 @@ jobs:
           pip install --requirement requirements.txt
       # Builds go by content, so with the last build restored only changed lessons are rendered.
       # The cache holds the per-row files: leave this step out if they must not be stored.
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: lessons
           key: lessons-${{ github.sha }}
@@ -46,7 +46,7 @@ jobs:
             index.html summary.md $current | tar -x -C public
       - name: Keep the reports
         if: ${{ !cancelled() && hashFiles('public/summary.md') != '' }}
-        uses: actions/upload-pages-artifact@v4
+        uses: actions/upload-pages-artifact@v5
         with:
           path: public
           retention-days: 14
@@ -63,4 +63,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -2,7 +2,7 @@
 # requirements.txt there names clusterreel; docs/ci.md shows how.
 lessons:
   stage: build
-  image: python:3.12-bookworm
+  image: python:3.15
   # Builds go by content, so with the last build restored only changed lessons are rendered.
   # The cache holds the per-row files: leave it out if they must not be stored.
   cache:

@@ -17,8 +17,7 @@ lazy from clusterreel.data.dataset import Dataset
 lazy from clusterreel.errors import ClusterreelError, InputError, MachineError, OptionError
 lazy from clusterreel.lesson import Lesson
 lazy from clusterreel.options import option
-
-__version__ = "0.1.0"
+lazy from clusterreel.version import __version__ as __version__
 
 __all__ = [
     "DBSCAN",

@@ -18,7 +18,7 @@ def lazy_names(path):
 def test_every_public_name_loads():
     starred = {}
     exec("from clusterreel import *", starred)
-    assert starred.keys() - {"__builtins__"} == lazy_names(Path(cr.__file__))
+    assert starred.keys() - {"__builtins__"} == lazy_names(Path(cr.__file__)) - {"__version__"}
     assert all(callable(starred[name]) for name in cr.__all__)
 
 
