@@ -24,9 +24,7 @@ _SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
 
 def catalogue_text() -> str:
     """The whole catalogue as one TOML document, with the shared wording first."""
-    parts = (files("clusterreel.templates") / "text").iterdir()
-    ordered = sorted(parts, key=lambda part: (part.name != "film.toml", part.name))
-    return "\n".join(part.read_text("utf-8") for part in ordered if part.name.endswith(".toml"))
+    return "\n".join(map(_file_text, _file_names()))
 
 
 class Phrase:
@@ -59,7 +57,7 @@ class Words:
     """Call it with a key and the values of the placeholders. `count` chooses a plural form."""
 
     def __init__(self, overrides: Mapping[str, Entry] | None = None) -> None:
-        self.entries = {**_defaults(), **(overrides or {})}
+        self._overrides = dict(overrides or {})
         self.language = self("language.code")
         marks = {",": self("language.thousands"), ".": self("language.decimal"), "-": "−"}
         self._marks = str.maketrans(marks)
@@ -79,8 +77,14 @@ class Words:
         words._plural_form(1)  # an unknown language fails here, and not in mid-film
         return words
 
+    @property
+    def entries(self) -> dict[str, Entry]:
+        """The whole catalogue, by key."""
+        return {k: e for name in _file_names() for k, e in _file(name).items()} | self._overrides
+
     def __call__(self, key: str, /, **values: Any) -> str:
-        entry = self.entries[key]
+        if (entry := self._overrides.get(key, _default(key))) is None:
+            raise KeyError(key)
         if not isinstance(entry, str):
             entry = entry.get(self._plural_form(values["count"]), entry["other"])
 
@@ -100,7 +104,7 @@ class Words:
         return self.number(value) if isinstance(value, Real) else str(value)
 
     def __contains__(self, key: str) -> bool:
-        return key in self.entries
+        return _default(key) is not None
 
     def number(self, value: Any, digits: int = 3) -> str:
         """A whole number in full; any other to its units, or to `digits` significant digits."""
@@ -160,8 +164,25 @@ class Words:
 
 
 @cache
-def _defaults() -> dict[str, Entry]:
-    return dict(_entries(tomllib.loads(catalogue_text())))
+def _default(key: str) -> Entry | None:
+    """The file named by the key's first part is tried first, so that a note parses few others."""
+    names = sorted(_file_names(), key=lambda name: name != key.partition(".")[0] + ".toml")
+    return next((_file(name)[key] for name in names if key in _file(name)), None)
+
+
+@cache
+def _file_names() -> list[str]:
+    names = (part.name for part in (files("clusterreel.templates") / "text").iterdir())
+    return sorted((n for n in names if n.endswith(".toml")), key=lambda n: (n != "film.toml", n))
+
+
+def _file_text(name: str) -> str:
+    return (files("clusterreel.templates") / "text" / name).read_text("utf-8")
+
+
+@cache
+def _file(name: str) -> dict[str, Entry]:
+    return dict(_entries(tomllib.loads(_file_text(name))))
 
 
 def _entries(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -182,13 +203,13 @@ def _placeholders(entry: Entry) -> set[str]:
 
 
 def _check(key: str, entry: Any) -> None:
-    if key not in (defaults := _defaults()):
-        raise OptionError("text", f"has an unknown key {key!r}.{suggestion(key, defaults)}")
+    if (default := _default(key)) is None:
+        raise OptionError("text", f"has an unknown key {key!r}.{suggestion(key, Words().entries)}")
     if not all(isinstance(form, str) for form in _forms(entry)):
         raise OptionError("text", f"must give {key!r} as text in quotes.")
     if isinstance(entry, dict) and "other" not in entry:
         raise OptionError("text", f"must give {key!r} a plural form named 'other'.")
-    allowed = _placeholders(defaults[key])
+    allowed = _placeholders(default)
     if unknown := sorted(_placeholders(entry) - allowed):
         known = ", ".join(f"{{{name}}}" for name in sorted(allowed)) or "none"
         raise OptionError("text", f"uses {{{unknown[0]}}} in {key!r}, which has only: {known}.")

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from films.support import assert_well_laid_out, assert_well_paced, film_of, said
 
@@ -61,6 +64,14 @@ def test_a_translation_has_its_own_plurals_numbers_and_pace(text_file):
 def test_a_mistake_in_the_file_is_named(text_file, text, message):
     with pytest.raises(cr.OptionError, match=message):
         Words.load(text_file(text))
+
+
+def test_a_phrase_parses_only_its_own_file_and_the_shared_one():
+    code = (
+        "from clusterreel import words; print(words.Phrase('kmeans.title'), "
+        "words._file.cache_info().currsize)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "k-means 2\n"
 
 
 def test_numbers():
