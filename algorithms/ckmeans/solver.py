@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -15,6 +16,7 @@ from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.arrays import Floats, Ints, read_only
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import OptionError
+from clusterreel.words import Phrase
 
 MAX_TABLE_CELLS = 500_000_000  # four bytes each
 
@@ -89,7 +91,7 @@ def solve(data: Dataset, k: ClusterCount, k_range: tuple[int, int]) -> Steps:
         "distinct": size,
         **work,
     }
-    notes = _notes(data, line, chosen, tried) if scores else ()
+    notes = tuple(_notes(data, line, chosen, tried)) if scores else ()
     return Outcome(
         labels, centers, objective, len(cuts), notes=notes, details=details, per_cluster=per_cluster
     )
@@ -134,13 +136,9 @@ def _clusters(
     return labels, lower + offsets, {name: array.tolist() for name, array in measures.items()}
 
 
-def _notes(data: Dataset, line: Line, chosen: int, tried: range) -> tuple[str, ...]:
+def _notes(data: Dataset, line: Line, chosen: int, tried: range) -> Iterator[Phrase]:
     """What a user should know about an automatic choice of k."""
-    notes = []
     if len(tried) > 1 and chosen == tried[-1] < len(line):
-        notes.append(f"BIC chose k = {chosen}, the largest tried. A wider k range may do better.")
+        yield Phrase("note.ckmeans.largest", k=chosen)
     if line.weighted and (total := line.weights.sum()) < line.counts.sum():
-        notes.append(
-            f"BIC counts the weights as {total:.4g} observations, fewer than the {data.n:,} rows."
-        )
-    return tuple(notes)
+        yield Phrase("note.ckmeans.light", total=f"{total:.4g}", rows=data.n)

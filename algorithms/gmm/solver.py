@@ -11,17 +11,18 @@ from clusterreel.algorithms.core.parameters import candidate_ks_on
 from clusterreel.algorithms.core.step import Outcome, Step
 from clusterreel.algorithms.gmm import em
 from clusterreel.algorithms.gmm.mixture import Mixture, Sample
+from clusterreel.algorithms.gmm.options import MixtureOptions
 from clusterreel.algorithms.gmm.space import Space
 from clusterreel.algorithms.gmm.starts import Start, around, best_start
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import InputError, OptionError
-lazy from clusterreel.algorithms.gmm import GaussianMixture
+from clusterreel.words import Phrase
 
 MAX_COVARIANCE_CELLS = 4_000_000  # k × columns²
 
 
-def solve(options: GaussianMixture, data: Dataset) -> Generator[Step, None, Outcome]:
+def solve(options: MixtureOptions, data: Dataset) -> Generator[Step, None, Outcome]:
     n, d = data.points.shape
     ks = _candidates(options, data)
     space = Space.of(data.points)
@@ -32,7 +33,7 @@ def solve(options: GaussianMixture, data: Dataset) -> Generator[Step, None, Outc
         return 2 * space.log_likelihood(merit, n) - cost
 
     details: dict[str, Any] = {}
-    notes: list[str] = []
+    notes: list[Phrase] = []
     if options.k == "auto":
         scores: dict[int, float] = {}
         for k in ks:
@@ -88,7 +89,7 @@ def _column_units(data: Dataset) -> Floats:
     return units
 
 
-def _candidates(options: GaussianMixture, data: Dataset) -> range:
+def _candidates(options: MixtureOptions, data: Dataset) -> range:
     ks = candidate_ks_on(options.k, options.k_range, data.points)
     d = data.points.shape[1]
     if ks[-1] * d * d > MAX_COVARIANCE_CELLS:
@@ -99,7 +100,7 @@ def _candidates(options: GaussianMixture, data: Dataset) -> range:
     return ks
 
 
-def _start(options: GaussianMixture, data: Dataset, space: Space, sample: Sample, k: int) -> Start:
+def _start(options: MixtureOptions, data: Dataset, space: Space, sample: Sample, k: int) -> Start:
     if isinstance(options.init, str):
         count = options.restarts or (1 if options.init == "random" else 10)
         return best_start(
@@ -117,7 +118,7 @@ def _start(options: GaussianMixture, data: Dataset, space: Space, sample: Sample
 
 
 def _watched(
-    options: GaussianMixture, space: Space, sample: Sample, start: Mixture
+    options: MixtureOptions, space: Space, sample: Sample, start: Mixture
 ) -> Generator[Step, None, em.Round]:
     def step(phase: str, now: em.Round, **stats: float) -> Step:
         likelihood = space.log_likelihood(now.expectation.log_likelihood, sample.n)
@@ -145,27 +146,17 @@ def _watched(
     return last
 
 
-def _choice_notes(ks: range, k: int) -> Iterator[str]:
+def _choice_notes(ks: range, k: int) -> Iterator[Phrase]:
     if len(ks) > 1:
-        yield f"Chose k = {k}, which has the highest BIC of {ks[0]} to {ks[-1]}."
+        yield Phrase("note.gmm.chose", k=k, low=ks[0], high=ks[-1])
         if k == ks[-1]:
-            yield "That is the largest k tried, so a wider range may find a better one."
+            yield Phrase("note.k.largest")
 
 
-def _run_notes(end: em.Round, collapsed: int, unused: int) -> Iterator[str]:
-    def components(count: int) -> str:
-        return "One component" if count == 1 else f"{count:,} components"
-
+def _run_notes(end: em.Round, collapsed: int, unused: int) -> Iterator[Phrase]:
     if collapsed:
-        yield (
-            f"{components(collapsed)} collapsed onto points that have no width in "
-            "some direction. A floor on the variance kept the run going, and it inflates the "
-            "log-likelihood. A smaller k may suit the data better."
-        )
+        yield Phrase("note.gmm.collapsed", count=collapsed)
     if unused:
-        yield (
-            f"{components(unused)} ended as the likeliest for no point, so there are fewer "
-            "clusters than components, and their weights add up to less than 1."
-        )
+        yield Phrase("note.gmm.unused", count=unused)
     if not end.converged:
-        yield f"EM had not settled at the limit of round {end.number:,}."
+        yield Phrase("note.gmm.capped", round=end.number)

@@ -11,6 +11,7 @@ from clusterreel.algorithms.kmeans.nearest import nearest_centers
 from clusterreel.algorithms.kmeans.shader import DOUBT, Doubts, Shader
 from clusterreel.algorithms.kmeans.tally import Tally
 from clusterreel.arrays import Floats, Ints, read_only
+from clusterreel.words import Phrase
 
 # Inertia is a difference of two large sums. Below this share of them, it is measured directly.
 _CANCELLATION = 1e-5
@@ -98,13 +99,13 @@ class GpuBackend:
             "rechecked": self._rechecked_share(),
         }
 
-    def notes(self) -> Iterator[str]:
+    def notes(self) -> Iterator[Phrase]:
         if self._device.is_software:
-            yield f"The shader ran on a software adapter, {self._device.name}, not a graphics card."
+            yield Phrase("note.gpu.software", adapter=self._device.name)
         if (share := self._rechecked_share()) >= _NOTABLE_SHARE:
-            yield f"{share:.0%} of assignments were too close for float32, so the CPU settled them."
+            yield Phrase("note.gpu.rechecked", percent=round(100 * share))
         if self._summed_on_host:
-            yield "The clusters are tiny beside the gaps between them, so the CPU redid some sums."
+            yield Phrase("note.gpu.summed")
 
     def _rechecked_share(self) -> float:
         return self._rechecked / (self._rounds * len(self.points))

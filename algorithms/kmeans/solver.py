@@ -8,11 +8,12 @@ from clusterreel.algorithms.core.parameters import candidate_ks_on
 from clusterreel.algorithms.core.step import Outcome, Step
 from clusterreel.algorithms.kmeans.cpu import CpuBackend
 from clusterreel.algorithms.kmeans.lloyd import Backend, Ending, lloyd
+from clusterreel.algorithms.kmeans.options import KMeansOptions
 from clusterreel.algorithms.kmeans.search import Search, Trial
 from clusterreel.algorithms.kmeans.tally import Tally
 from clusterreel.algorithms.selection.silhouette import silhouette
 from clusterreel.arrays import Floats, read_only
-lazy from clusterreel.algorithms.kmeans import KMeans
+from clusterreel.words import Phrase
 lazy from clusterreel.algorithms.kmeans.gpu import GpuBackend
 
 _MOST_SEED_STEPS = 50
@@ -21,7 +22,7 @@ _NO_STRUCTURE, _WEAK_STRUCTURE = 0.25, 0.5
 
 
 def solve(
-    options: KMeans, points: Floats, given: Floats | None, watched: bool
+    options: KMeansOptions, points: Floats, given: Floats | None, watched: bool
 ) -> Generator[Step, None, Outcome]:
     """Cluster from the given centres or from the options' init."""
     points = read_only(points)
@@ -33,7 +34,7 @@ def solve(
 
     init = options.init if isinstance(options.init, str) else "given"
     details: dict[str, Any] = {}
-    notes: list[str] = []
+    notes: list[Phrase] = []
     if given is not None:
         trials, shown = [Trial(init, given)], 0
     elif options.k == "auto":
@@ -73,7 +74,7 @@ def solve(
 
 
 def _choose_k(
-    options: KMeans, init: str, backend: Backend, ks: range
+    options: KMeansOptions, init: str, backend: Backend, ks: range
 ) -> tuple[Search, list[dict[str, Any]]]:
     """The search with the highest mean silhouette. One cluster has none, and wins by default."""
     curve: list[dict[str, Any]] = []
@@ -96,26 +97,25 @@ def _seed_steps(trial: Trial) -> Iterator[Step]:
         yield Step("seed", centers=trial.start[:count])
 
 
-def _choice_notes(curve: list[dict[str, Any]], k: int) -> Iterator[str]:
+def _choice_notes(curve: list[dict[str, Any]], k: int) -> Iterator[Phrase]:
     low, high = curve[0]["k"], curve[-1]["k"]
     score = curve[k - low]["score"]
     if low == high:
-        yield f"k = {k} was the only choice."
+        yield Phrase("note.k.only", k=k)
     elif score is None:
-        yield f"Chose k = 1: no k up to {high} has a mean silhouette above {_NO_STRUCTURE}."
+        yield Phrase("note.kmeans.no_structure", high=high, score=_NO_STRUCTURE)
     else:
-        yield f"Chose k = {k} from {low} to {high} by the highest mean silhouette, {score:.2f}."
+        yield Phrase("note.kmeans.chose", k=k, low=low, high=high, score=f"{score:.2f}")
         if score < _WEAK_STRUCTURE:
-            yield "A silhouette that low is weak evidence: data with no clusters can score as much."
+            yield Phrase("note.kmeans.weak")
         if k == high:
-            yield "That is the largest k tried, so a wider range may find a better one."
+            yield Phrase("note.k.largest")
 
 
-def _run_notes(ending: Ending, init: str, starts: int) -> Iterator[str]:
+def _run_notes(ending: Ending, init: str, starts: int) -> Iterator[Phrase]:
     if init == "worst" and starts > 1:
-        yield f"This is the worst of {starts:,} random starts."
+        yield Phrase("note.kmeans.worst", starts=starts)
     if ending.reseeds:
-        times = "once" if ending.reseeds == 1 else f"{ending.reseeds:,} times"
-        yield f"A cluster fell empty {times}, and was re-seeded at the worst-served point."
+        yield Phrase("note.kmeans.reseeded", count=ending.reseeds)
     if not ending.converged:
-        yield f"Points were still switching at the limit of round {ending.rounds:,}."
+        yield Phrase("note.kmeans.capped", round=ending.rounds)

@@ -3,7 +3,7 @@
 Arrays in a step's `state` have one entry for each node, and `nodes` maps the rows to them.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -16,9 +16,10 @@ from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.algorithms.spectral import building, eigen, power, splitting
 from clusterreel.algorithms.spectral.graph import Graph
 from clusterreel.algorithms.spectral.neighbors import nearest_neighbors
+from clusterreel.algorithms.spectral.options import SpectralOptions
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import OptionError
-lazy from clusterreel.algorithms.spectral import Spectral
+from clusterreel.words import Phrase
 
 MAX_CLUSTERS = 500
 MAX_EMBEDDING = 60_000_000  # points times clusters
@@ -34,7 +35,7 @@ class Solution:
     converged: bool = True
 
 
-def cluster(options: Spectral, points: Floats) -> Steps:
+def cluster(options: SpectralOptions, points: Floats) -> Steps:
     distinct, nodes = building.distinct_points(points)
     count, neighbors = len(distinct), min(options.neighbors, len(distinct) - 1)
     ks = _candidates(options, count, neighbors)
@@ -83,7 +84,7 @@ def cluster(options: Spectral, points: Floats) -> Steps:
         labels[nodes],
         iterations=solution.iterations,
         converged=solution.converged,
-        notes=_notes(options, facts, solution, k, len(points) - count),
+        notes=tuple(_notes(options, facts, solution, k, len(points) - count)),
         details=facts,
     )
 
@@ -92,7 +93,7 @@ def cluster(options: Spectral, points: Floats) -> Steps:
 class _Problem:
     """A graph with at most k components, to be split into k clusters."""
 
-    options: Spectral
+    options: SpectralOptions
     graph: Graph
     nodes: Ints
     k: int
@@ -173,7 +174,7 @@ class _Problem:
         )
 
 
-def _candidates(options: Spectral, count: int, neighbors: int) -> range:
+def _candidates(options: SpectralOptions, count: int, neighbors: int) -> range:
     """The k to choose among, once the sizes that they lead to are known to be within the limits."""
     ks = candidate_ks(options.k, options.k_range, count)
     name = "k_range" if options.k == "auto" else "k"
@@ -189,43 +190,24 @@ def _rounded(values: Floats | list[float]) -> list[float]:
     return [float(f"{value:.6g}") for value in values]
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _notes(
-    options: Spectral, facts: dict[str, Any], solution: Solution, k: int, repeats: int
-) -> tuple[str, ...]:
-    notes, parts, values = [], facts["components"], solution.values
+    options: SpectralOptions, facts: dict[str, Any], solution: Solution, k: int, repeats: int
+) -> Iterator[Phrase]:
+    parts, values = facts["components"], solution.values
     if repeats:
-        notes.append(f"Equal rows share one node of the graph ({_counted(repeats, 'repeat')}).")
+        yield Phrase("note.spectral.repeats", count=repeats)
     if facts["pooled"]:
-        notes.append(
-            "A rounded column puts the points in stripes, which are not clusters. So that edges "
-            f"cross them, close points were pooled into {facts['pooled']:,} nodes."
-        )
+        yield Phrase("note.spectral.pooled", nodes=facts["pooled"])
     if facts["neighbors"] < options.neighbors:
-        used = _counted(facts["neighbors"], "neighbour")
-        notes.append(f"With so few distinct points, each has {used}, not {options.neighbors}.")
+        yield Phrase("note.spectral.few", count=facts["neighbors"], asked=options.neighbors)
     if facts["strays"]:
-        notes.append(
-            f"{_counted(facts['strays'], 'outlying point')} got an extra edge to the nearest "
-            "larger group, so that no cluster is spent on outliers."
-        )
+        yield Phrase("note.spectral.strays", count=facts["strays"])
     if parts > k:
-        notes.append(
-            f"The graph is disconnected, with {parts:,} components, more than k = {k}. Small ones "
-            "were joined to their nearest, then the closest pairs. Try a larger k."
-        )
+        yield Phrase("note.spectral.joined", parts=parts, k=k)
     elif parts > 1:
-        outcome = "no edge joins them" if parts == k else f"{parts} eigenvalues are 0"
-        notes.append(f"The graph is disconnected, with {parts:,} components: {outcome}.")
+        yield Phrase("note.spectral.apart" if parts == k else "note.spectral.zeros", parts=parts)
     if parts < k < len(values) and values[k] - values[k - 1] < 1e-3 * values[k]:
-        notes.append(f"Eigenvalues {k} and {k + 1} tie, so other splits are about as good.")
+        yield Phrase("note.spectral.tie", k=k, next=k + 1)
     if not solution.converged:
-        fix = "use the eigen solver" if solution.solver == "power" else "change the neighbours"
-        notes.append(
-            f"The solver stopped after {_counted(solution.iterations, 'step')} without converging, "
-            f"so the split may be wrong. Raise the cap on steps, or {fix}."
-        )
-    return tuple(notes)
+        fix = Phrase(f"note.spectral.fix.{'power' if solution.solver == 'power' else 'eigen'}")
+        yield Phrase("note.spectral.capped", count=solution.iterations, fix=fix)
