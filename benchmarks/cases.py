@@ -43,8 +43,8 @@ def moving_share(algorithm: str, **data: int) -> float:
     """The share of our film's frames in which any pixel changes."""
     kind = find_algorithm(algorithm)
     run = kind(**kind.flagship.options).record(kind.flagship.data, **data)
-    camera = Lesson(run, duration=SECONDS, size=(320, 180)).film.camera()
-    return sum(bool(camera.show(index)) for index in range(FRAMES)) / FRAMES
+    painter = Lesson(run, duration=SECONDS, size=(320, 180)).film.painter()
+    return sum(bool(painter.show(index)) for index in range(FRAMES)) / FRAMES
 
 
 def matplotlib(scene: str, mode: str, moving: Callable[[], float] = lambda: 1) -> Maker:

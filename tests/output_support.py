@@ -30,11 +30,11 @@ class Slider:
         picture[30:60, left : left + 30, 2] += 4 * np.arange(30, dtype=np.uint8)
         return picture
 
-    def camera(self):
-        return SliderCamera(self)
+    def painter(self):
+        return SliderPainter(self)
 
 
-class SliderCamera:
+class SliderPainter:
     def __init__(self, film):
         self.film, self.left = film, None
         self.pixels = np.full((*film.size[::-1], 4), 255, np.uint8)

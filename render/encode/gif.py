@@ -9,7 +9,7 @@ import numpy as np
 from av.video.codeccontext import VideoCodecContext
 
 from clusterreel.render.encode.palette import COLOURS, Colours, Indexer
-from clusterreel.render.encode.source import Camera, Source
+from clusterreel.render.encode.source import FramePainter, Source
 
 TICKS = 100  # a GIF counts time in hundredths of a second
 _FASTEST = 50  # frames a second: players slow down any delay under two ticks
@@ -35,11 +35,11 @@ class GifWork:
         self._source, self._palette = source, palette
 
     @cached_property
-    def _tools(self) -> tuple[Camera, Indexer]:
-        return self._source.camera(), Indexer(self._palette, self._source.size)
+    def _tools(self) -> tuple[FramePainter, Indexer]:
+        return self._source.painter(), Indexer(self._palette, self._source.size)
 
     def __call__(self, frames: range) -> list[tuple[int, bytes]]:
-        camera, indexer = self._tools
+        painter, indexer = self._tools
         codec = av.CodecContext.create("gif", "w")
         configure(codec, self._source.size)
         argb = np.zeros(COLOURS + 1, ">u4")
@@ -48,8 +48,8 @@ class GifWork:
         whole = [(0, 0, *self._source.size)]
         packets: list[tuple[int, bytes]] = []
         for index in self._shown(frames):
-            boxes, tick = camera.show(index), tick_of(index, self._source.fps)
-            changed = indexer.update(camera.pixels, boxes if packets else whole)
+            boxes, tick = painter.show(index), tick_of(index, self._source.fps)
+            changed = indexer.update(painter.pixels, boxes if packets else whole)
             if changed or not packets or tick % _LONGEST_HOLD == 0:
                 frame = av.VideoFrame.from_ndarray(picture, "pal8")
                 frame.pts = tick

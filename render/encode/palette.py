@@ -17,12 +17,12 @@ _RGB = 0xFFFFFF
 
 def choose_palette(source: Source) -> Colours:
     """Colours that really occur in evenly spaced frames, so that flat areas come out exact."""
-    camera = source.camera()
+    painter = source.painter()
     found, counts = [], []
     samples = {i * (source.frames - 1) // (_SAMPLED_FRAMES - 1) for i in range(_SAMPLED_FRAMES)}
     for index in sorted(samples):
-        camera.show(index)
-        words = camera.pixels.view(np.uint32).ravel()
+        painter.show(index)
+        words = painter.pixels.view(np.uint32).ravel()
         # Most of a frame is flat, and its runs are far quicker to count than its pixels.
         starts = np.append(0, np.flatnonzero(words[1:] != words[:-1]) + 1)
         colours, which = np.unique(words[starts] & _RGB, return_inverse=True)

@@ -53,7 +53,7 @@ class PngSequence:
     def frames(self) -> int:
         return len(self.paths)
 
-    def camera(self) -> _Reader:
+    def painter(self) -> _Reader:
         return _Reader(self)
 
 

@@ -14,7 +14,7 @@ SEGMENT_SECONDS = 4
 _FEWEST_FRAMES, _MOST_FRAMES = 30, 120
 
 
-class Camera(Protocol):
+class FramePainter(Protocol):
     @property
     def pixels(self) -> Bytes:
         """(height, width, 4) BGRA in C order, reused from frame to frame."""
@@ -33,7 +33,7 @@ class Source(Protocol):
     @property
     def frames(self) -> int: ...
 
-    def camera(self) -> Camera: ...
+    def painter(self) -> FramePainter: ...
 
 
 class Cue(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterreel.render.encode.h264 import H264Segment
 from clusterreel.render.encode.png import PngSegment
-from clusterreel.render.encode.source import Camera, Source
+from clusterreel.render.encode.source import FramePainter, Source
 from clusterreel.render.encode.yuv import update_planes
 
 
@@ -17,20 +17,20 @@ class VideoWork:
         self._source, self._h264, self._png = source, h264, png
 
     @cached_property
-    def _camera(self) -> Camera:
-        return self._source.camera()
+    def _painter(self) -> FramePainter:
+        return self._source.painter()
 
     def __call__(self, frames: range) -> dict[str, list[bytes]]:
-        size, camera = self._source.size, self._camera
+        size, painter = self._source.size, self._painter
         coders: dict[str, H264Segment | PngSegment] = {}
         if self._h264:
             coders["h264"] = H264Segment(size, self._source.fps)
         if self._png:
             coders["png"] = PngSegment(size)
         for index in frames:
-            boxes = camera.show(index)
+            boxes = painter.show(index)
             for coder in coders.values():
-                coder.add(camera.pixels, [(0, 0, *size)] if index == frames.start else boxes)
+                coder.add(painter.pixels, [(0, 0, *size)] if index == frames.start else boxes)
         return {name: coder.packets for name, coder in coders.items()}
 
 

@@ -13,11 +13,11 @@ from clusterreel.render.draw.marks import Group, Mark
 from clusterreel.render.draw.painter import Box, PixelPainter
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.film import frame
-from clusterreel.render.film.layout import PADDING, SHORT_SIDE, Layout
 from clusterreel.render.lessons import story_of
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.memo import remembered
+from clusterreel.render.story.layout import PADDING, SHORT_SIDE, Layout
 from clusterreel.render.story.script import RESULT
 from clusterreel.render.story.section import Section
 from clusterreel.render.story.timeline import Moment, Timeline
@@ -109,14 +109,14 @@ class Film:
             for part in self.parts()
         ]
 
-    def camera(self) -> Camera:
-        return Camera(self)
+    def painter(self) -> FramePainter:
+        return FramePainter(self)
 
     def frame(self, index: int) -> Bytes:
         """One frame as (height, width, 3) RGB."""
-        camera = self.camera()
-        camera.show(index)
-        return camera.painter.rgb()
+        painter = self.painter()
+        painter.show(index)
+        return painter.rgb()
 
     def _panel(self, shot: Any, rect: Rect) -> list[Mark]:
         inside = rect.inset(PADDING, 22 if rect.height > 330 else 14)
@@ -136,15 +136,15 @@ class Film:
                 face.width(text, 1)
 
 
-class Camera:
+class FramePainter:
     """Brings one BGRA array from frame to frame, painting as little as it can."""
 
     def __init__(self, film: Film) -> None:
         scale = min(film.size) / SHORT_SIDE
-        self.painter = PixelPainter(*film.size, scale, film.style.typeface)
-        self.painter.clear(background := film.style.theme.background)
-        self.pixels, self._timeline, self._parts = self.painter.pixels, film.timeline, film.parts()
-        self._windows = [Window(self.painter, self._box(p.rect), background) for p in self._parts]
+        self._surface = PixelPainter(*film.size, scale, film.style.typeface)
+        self._surface.clear(background := film.style.theme.background)
+        self.pixels, self._timeline, self._parts = self._surface.pixels, film.timeline, film.parts()
+        self._windows = [Window(self._surface, self._box(p.rect), background) for p in self._parts]
         self._states: list[Any] | None = None
 
     def show(self, index: int) -> list[Box]:
@@ -159,9 +159,12 @@ class Camera:
         ]
         return changed if before else [(0, 0, self.pixels.shape[1], self.pixels.shape[0])]
 
+    def rgb(self) -> Bytes:
+        return self._surface.rgb()
+
     def _box(self, rect: Rect) -> Box:
         """On even pixels, because video keeps one colour sample for each two by two."""
-        rect, half = rect.inset(-BLEED), self.painter.scale / 2
+        rect, half = rect.inset(-BLEED), self._surface.scale / 2
         sides = rect.x, rect.y, rect.right, rect.bottom
         left, top, right, bottom = (2 * round(side * half) for side in sides)
         return left, top, right, bottom

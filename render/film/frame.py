@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from clusterreel.render.draw.color import fade, mix
 from clusterreel.render.draw.marks import BOLD, Group, Mark, Rects, Text
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.film.layout import PADDING
 from clusterreel.render.look.style import BODY, LARGE, SMALL, SMALLEST, Style
 from clusterreel.render.parts.plot import CORNER
 from clusterreel.render.parts.text import fitted, shortened, wrapped
+from clusterreel.render.story.layout import PADDING
 from clusterreel.render.story.timeline import Light
 
 _INDENT = 26

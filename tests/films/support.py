@@ -101,15 +101,15 @@ def assert_well_paced(film):
 def assert_no_jumps(film, limit=0.012):
     """Where one beat hands over to the next, the stage and panel change by little."""
     small = film.resized((480, 270))
-    camera, shots = small.camera(), [small.timeline.shot(i) for i in range(small.frames)]
+    painter, shots = small.painter(), [small.timeline.shot(i) for i in range(small.frames)]
     moving = [
         [name for name in vars(after) if getattr(before, name) != getattr(after, name)]
         for before, after in pairwise(shots)
     ]
     for index in range(1, len(moving)):
         if moving[index] != moving[index - 1]:
-            camera.show(index)
-            before = camera.pixels.astype(np.int16)
-            camera.show(index + 1)
-            change = np.abs(camera.pixels - before)[40:235, :, :3].mean() / 255
+            painter.show(index)
+            before = painter.pixels.astype(np.int16)
+            painter.show(index + 1)
+            change = np.abs(painter.pixels - before)[40:235, :, :3].mean() / 255
             assert change < limit, f"frame {index + 1} jumps by {change:.3f}: {moving[index]}"

@@ -90,14 +90,14 @@ def draw_all_over(run, settings, frames=8):
     with warnings.catch_warnings():
         warnings.simplefilter("error", RuntimeWarning)
         film = film_of(run, **settings)
-        camera, paper = film.camera(), film.style.on_paper()
+        painter, paper = film.painter(), film.style.on_paper()
         for index in np.linspace(0, film.frames - 1, min(frames, film.frames)).astype(int):
-            camera.show(int(index))
+            painter.show(int(index))
         for still in film.timeline.stills.values():
             film.stage.draw(still.shot, PAGE, paper)
         for chart in [*film.section.charts, *film.section.k_charts]:
             chart.marks(PAGE, paper)
-    return film, camera.pixels
+    return film, painter.pixels
 
 
 def test_a_huge_constant_column_can_be_scaled():

@@ -23,7 +23,7 @@ from clusterreel import Ckmeans, InputError
 from clusterreel.algorithms.ckmeans.line import Line
 from clusterreel.render.draw.marks import Image, Text, flatten
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.lessons.ckmeans import rivals, tables
+from clusterreel.render.lessons.ckmeans import alternatives, tables
 from clusterreel.render.lessons.ckmeans.search import written
 
 SKEWED = [1, 2, 4, 5, 43, 52, 62, 77, 100, 111, 123, 234, 724, 788, 796, 1004, 1026, 1082, 1244]
@@ -197,14 +197,14 @@ def test_tables_become_heat_maps_when_numbers_do_not_fit():
 
 
 def test_the_rivals_are_what_they_are_called():
-    _, intervals, quantiles, lloyd = film("flagship").stage.finale.contest.entries
+    _, intervals, quantiles, lloyd = film("flagship").stage.picture.alternatives.entries
     values = np.array(SKEWED, float)
-    for rival, edges in (
+    for method, edges in (
         (intervals, np.linspace(1, 1244, 5)),
         (quantiles, np.quantile(values, np.linspace(0, 1, 5), method="hazen")),
     ):
         labels = np.digitize(values, edges[1:-1])
-        assert rival.cost == pytest.approx(sum(spread(values[labels == c]) for c in set(labels)))
+        assert method.cost == pytest.approx(sum(spread(values[labels == c]) for c in set(labels)))
     means = [[values[(values >= low) & (values <= high)].mean()] for _, low, high in lloyd.classes]
     assert KMeans(4, init=means, n_init=1).fit(values[:, None]).inertia_ == pytest.approx(
         lloyd.cost
@@ -217,7 +217,7 @@ def test_the_comparison_admits_a_tie():
     assert said(film("each alone"), "finds this optimum from all 21")
     assert said(film("fifty clusters"), "misses this optimum")
     line = Line.of(np.array(SKEWED, float))
-    costs = [sum(map(spread, np.split(line.values, cuts))) for cuts in rivals._lloyd(line, 4)]
+    costs = [sum(map(spread, np.split(line.values, cuts))) for cuts in alternatives._lloyd(line, 4)]
     assert numbers(film("flagship"), "Lloyd") == [sum(cost < 56_741 for cost in costs), 21]
 
 

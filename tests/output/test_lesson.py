@@ -100,7 +100,7 @@ def test_frames_and_figures_come_as_arrays_or_files(lesson, tmp_path):
 
 def test_a_collision_is_refused_before_any_drawing(lesson, tmp_path, monkeypatch):
     (tmp_path / "labels.csv").write_text("mine")
-    monkeypatch.setattr(type(lesson.film), "camera", None)
+    monkeypatch.setattr(type(lesson.film), "painter", None)
     with pytest.raises(cr.InputError, match=r"labels\.csv is in the way"):
         lesson.save(tmp_path, jobs=1)
     assert snapshot(tmp_path) == {"labels.csv": b"mine"}

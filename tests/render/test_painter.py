@@ -64,17 +64,17 @@ def test_a_colour_row_out_of_range_is_caught_before_the_kernel():
 def test_a_frame_is_the_same_whatever_came_before_and_in_a_worker():
     film = film_of(cr.KMeans().record("blobs", n=200), size=(384, 216), duration=8)
     sent = pickle.loads(cloudpickle.dumps(film))
-    camera, held = sent.camera(), 0
+    painter, held = sent.painter(), 0
     assert not hasattr(sent, "run")
     for index in [*range(film.frames), 40, 3]:
-        before = camera.pixels.copy()
-        boxes = camera.show(index)
+        before = painter.pixels.copy()
+        boxes = painter.show(index)
         held += not boxes
         for left, top, right, bottom in boxes:
-            before[top:bottom, left:right] = camera.pixels[top:bottom, left:right]
-        assert np.array_equal(before, camera.pixels), f"frame {index} changed outside its boxes"
+            before[top:bottom, left:right] = painter.pixels[top:bottom, left:right]
+        assert np.array_equal(before, painter.pixels), f"frame {index} changed outside its boxes"
         if index % 10 in (0, 3):
-            assert np.array_equal(camera.painter.rgb(), film.frame(index)), f"frame {index}"
+            assert np.array_equal(painter.rgb(), film.frame(index)), f"frame {index}"
     assert held > 5
 
 

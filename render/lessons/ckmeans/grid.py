@@ -31,10 +31,10 @@ class Grid:
         # Each part has a height that it needs, and a share of whatever the rows leave over.
         low = self.is_low
         heading, formula = (27, 40) if low else (38, 50 if self.is_wide else 84)
-        crowd, fan, search = (36, 12, 34) if low else (58, 26, 80 if tables.rows < 6 else 56)
+        dots, fan, search = (36, 12, 34) if low else (58, 26, 80 if tables.rows < 6 else 56)
         # Narrow columns can still all be named, by turns on two lines.
         self.value_lines = 2 if 30 <= self.pitch < 58 and rect.height >= 470 else 1
-        fixed = (2 + self.value_lines) * TEXT_LINE + crowd + fan + search + 2 * heading + formula
+        fixed = (2 + self.value_lines) * TEXT_LINE + dots + fan + search + 2 * heading + formula
         room = max(rect.height - fixed, 40)
         self.row_pitch = min(room / (2 * tables.rows), 42)
         spare = room - 2 * tables.rows * self.row_pitch
@@ -43,7 +43,7 @@ class Grid:
 
         rest = body._replace(x=self.body.x, width=self.body.width)
         self.ticks, rest = rest.split_y(TEXT_LINE)
-        line, rest = rest.split_y(crowd + 0.5 * spare)
+        line, rest = rest.split_y(dots + 0.5 * spare)
         self.line = line._replace(x=body.x, width=body.width)
         self.fan, rest = rest.split_y(fan + 0.15 * spare)
         self.values, rest = rest.split_y(self.value_lines * TEXT_LINE)

@@ -9,8 +9,8 @@ import numpy as np
 from clusterreel.render.draw.color import Color, fade, legible, mix
 from clusterreel.render.draw.marks import BOLD, Group, Mark, Path, Segments, Text
 from clusterreel.render.lessons.ckmeans.answer import digits_to_tell
-from clusterreel.render.lessons.ckmeans.crowd import Band, Crowd
 from clusterreel.render.lessons.ckmeans.grid import TEXT_LINE, Grid
+from clusterreel.render.lessons.ckmeans.number_line import Band, NumberLine
 from clusterreel.render.look.style import SMALL, SMALLEST
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.text import fitted
@@ -34,8 +34,13 @@ class Labels(NamedTuple):
 
 
 class Header:
-    def __init__(self, grid: Grid, crowd: Crowd) -> None:
-        self.grid, self.crowd, self.tables, self.style = grid, crowd, grid.tables, grid.style
+    def __init__(self, grid: Grid, number_line: NumberLine) -> None:
+        self.grid, self.number_line, self.tables, self.style = (
+            grid,
+            number_line,
+            grid.tables,
+            grid.style,
+        )
 
     def stretch(self, first: float, last: float, color: Color, alpha: float) -> Stretch:
         columns = np.arange(1, self.tables.columns + 1)
@@ -64,7 +69,7 @@ class Header:
         tied = (
             range(1, tables.columns + 1) if tables.columns <= _MOST_LEADERS else self._values.texts
         )
-        tops = [(self.crowd.x(tables.highs[c - 1], grid.line), grid.fan.y + 1) for c in tied]
+        tops = [(self.number_line.x(tables.highs[c - 1], grid.line), grid.fan.y + 1) for c in tied]
         feet = [(grid.middle(column, opened), grid.fan.bottom - 2) for column in tied]
         ends = np.reshape(tops, (-1, 2)), np.reshape(feet, (-1, 2))
         return Group([Segments(*ends, 1.2, fade(theme.neutral, 0.4)), *marks])
@@ -78,7 +83,7 @@ class Header:
         for first, last, (low, high, color, alpha, _) in stretches:
             left, right = grid.span(first, last, opened)
             top, middle, bottom = grid.fan.y, grid.fan.bottom, grid.values.bottom
-            outline = [(self.crowd.x(value, grid.line), top) for value in (low, high)]
+            outline = [(self.number_line.x(value, grid.line), top) for value in (low, high)]
             outline += [(right, middle), (right, bottom), (left, bottom), (left, middle)]
             marks.append(Path(outline, fill=fade(color, 0.16 * alpha)))
             ink = self._ink(color)

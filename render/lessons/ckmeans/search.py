@@ -8,7 +8,7 @@ import numpy as np
 from clusterreel.render.draw.color import Color, fade, legible, mix
 from clusterreel.render.draw.marks import Group, Mark, Path, Rects, Text
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.lessons.ckmeans.board import cost_labels
+from clusterreel.render.lessons.ckmeans.cells import cost_labels
 from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
 from clusterreel.render.lessons.ckmeans.header import Header, Stretch
 from clusterreel.render.lessons.ckmeans.shot import Shot

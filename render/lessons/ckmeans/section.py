@@ -10,7 +10,7 @@ from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.run import Run
 from clusterreel.limits import MAX_K
 from clusterreel.render.lessons.ckmeans.answer import in_full
-from clusterreel.render.lessons.ckmeans.finale import Finale, verdict
+from clusterreel.render.lessons.ckmeans.result import ResultPicture, verdict
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.story.section import Section, Table
@@ -39,7 +39,7 @@ def k_charts(result: Result, chosen: int, words: Words, note: str = "") -> list[
     ]
 
 
-def section(run: Run, finale: Finale, style: Style) -> Section:
+def section(run: Run, picture: ResultPicture, style: Style) -> Section:
     result, words = run.result, style.words
     findings = [
         words("ckmeans.report.exact", count=result.k, cost=words.number(result.objective, 6))
@@ -61,7 +61,7 @@ def section(run: Run, finale: Finale, style: Style) -> Section:
             (words(f"ckmeans.report.{key}"), words.number(result.details[key])) for key in counts
         ],
         charts=_convergence(run, words),
-        tables=[_classes(finale, style), *_comparison(finale, words)],
+        tables=[_classes(picture, style), *_comparison(picture, words)],
         k_charts=k_charts(result, result.k, words) or _sweep(run, words),
     )
 
@@ -108,8 +108,8 @@ def _table(key: str, headers: list[str], rows: list[list[str]], words: Words) ->
     )
 
 
-def _classes(finale: Finale, style: Style) -> Table:
-    words, answer = style.words, finale.answer
+def _classes(picture: ResultPicture, style: Style) -> Table:
+    words, answer = style.words, picture.answer
     breaks, rows = [in_full(value, words) for value in answer.breaks], []
     for index, (cluster, below) in enumerate(zip(answer.clusters, ["–", *breaks], strict=True)):
         numbers = [words.number(cluster.size), words.number(cluster.spread, 4)]
@@ -117,15 +117,15 @@ def _classes(finale: Finale, style: Style) -> Table:
     return _table("classes", ["cluster", "break_below", "extent", "size", "spread"], rows, words)
 
 
-def _comparison(finale: Finale, words: Words) -> list[Table]:
-    if (contest := finale.contest) is None:
+def _comparison(picture: ResultPicture, words: Words) -> list[Table]:
+    if (alternatives := picture.alternatives) is None:
         return []
     rows = [
         [
             words(f"ckmeans.method.{one.key}"),
             words.number(one.cost, 6),
-            verdict(contest, one, words),
+            verdict(alternatives, one, words),
         ]
-        for one in contest.entries
+        for one in alternatives.entries
     ]
     return [_table("comparison", ["way", "spread", "standing"], rows, words)]

@@ -31,8 +31,8 @@ class Shot:
     pointers: float = 0.0
 
     leaving: float = 0.0  # the tables and the heads of their columns
-    finale: float = 0.0  # the number line takes the stage
+    enlarged: float = 0.0  # the number line takes the stage
     cards: float = 0.0
     breaks: float = 0.0
-    contest: float = 0.0  # the result leaves in the first half, and the comparison comes
-    rivals: float = 0.0  # shown so far
+    compared: float = 0.0  # the result leaves in the first half, and the comparison comes
+    methods: float = 0.0  # shown so far

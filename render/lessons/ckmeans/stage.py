@@ -6,15 +6,15 @@ from typing import NamedTuple
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, Group, Mark, Rects, Text
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.lessons.ckmeans.board import Board
-from clusterreel.render.lessons.ckmeans.finale import BADGE_ROW, Finale
+from clusterreel.render.lessons.ckmeans.backtrack import Backtrack, opened
+from clusterreel.render.lessons.ckmeans.cells import Cells
 from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
 from clusterreel.render.lessons.ckmeans.header import Header
+from clusterreel.render.lessons.ckmeans.result import BADGE_ROW, ResultPicture
 from clusterreel.render.lessons.ckmeans.search import Search, written
 from clusterreel.render.lessons.ckmeans.shot import Shot
 from clusterreel.render.lessons.ckmeans.sorting import Sorting
 from clusterreel.render.lessons.ckmeans.tables import Tables
-from clusterreel.render.lessons.ckmeans.trail import Trail, opened
 from clusterreel.render.look.style import BODY, SMALLEST, Style
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.parts.labels import time_lapse
@@ -29,25 +29,27 @@ class Parts(NamedTuple):
 
     grid: Grid
     header: Header
-    board: Board
+    cells: Cells
     search: Search
-    trail: Trail
+    backtrack: Backtrack
 
 
 @dataclass(frozen=True, eq=False)
 class CkmeansStage:
     tables: Tables
     sorting: Sorting
-    finale: Finale
+    picture: ResultPicture
     charts: list[Chart]  # cost and BIC by k, if the run chose k
 
     def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         if style.compact:
             return self._tile(shot, rect, style)
-        if shot.contest > 0.5:
-            return [Group(self.finale.comparison(rect, style, shot.rivals), 2 * shot.contest - 1)]
-        if shot.finale:
-            return [Group(self._result(shot, rect, style), 1 - 2 * shot.contest)]
+        if shot.compared > 0.5:
+            return [
+                Group(self.picture.comparison(rect, style, shot.methods), 2 * shot.compared - 1)
+            ]
+        if shot.enlarged:
+            return [Group(self._result(shot, rect, style), 1 - 2 * shot.compared)]
         return self._work(shot, self._parts(rect, style))
 
     def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
@@ -57,42 +59,44 @@ class CkmeansStage:
     @remembered
     def _parts(self, rect: Rect, style: Style) -> Parts:
         grid = Grid(self.tables, rect, style)
-        header = Header(grid, self.finale.crowd)
-        trail = Trail(grid, self.finale.answer)
-        return Parts(grid, header, Board(grid), Search(grid, header), trail)
+        header = Header(grid, self.picture.number_line)
+        backtrack = Backtrack(grid, self.picture.answer)
+        return Parts(grid, header, Cells(grid), Search(grid, header), backtrack)
 
     def _work(self, shot: Shot, parts: Parts) -> list[Mark]:
         """What stands still comes first, so that it is not painted again."""
-        grid, header, board, search, trail = parts
-        style, crowd, gaps = grid.style, self.finale.crowd, opened(shot)
-        stretches = search.stretches(shot) + trail.stretches(shot)
+        grid, header, cells, search, backtrack = parts
+        style, number_line, gaps = grid.style, self.picture.number_line, opened(shot)
+        stretches = search.stretches(shot) + backtrack.stretches(shot)
         heads = during(shot.ordered, 0.75, 1) * (1 - shot.leaving)
         marks: list[Mark] = [
-            crowd.axis(grid.line, style),
-            crowd.numbers(grid.line, grid.ticks.cy, style),
+            number_line.axis(grid.line, style),
+            number_line.numbers(grid.line, grid.ticks.cy, style),
         ]
         marks.append(Group([self._line_name(grid), header.fixed(gaps)], heads))
         if shot.tables:
             done = written(shot)
-            tables = [*board.marks(done, gaps), *board.counter(done), *self._windows(shot, grid)]
-            tables += [board.flashes(done, shot.clock, shot.glow), *search.marks(shot)]
-            marks.append(Group([*tables, *trail.marks(shot)], shot.tables * (1 - shot.leaving)))
+            tables = [*cells.marks(done, gaps), *cells.counter(done), *self._windows(shot, grid)]
+            tables += [cells.flashes(done, shot.clock, shot.glow), *search.marks(shot)]
+            marks.append(Group([*tables, *backtrack.marks(shot)], shot.tables * (1 - shot.leaving)))
         if shot.input:
             marks.append(Group(self.sorting.marks(shot, grid), shot.input))
         if shot.charts:
             marks.append(Group(self._choice(shot, grid), shot.charts))
         marks.append(Group(header.marks(stretches, gaps), heads))
-        marks += crowd.marks(grid.line, style, [s.band for s in stretches], shot.arrived)
+        marks += number_line.marks(grid.line, style, [s.band for s in stretches], shot.arrived)
         if shot.lapse and not grid.is_low:
             corner = Rect(grid.rect.x + 16, grid.rect.bottom - 57, grid.rect.width, 60)
             marks.append(time_lapse(corner, style, shot.lapse))
         return marks
 
     def _line_name(self, grid: Grid) -> Mark:
-        crowd, style = self.finale.crowd, grid.style
-        if crowd.label.casefold() == style.words("ckmeans.value").casefold():
+        number_line, style = self.picture.number_line, grid.style
+        if number_line.label.casefold() == style.words("ckmeans.value").casefold():
             return Group([])  # the row below says so already
-        name = Text(crowd.label, grid.gutter.x, grid.line.bottom - 14, SMALLEST, style.theme.muted)
+        name = Text(
+            number_line.label, grid.gutter.x, grid.line.bottom - 14, SMALLEST, style.theme.muted
+        )
         return fitted(name, grid.gutter.width - 4, style)
 
     def _windows(self, shot: Shot, grid: Grid) -> list[Mark]:
@@ -124,28 +128,30 @@ class CkmeansStage:
         return marks
 
     def _result(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        grid, crowd = self._parts(rect, style).grid, self.finale.crowd
-        target = self.finale.layout(rect, style)[0]
-        line = Rect(*(lerp(a, b, shot.finale) for a, b in zip(grid.line, target, strict=True)))
-        room = line.trim(top=BADGE_ROW * shot.finale)  # the badges stand above the values
+        grid, number_line = self._parts(rect, style).grid, self.picture.number_line
+        target = self.picture.layout(rect, style)[0]
+        line = Rect(*(lerp(a, b, shot.enlarged) for a, b in zip(grid.line, target, strict=True)))
+        room = line.trim(top=BADGE_ROW * shot.enlarged)  # the badges stand above the values
         # The numbers fade out above the line, and come back under it.
-        tick_y = line.y - 14 if shot.finale < 0.5 else line.bottom + 22
-        marks: list[Mark] = [crowd.axis(line, style)]
-        marks.append(Group([crowd.numbers(line, tick_y, style)], abs(2 * shot.finale - 1)))
-        marks += crowd.marks(room, style, self.finale.bands(style))
-        return [*marks, *self.finale.result(rect, style, shot.cards, shot.breaks)]
+        tick_y = line.y - 14 if shot.enlarged < 0.5 else line.bottom + 22
+        marks: list[Mark] = [number_line.axis(line, style)]
+        marks.append(Group([number_line.numbers(line, tick_y, style)], abs(2 * shot.enlarged - 1)))
+        marks += number_line.marks(room, style, self.picture.bands(style))
+        return [*marks, *self.picture.result(rect, style, shot.cards, shot.breaks)]
 
     def _tile(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         """Beside other algorithms: only the line, with the split being tried or the clusters."""
-        parts, crowd = self._parts(rect, style), self.finale.crowd
-        line = rect.inset(12, max(rect.height - crowd.height_needed(0.7 * rect.height), 0) / 2)
-        bands = [s.band for s in parts.search.stretches(shot) + parts.trail.stretches(shot)]
+        parts, number_line = self._parts(rect, style), self.picture.number_line
+        line = rect.inset(
+            12, max(rect.height - number_line.height_needed(0.7 * rect.height), 0) / 2
+        )
+        bands = [s.band for s in parts.search.stretches(shot) + parts.backtrack.stretches(shot)]
         marks: list[Mark] = [
             Rects([rect], style.theme.panel, radius=CORNER),
-            crowd.axis(line, style),
+            number_line.axis(line, style),
         ]
-        marks += crowd.marks(line, style, bands, shot.arrived)
+        marks += number_line.marks(line, style, bands, shot.arrived)
         return [
             *marks,
-            Group(self.finale.names(line.trim(top=-BADGE_ROW).overlap(rect), style), shot.cards),
+            Group(self.picture.names(line.trim(top=-BADGE_ROW).overlap(rect), style), shot.cards),
         ]

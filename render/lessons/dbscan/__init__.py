@@ -3,14 +3,14 @@
 from functools import partial
 
 from clusterreel.algorithms.core.run import Run
-from clusterreel.render.film.layout import Layout
 from clusterreel.render.lessons.dbscan.analysis import analyse
+from clusterreel.render.lessons.dbscan.narration import DbscanNarrator
 from clusterreel.render.lessons.dbscan.section import section
 from clusterreel.render.lessons.dbscan.stage import DbscanStage
-from clusterreel.render.lessons.dbscan.story import DbscanNarrator
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.plot import Plot
+from clusterreel.render.story.layout import Layout
 from clusterreel.render.story.story import Story
 
 _LINES = ("radius", "core", "seed", "spread", "border", "noise")

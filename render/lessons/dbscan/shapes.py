@@ -12,7 +12,7 @@ from clusterreel.render.look.style import SMALLEST
 from clusterreel.render.parts.ellipse import CIRCLE
 from clusterreel.render.parts.plot import Plot
 
-_CROWD = 1000  # points that stand for a larger set when a badge is placed
+_SAMPLE = 1000  # points that stand for a larger set when a badge is placed
 _SMALLEST_HOLLOW = 2.4  # a smaller dot has no room for a hole or a cross
 
 
@@ -75,14 +75,14 @@ def beside(groups: Sequence[Ints], plot: Plot) -> Floats:
     """A place for a badge at the edge of each group of points, where it hides the least."""
     area = plot.rect.inset(24).trim(top=36)
     ways = CIRCLE[:: len(CIRCLE) // 12]
-    crowd, places = plot.xy[:: -(-len(plot.xy) // _CROWD)], np.empty((0, 2))
+    crowd, places = plot.xy[:: -(-len(plot.xy) // _SAMPLE)], np.empty((0, 2))
     for rows in groups:
-        xy = plot.xy[rows[:: -(-len(rows) // _CROWD)]]
+        xy = plot.xy[rows[:: -(-len(rows) // _SAMPLE)]]
         edges = xy[(xy[:, None] * ways).sum(axis=2).argmax(axis=0)] + ways * (plot.radius + 27)
         edges = np.clip(edges, area[:2], (area.right, area.bottom))
         hidden = [
             (np.abs(edges[:, None] - at).max(axis=2) < reach).sum(axis=1)
             for at, reach in ((crowd, 24), (places, 46))
         ]
-        places = np.vstack([places, edges[(hidden[0] + _CROWD * hidden[1]).argmin()]])
+        places = np.vstack([places, edges[(hidden[0] + _SAMPLE * hidden[1]).argmin()]])
     return places

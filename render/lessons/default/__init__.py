@@ -5,9 +5,9 @@ from functools import partial
 
 from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.default.analysis import analyse
+from clusterreel.render.lessons.default.narration import write_script
 from clusterreel.render.lessons.default.section import section
 from clusterreel.render.lessons.default.stage import DefaultStage, Shot
-from clusterreel.render.lessons.default.story import write_script
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
 from clusterreel.render.story.story import Picture, Story

@@ -4,9 +4,9 @@ from functools import partial
 
 from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.gmm.analysis import analyse
+from clusterreel.render.lessons.gmm.narration import MixtureNarrator
 from clusterreel.render.lessons.gmm.section import section
 from clusterreel.render.lessons.gmm.stage import MixtureStage, Shot
-from clusterreel.render.lessons.gmm.story import MixtureNarrator
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
 from clusterreel.render.story.story import Picture, Story

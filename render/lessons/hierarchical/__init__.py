@@ -5,9 +5,9 @@ from functools import partial
 
 from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.hierarchical.analysis import Analysis, analyse
+from clusterreel.render.lessons.hierarchical.narration import write_script
 from clusterreel.render.lessons.hierarchical.section import section
 from clusterreel.render.lessons.hierarchical.stage import HierarchicalStage, Shot
-from clusterreel.render.lessons.hierarchical.story import write_script
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
 from clusterreel.render.story.story import Picture, Story

@@ -4,9 +4,9 @@ from functools import partial
 
 from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.kmeans.analysis import analyse
+from clusterreel.render.lessons.kmeans.narration import KMeansNarrator
 from clusterreel.render.lessons.kmeans.section import section
 from clusterreel.render.lessons.kmeans.stage import KMeansStage, Shot
-from clusterreel.render.lessons.kmeans.story import KMeansNarrator
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
 from clusterreel.render.story.story import Picture, Story

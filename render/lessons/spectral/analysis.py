@@ -95,7 +95,7 @@ class Thresholds:
 
 
 @dataclass(frozen=True, eq=False)
-class Rival:
+class KMeansResult:
     """k-means on the same points, with each cluster numbered as the one that it most resembles."""
 
     clusters: Ints
@@ -106,7 +106,7 @@ class Rival:
     ari: float | None
 
     @classmethod
-    def of(cls, run: Run, graph: Graph, rows: Ints, view: View) -> Rival:
+    def of(cls, run: Run, graph: Graph, rows: Ints, view: View) -> KMeansResult:
         ours, k = run.result.clusters, run.result.k
         result = KMeans(k=k, seed=vars(run.algorithm)["seed"]).fit(run.data)
         numbers = _matched(np.bincount(result.clusters * k + ours, minlength=k * k).reshape(k, k))
@@ -130,7 +130,7 @@ class Analysis:
     trace: Trace | None  # None for one cluster
     thresholds: Thresholds | None
     embedding: View | None
-    rival: Rival | None
+    kmeans: KMeansResult | None
     clusters: Ints
     sides: tuple[int, ...]  # for two clusters, those of the low and the high values
     label_rows: Ints  # a row to hang each cluster's name on
@@ -157,10 +157,10 @@ class Analysis:
             note = words("spectral.stage.some_edges", shown=len(network.heads), count=network.total)
             view = replace(view, note=" · ".join(filter(None, [view.note, note])))
         counts, bounds = np.histogram(graph.weights, 10, (0, graph.weights.max(initial=1)))
-        trace = thresholds = embedding = rival = None
+        trace = thresholds = embedding = kmeans = None
         if result.k > 1:
             trace = Trace.of(run, states, nodes, rows, focus.row)
-            rival = Rival.of(run, graph, rows, view)
+            kmeans = KMeansResult.of(run, graph, rows, view)
         if "sweep" in ending:
             thresholds = Thresholds.of(ending["sweep"], ending["vector"], nodes)
         if result.k > 2:
@@ -178,7 +178,7 @@ class Analysis:
             trace,
             thresholds,
             embedding,
-            rival,
+            kmeans,
             narrowed(result.clusters),
             tuple(result.numbering.tolist()) if result.k == 2 else (),
             _label_rows(view.xy, result.clusters, network),

@@ -60,16 +60,16 @@ class PointColors:
         return np.vstack([lerp(ground, np.array(end), strength) for end in ends])
 
     def _by_cluster(self, shot: Shot, style: Style) -> tuple[Floats, Ints]:
-        table, pick = self._recolor(style, shot.rival > 0).at(shot.rival or shot.grouped)
-        rival = self.analysis.rival
-        if not (shot.missed and rival and rival.missed.any()):
+        table, pick = self._recolor(style, shot.kmeans > 0).at(shot.kmeans or shot.grouped)
+        kmeans = self.analysis.kmeans
+        if not (shot.missed and kmeans and kmeans.missed.any()):
             return table, pick
         dimmed = lerp(table, np.array(style.theme.panel), 0.5 * shot.missed)
-        return np.vstack([dimmed, table]), pick + np.int32(len(table)) * rival.missed
+        return np.vstack([dimmed, table]), pick + np.int32(len(table)) * kmeans.missed
 
     @remembered
-    def _recolor(self, style: Style, to_rival: bool) -> Recolor:
-        clusters, rival = self.analysis.clusters, self.analysis.rival
-        if to_rival and rival:
-            return Recolor(clusters, rival.clusters, style)
+    def _recolor(self, style: Style, to_kmeans: bool) -> Recolor:
+        clusters, kmeans = self.analysis.clusters, self.analysis.kmeans
+        if to_kmeans and kmeans:
+            return Recolor(clusters, kmeans.clusters, style)
         return Recolor(np.full(len(clusters), -1), clusters, style)

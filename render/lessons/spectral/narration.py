@@ -4,7 +4,7 @@ from typing import Any
 
 from clusterreel.algorithms.core.run import Run
 from clusterreel.algorithms.spectral.splitting import has_gap
-from clusterreel.render.lessons.spectral.analysis import Analysis, Rival, Thresholds, Trace
+from clusterreel.render.lessons.spectral.analysis import Analysis, KMeansResult, Thresholds, Trace
 from clusterreel.render.lessons.spectral.network import MOST_EDGES
 from clusterreel.render.lessons.spectral.shot import Shot
 from clusterreel.render.parts.motion import linear
@@ -38,8 +38,8 @@ class SpectralNarrator(Narrator):
             self._embed()
         else:
             self._colour()
-        if analysis.rival:
-            self._compare(analysis.rival)
+        if analysis.kmeans:
+            self._compare(analysis.kmeans)
 
     def _panel(self, name: str, seconds: float = 0.4, **changes: Any) -> None:
         """Swap the side panel, while making these changes."""
@@ -259,24 +259,24 @@ class SpectralNarrator(Narrator):
         self.script.result()
         self.script.wait(0.5)
 
-    def _compare(self, rival: Rival) -> None:
+    def _compare(self, kmeans: KMeansResult) -> None:
         script, result, words = self.script, self.result, self.words
         self._chapter("compare")
         script.light()
         self._say("kmeans" if self.analysis.view.kind == "plane" else "kmeans_unseen")
-        self._panel("rival", 1.4, rival=1)
-        count = int(rival.missed.sum())
-        key = "same" if not count else "wrong" if rival.is_wrong else "differs"
+        self._panel("kmeans", 1.4, kmeans=1)
+        count = int(kmeans.missed.sum())
+        key = "same" if not count else "wrong" if kmeans.is_wrong else "differs"
         self._say(key, KEY, count=count, total=result.n)
         script.play(0.9, missed=1)
         script.still()
         script.wait(0.6)
-        if result.ari is None or rival.ari is None:
+        if result.ari is None or kmeans.ari is None:
             self._say("closing")
         elif result.ari == 1:
             self._say("closing_exact")
         else:
-            ours, theirs = words.score(result.ari), words.score(rival.ari)
+            ours, theirs = words.score(result.ari), words.score(kmeans.ari)
             self._say("closing_scores", ours=ours, theirs=theirs)
         script.play(0.3, missed=0)
-        self._panel("sizes", 1.3, rival=0)
+        self._panel("sizes", 1.3, kmeans=0)

@@ -98,8 +98,8 @@ class Panels:
             upto = float(np.interp(shot.swept, tried, np.arange(len(tried))))
             now = int(np.abs(tried - shot.threshold).argmin())
             value = words.number(chart.y[now], 2)
-        elif shot.panel == "rival" and analysis.rival:
-            return _cuts(self.cut_weight, analysis.rival.cut_weight, shot.rival, rect, style)
+        elif shot.panel == "kmeans" and analysis.kmeans:
+            return _cuts(self.cut_weight, analysis.kmeans.cut_weight, shot.kmeans, rect, style)
         else:
             return size_bars(self.sizes, rect, style)
         return live_chart(chart, upto, label or chart.title, value, rect, style)

@@ -34,9 +34,9 @@ def section(run: Run, analysis: Analysis, panels: Panels, words: Words) -> Secti
     key = "cut_none" if not cut else "cut_all" if cut == total else "cut"
     share = words.percent(analysis.cut_share)
     findings = [say(key, count=cut, total=total, share=share)] * (result.k > 1)
-    if rival := analysis.rival:
-        count = int(rival.missed.sum())
-        key = "kmeans_same" if not count else "kmeans_wrong" if rival.is_wrong else "kmeans"
+    if kmeans := analysis.kmeans:
+        count = int(kmeans.missed.sum())
+        key = "kmeans_same" if not count else "kmeans_wrong" if kmeans.is_wrong else "kmeans"
         findings.append(say(key, count=count))
     facts = {
         "solver": say(f"{result.solver}_name"),

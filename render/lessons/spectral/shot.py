@@ -26,7 +26,7 @@ class Shot:
     embedded: float = 0.0
     grouped: float = 0.0  # points in their final colours
     named: float = 0.0
-    rival: float = 0.0  # points in the colours of k-means
+    kmeans: float = 0.0  # points in the colours of k-means
     missed: float = 0.0  # the marks on those that it places differently
     tag: str = ""
     tag_alpha: float = 0.0

@@ -9,7 +9,7 @@ from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.render.draw.color import WHITE, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.lessons.spectral.analysis import Analysis, Rival
+from clusterreel.render.lessons.spectral.analysis import Analysis, KMeansResult
 from clusterreel.render.lessons.spectral.closeup import close_up
 from clusterreel.render.lessons.spectral.colors import PointColors
 from clusterreel.render.lessons.spectral.network import SHADES, WAVES
@@ -25,7 +25,7 @@ from clusterreel.render.parts.motion import during, lerp, stagger
 from clusterreel.render.parts.plot import CORNER, Plot, plot_in
 from clusterreel.render.parts.voronoi import regions
 
-_CROWD = 3_000  # more points than this hide the edges, and leave no room for rings
+_DENSE = 3_000  # more points than this hide the edges, and leave no room for rings
 _BARE_NODE = 0.5  # of a point's radius
 
 
@@ -45,11 +45,11 @@ class SpectralStage:
         values = self.colors.values(shot.at) if (shot.tint and shot.grouped < 1) or room else None
         table, pick = self.colors.at(shot, values, style)
         inside = self._graph(shot, values, Dots(pose.xy, pose.radius, table, pick), pose, style)
-        if shot.rival and analysis.rival:
+        if shot.kmeans and analysis.kmeans:
             plot = plot_in(analysis.view, rect, style)
-            inside += self._rival(analysis.rival, shot, plot, pose, style)
+            inside += self._kmeans(analysis.kmeans, shot, plot, pose, style)
         marks = [pose.backdrop, pose.axes, Group(inside, 1, pose.rect, CORNER * (not style.page))]
-        if alpha := shot.named * during(shot.rival, 0.5, 0):
+        if alpha := shot.named * during(shot.kmeans, 0.5, 0):
             marks.append(Group(self._names(pose, shot.embedded, style), alpha))
         if room > 0.8 and trace and values is not None:
             bars, below = trace.bars, _split(rect)[1]
@@ -61,7 +61,7 @@ class SpectralStage:
         self, shot: Shot, values: Floats | None, dots: Dots, pose: Pose, style: Style
     ) -> list[Mark]:
         """The edges and the points, with what stands still first."""
-        is_crowded, theme = len(pose.xy) > _CROWD, style.theme
+        is_crowded, theme = len(pose.xy) > _DENSE, style.theme
         if pose.radius > 3 and not is_crowded and not style.page:
             # In the embedding, the rims of so many piled dots would wash them out.
             dots = dots._replace(edge=fade(theme.panel, 1 - shot.embedded))
@@ -74,7 +74,7 @@ class SpectralStage:
             self._cut_edges(shot, values, pose, style),
             Group([dots], pose.opacity * (1 - 0.45 * shot.close_up)),
         ]
-        marks: list[Mark] = [Group(self._edges(pose, shot.edges, style), 1 - 0.55 * shot.rival)]
+        marks: list[Mark] = [Group(self._edges(pose, shot.edges, style), 1 - 0.55 * shot.kmeans)]
         marks += layers[::-1] if is_crowded else layers
         if shot.close_up:
             marks.append(Group(close_up(self.analysis, shot, dots, pose, style), shot.close_up))
@@ -117,11 +117,11 @@ class SpectralStage:
     def _cut_edges(self, shot: Shot, values: Floats | None, pose: Pose, style: Style) -> Mark:
         analysis = self.analysis
         marks = []
-        if alpha := shot.cut * (1 - shot.rival):
+        if alpha := shot.cut * (1 - shot.kmeans):
             sides = analysis.clusters if values is None else self.colors.sides(shot, values)
             marks.append(Group([self._between(sides, pose, style)], alpha))
-        if shot.rival and analysis.rival:
-            marks.append(Group([self._between(analysis.rival.clusters, pose, style)], shot.rival))
+        if shot.kmeans and analysis.kmeans:
+            marks.append(Group([self._between(analysis.kmeans.clusters, pose, style)], shot.kmeans))
         return Group(marks)
 
     def _between(self, sides: Bools | Ints, pose: Pose, style: Style) -> Segments:
@@ -149,21 +149,25 @@ class SpectralStage:
             xy += 44 * (1 - embedded) * inward / np.maximum(np.hypot(*inward.T), 1)[:, None]
         return badges(xy, range(len(xy)), rect, style)
 
-    def _rival(self, rival: Rival, shot: Shot, plot: Plot, pose: Pose, style: Style) -> list[Mark]:
-        missed = pose.xy[rival.missed & (rival.missed.sum() <= _CROWD)]
+    def _kmeans(
+        self, kmeans: KMeansResult, shot: Shot, plot: Plot, pose: Pose, style: Style
+    ) -> list[Mark]:
+        missed = pose.xy[kmeans.missed & (kmeans.missed.sum() <= _DENSE)]
         marked = Dots(missed, max(pose.radius + 1, 3), style.theme.ink, ring=1.8)
-        borders, names = self._rival_map(rival, plot, style)
+        borders, names = self._kmeans_map(kmeans, plot, style)
         return [
-            Group(borders, shot.rival),
+            Group(borders, shot.kmeans),
             Group([marked], shot.missed),
-            Group(names, during(shot.rival, 0.5, 1)),
+            Group(names, during(shot.kmeans, 0.5, 1)),
         ]
 
     @remembered
-    def _rival_map(self, rival: Rival, plot: Plot, style: Style) -> tuple[list[Mark], list[Mark]]:
+    def _kmeans_map(
+        self, kmeans: KMeansResult, plot: Plot, style: Style
+    ) -> tuple[list[Mark], list[Mark]]:
         """The dashed borders of k-means, where they are true in the picture, and its centres."""
         borders: list[Mark] = []
-        for polygon in regions(rival.centers, plot) if plot.view.faithful else ():
+        for polygon in regions(kmeans.centers, plot) if plot.view.faithful else ():
             corners = [(x, y) for x, y in polygon.round(3).tolist()]
             # Two regions run along their shared border in opposite ways: draw one of them.
             sides = [
@@ -172,7 +176,7 @@ class SpectralStage:
                 if side[0] < side[1]
             ]
             borders += [Path(side, style.theme.ink, 2.5, dash=(10, 11)) for side in sides]
-        centers = plot.to_screen(rival.centers)
+        centers = plot.to_screen(kmeans.centers)
         return borders, badges(centers, range(len(centers)), plot.rect, style)
 
 

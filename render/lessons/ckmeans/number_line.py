@@ -38,7 +38,7 @@ class Band(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Crowd:
+class NumberLine:
     low: float
     high: float
     label: str

@@ -22,7 +22,7 @@ _MOST_GLOWING = 40
 _COUNTER = 360  # its width
 
 
-class Board:
+class Cells:
     def __init__(self, grid: Grid) -> None:
         self.grid, self.tables, self.style = grid, grid.tables, grid.style
         self._visits = np.array([(v.row, v.column, v.cut, v.cost) for v in self.tables.visits])

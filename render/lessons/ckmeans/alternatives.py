@@ -17,26 +17,26 @@ MOST_ROUNDS = 100_000  # a guard against rounding making a run cycle
 SAME_COST = 1e-9
 
 
-class Rival(NamedTuple):
+class Method(NamedTuple):
     key: str
     classes: list[tuple[int, float, float]]  # number, lowest and highest value of each in use
     cost: float
 
 
 @dataclass(frozen=True)
-class Contest:
-    entries: list[Rival]  # Ckmeans, equal intervals, quantiles, and the median run of Lloyd's
+class Alternatives:
+    entries: list[Method]  # Ckmeans, equal intervals, quantiles, and the median run of Lloyd's
     lloyd_hits: int  # the starts that reached the optimum
 
     @classmethod
     def of(cls, run: Run, line: Line) -> Self:
         k, values, unit = run.result.k, line.values, cost_unit(run.data)
 
-        def scored(key: str, cuts: Ints) -> Rival:
+        def scored(key: str, cuts: Ints) -> Method:
             ends = enumerate(pairwise([0, *cuts.tolist(), len(line)]))
             used = [(number, first, end) for number, (first, end) in ends if first < end]
             cost = math.fsum(line.moments(first, end)[2] * unit for _, first, end in used)
-            return Rival(
+            return Method(
                 key, [(i, float(values[a]), float(values[b - 1])) for i, a, b in used], cost
             )
 
@@ -50,8 +50,8 @@ class Contest:
         hits = sum(one.cost <= best.cost * (1 + SAME_COST) for one in runs)
         return cls([*entries, runs[len(runs) // 2]], hits)
 
-    def ties(self, rival: Rival) -> bool:
-        return rival.cost <= self.entries[0].cost * (1 + SAME_COST)
+    def ties(self, method: Method) -> bool:
+        return method.cost <= self.entries[0].cost * (1 + SAME_COST)
 
 
 def _lloyd(line: Line, k: int) -> Ints:

@@ -5,9 +5,9 @@ import math
 from clusterreel.render.draw.color import fade, ink_on
 from clusterreel.render.draw.marks import BOLD, Group, Mark, Path, Rects, Text
 from clusterreel.render.lessons.ckmeans.answer import Answer
-from clusterreel.render.lessons.ckmeans.crowd import Band
 from clusterreel.render.lessons.ckmeans.grid import START, Grid
 from clusterreel.render.lessons.ckmeans.header import Stretch
+from clusterreel.render.lessons.ckmeans.number_line import Band
 from clusterreel.render.lessons.ckmeans.search import formula
 from clusterreel.render.lessons.ckmeans.shot import Shot
 from clusterreel.render.look.style import BODY, SMALLEST
@@ -22,7 +22,7 @@ def opened(shot: Shot) -> float:
     return whole + smooth(during(part, LANDING, 1))
 
 
-class Trail:
+class Backtrack:
     def __init__(self, grid: Grid, answer: Answer) -> None:
         self.grid, self.answer, self.hops, self.style = grid, answer, grid.tables.hops, grid.style
 

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from clusterreel.algorithms.core.run import Run
+from clusterreel.render.lessons.ckmeans.alternatives import LLOYD_STARTS, Alternatives
 from clusterreel.render.lessons.ckmeans.answer import in_full
-from clusterreel.render.lessons.ckmeans.rivals import LLOYD_STARTS, Contest
 from clusterreel.render.lessons.ckmeans.shot import Shot
 from clusterreel.render.lessons.ckmeans.stage import CkmeansStage
 from clusterreel.render.lessons.ckmeans.tables import FIRST_CELLS
@@ -33,7 +33,7 @@ class CkmeansNarrator(Narrator):
     def __init__(self, run: Run, stage: CkmeansStage, style: Style, seconds: float) -> None:
         super().__init__(run, style.words, Shot())
         self.style = style
-        self.stage, self.tables, self.answer = stage, stage.tables, stage.finale.answer
+        self.stage, self.tables, self.answer = stage, stage.tables, stage.picture.answer
         self._data()
         self._sort()
         self._fill()
@@ -41,8 +41,8 @@ class CkmeansNarrator(Narrator):
             self._choose()
         self._backtrack()
         self._result()
-        if seconds >= COMPARISON_FROM and stage.finale.contest:
-            self._compare(stage.finale.contest)
+        if seconds >= COMPARISON_FROM and stage.picture.alternatives:
+            self._compare(stage.picture.alternatives)
         # A short film moves more briskly from the outset, which leaves room for more captions.
         tempo = min(max(seconds / FULL_TEMPO_FROM, 0.4), 1)
         for passage in self.script.passages:
@@ -255,7 +255,7 @@ class CkmeansNarrator(Narrator):
             key, Priority.ANSWER, k=result.k, sizes=sizes, cost=words.number(result.objective, 4)
         )
         script.play(0.5, leaving=1)
-        script.play(0.9, finale=1)
+        script.play(0.9, enlarged=1)
         script.play(0.9, ease=linear, cards=1)
         if breaks := self.answer.breaks:
             listed = words.join([in_full(value, words) for value in breaks])
@@ -266,20 +266,20 @@ class CkmeansNarrator(Narrator):
         script.result()
         script.pause()
 
-    def _compare(self, contest: Contest) -> None:
+    def _compare(self, alternatives: Alternatives) -> None:
         script = self.script
         self._chapter("compare")
-        _, intervals, quantiles, _ = contest.entries
-        ties = contest.ties(intervals), contest.ties(quantiles)
+        _, intervals, quantiles, _ = alternatives.entries
+        ties = alternatives.ties(intervals), alternatives.ties(quantiles)
         key = ("rules_lose", "quantiles_tie", "intervals_tie", "rules_tie")[2 * ties[0] + ties[1]]
         self._say(key)
-        script.play(0.9, contest=1)
-        script.play(1.4, ease=linear, rivals=2)
+        script.play(0.9, compared=1)
+        script.play(1.4, ease=linear, methods=2)
         script.pause()
-        hits = contest.lloyd_hits
+        hits = alternatives.lloyd_hits
         key = (
             "lloyd_always" if hits == LLOYD_STARTS else "lloyd_sometimes" if hits else "lloyd_never"
         )
         self._say(key, hits=hits, starts=LLOYD_STARTS)
-        script.play(0.7, ease=linear, rivals=3)
+        script.play(0.7, ease=linear, methods=3)
         script.wait(0.5)

@@ -8,9 +8,9 @@ import numpy as np
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, REGULAR, Group, Mark, Path, Rects, Text
 from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.ckmeans.alternatives import Alternatives, Method
 from clusterreel.render.lessons.ckmeans.answer import Answer, Cluster, in_full
-from clusterreel.render.lessons.ckmeans.crowd import Band, Crowd
-from clusterreel.render.lessons.ckmeans.rivals import Contest, Rival
+from clusterreel.render.lessons.ckmeans.number_line import Band, NumberLine
 from clusterreel.render.look.style import BODY, LARGE, SMALL, SMALLEST, Style
 from clusterreel.render.parts.badges import badges
 from clusterreel.render.parts.memo import remembered
@@ -25,10 +25,10 @@ _AXIS = 70  # under a line, for its numbers and its name
 
 
 @dataclass(frozen=True, eq=False)
-class Finale:
-    crowd: Crowd
+class ResultPicture:
+    number_line: NumberLine
     answer: Answer
-    contest: Contest | None
+    alternatives: Alternatives | None
 
     @remembered
     def layout(self, rect: Rect, style: Style) -> tuple[Rect, list[Rect]]:
@@ -43,7 +43,7 @@ class Finale:
         gap = (_GAP if is_low else 36) if has_cards else 0
         top = 66 if count > 3 else 40  # for the breaks, on two lines if they may crowd
         room = rect.height - top - _AXIS - gap - block
-        tall = self.crowd.height_needed(room - BADGE_ROW) + BADGE_ROW
+        tall = self.number_line.height_needed(room - BADGE_ROW) + BADGE_ROW
         line = Rect(rect.x, rect.y + top + (room - tall) / 2, rect.width, tall)
         if not has_cards:
             return line, []
@@ -66,22 +66,24 @@ class Finale:
         marks += [Group(self._card(i, box, style), shown[i]) for i, box in enumerate(boxes)]
         return [*marks, Group(self._breaks(line, style), breaks)]
 
-    def comparison(self, rect: Rect, style: Style, rivals: float) -> list[Mark]:
-        assert self.contest is not None
-        rows = rect.trim(bottom=_AXIS).grid(1, len(self.contest.entries), 10)
+    def comparison(self, rect: Rect, style: Style, methods: float) -> list[Mark]:
+        assert self.alternatives is not None
+        rows = rect.trim(bottom=_AXIS).grid(1, len(self.alternatives.entries), 10)
         line = self._strip(rows[-1])
         marks: list[Mark] = [
-            self.crowd.numbers(line, line.bottom + 22, style),
+            self.number_line.numbers(line, line.bottom + 22, style),
             self._axis_name(line, style),
         ]
         for index, row in enumerate(rows):
-            alpha = smooth(min(max(rivals + 1 - index, 0), 1))
-            marks.append(Group(self._rival(index, row, style), alpha))
+            alpha = smooth(min(max(methods + 1 - index, 0), 1))
+            marks.append(Group(self._method(index, row, style), alpha))
         return marks
 
     def _axis_name(self, line: Rect, style: Style) -> Mark:
-        hidden = self.crowd.hidden and style.words("film.outside", count=self.crowd.hidden)
-        text = " · ".join(filter(None, [self.crowd.label, hidden or ""]))
+        hidden = self.number_line.hidden and style.words(
+            "film.outside", count=self.number_line.hidden
+        )
+        text = " · ".join(filter(None, [self.number_line.label, hidden or ""]))
         name = Text(text, line.cx, line.bottom + 54, SMALL, style.theme.ink, "middle")
         return fitted(name, line.width, style)
 
@@ -91,10 +93,10 @@ class Finale:
         seen = [
             i
             for i, c in enumerate(clusters)
-            if c.upper >= self.crowd.low and c.lower <= self.crowd.high
+            if c.upper >= self.number_line.low and c.lower <= self.number_line.high
         ]
         xy = np.reshape(
-            [(self.crowd.x(clusters[i].mean, line), line.y + 26) for i in seen], (-1, 2)
+            [(self.number_line.x(clusters[i].mean, line), line.y + 26) for i in seen], (-1, 2)
         )
         kept: list[int] = []
         for i, x in enumerate(xy[:, 0]):
@@ -140,9 +142,9 @@ class Finale:
         accent = style.theme.accent
         clear = [line.x] * (2 if len(self.answer.clusters) > 3 else 1)  # where each line is free
         for value in self.answer.breaks:
-            if not self.crowd.low <= value <= self.crowd.high:
+            if not self.number_line.low <= value <= self.number_line.high:
                 continue
-            x, text = self.crowd.x(value, line), in_full(value, style.words)
+            x, text = self.number_line.x(value, line), in_full(value, style.words)
             half = style.typeface.width(text, SMALL, BOLD) / 2
             middle = min(max(x, line.x + half), line.right - half)
             level = next((i for i, free in enumerate(clear) if middle - half >= free - 0.01), None)
@@ -160,37 +162,42 @@ class Finale:
         return row.trim(top=44 if row.height > 120 else 32)
 
     @remembered
-    def _rival(self, index: int, row: Rect, style: Style) -> list[Mark]:
-        assert self.contest is not None
-        rival, theme, words = self.contest.entries[index], style.theme, style.words
+    def _method(self, index: int, row: Rect, style: Style) -> list[Mark]:
+        assert self.alternatives is not None
+        method, theme, words = self.alternatives.entries[index], style.theme, style.words
         line = self._strip(row)
         y, size = (row.y + line.y) / 2, BODY if row.height > 120 else SMALLEST
-        ink = theme.accent if self.contest.ties(rival) else theme.ink
+        ink = theme.accent if self.alternatives.ties(method) else theme.ink
         text = words(
             "ckmeans.cost_is",
-            cost=words.number(rival.cost, 4),
-            verdict=verdict(self.contest, rival, words),
+            cost=words.number(method.cost, 4),
+            verdict=verdict(self.alternatives, method, words),
         )
         cost = fitted(Text(text, row.right, y, size, ink, "end"), 0.58 * row.width, style)
-        name = Text(words(f"ckmeans.method.{rival.key}"), row.x, y, size, theme.ink, weight=BOLD)
+        name = Text(words(f"ckmeans.method.{method.key}"), row.x, y, size, theme.ink, weight=BOLD)
         name = fitted(name, style.typeface.bounds(cost).x - row.x - 16, style)
-        bands = [Band(low, high, style.color(number)) for number, low, high in rival.classes]
-        marks = [self.crowd.axis(line, style), *self.crowd.marks(line, style, bands), name, cost]
+        bands = [Band(low, high, style.color(number)) for number, low, high in method.classes]
+        marks = [
+            self.number_line.axis(line, style),
+            *self.number_line.marks(line, style, bands),
+            name,
+            cost,
+        ]
         for before, after in pairwise(bands):
-            x = self.crowd.x(before.high + (after.low - before.high) / 2, line)
+            x = self.number_line.x(before.high + (after.low - before.high) / 2, line)
             marks.append(
                 Path([(x, line.y), (x, line.bottom)], fade(theme.ink, 0.7), 1.5, dash=(4, 6))
             )
         return marks
 
 
-def verdict(contest: Contest, rival: Rival, words: Words) -> str:
+def verdict(alternatives: Alternatives, method: Method, words: Words) -> str:
     """How a method's cost stands to the optimum."""
-    best = contest.entries[0].cost
-    if contest.ties(rival):
+    best = alternatives.entries[0].cost
+    if alternatives.ties(method):
         return words("ckmeans.verdict.optimal")
-    if rival.cost < 2 * best:
-        return words("ckmeans.verdict.above", share=words.percent(rival.cost / best - 1))
+    if method.cost < 2 * best:
+        return words("ckmeans.verdict.above", share=words.percent(method.cost / best - 1))
     if best:
-        return words("ckmeans.verdict.times", times=words.number(rival.cost / best, 2))
+        return words("ckmeans.verdict.times", times=words.number(method.cost / best, 2))
     return words("ckmeans.verdict.above_zero")
