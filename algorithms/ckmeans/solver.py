@@ -139,6 +139,6 @@ def _clusters(
 def _notes(data: Dataset, line: Line, chosen: int, tried: range) -> Iterator[Phrase]:
     """What a user should know about an automatic choice of k."""
     if len(tried) > 1 and chosen == tried[-1] < len(line):
-        yield Phrase("note.ckmeans.largest", k=chosen)
+        yield Phrase("solvers.ckmeans.largest", k=chosen)
     if line.weighted and (total := line.weights.sum()) < line.counts.sum():
-        yield Phrase("note.ckmeans.light", total=f"{total:.4g}", rows=data.n)
+        yield Phrase("solvers.ckmeans.light", total=f"{total:.4g}", rows=data.n)

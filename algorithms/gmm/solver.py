@@ -148,15 +148,15 @@ def _watched(
 
 def _choice_notes(ks: range, k: int) -> Iterator[Phrase]:
     if len(ks) > 1:
-        yield Phrase("note.gmm.chose", k=k, low=ks[0], high=ks[-1])
+        yield Phrase("solvers.gmm.chose", k=k, low=ks[0], high=ks[-1])
         if k == ks[-1]:
-            yield Phrase("note.k.largest")
+            yield Phrase("solvers.k.largest")
 
 
 def _run_notes(end: em.Round, collapsed: int, unused: int) -> Iterator[Phrase]:
     if collapsed:
-        yield Phrase("note.gmm.collapsed", count=collapsed)
+        yield Phrase("solvers.gmm.collapsed", count=collapsed)
     if unused:
-        yield Phrase("note.gmm.unused", count=unused)
+        yield Phrase("solvers.gmm.unused", count=unused)
     if not end.converged:
-        yield Phrase("note.gmm.capped", round=end.number)
+        yield Phrase("solvers.gmm.capped", round=end.number)

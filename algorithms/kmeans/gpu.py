@@ -101,11 +101,11 @@ class GpuBackend:
 
     def notes(self) -> Iterator[Phrase]:
         if self._device.is_software:
-            yield Phrase("note.gpu.software", adapter=self._device.name)
+            yield Phrase("solvers.gpu.software", adapter=self._device.name)
         if (share := self._rechecked_share()) >= _NOTABLE_SHARE:
-            yield Phrase("note.gpu.rechecked", percent=round(100 * share))
+            yield Phrase("solvers.gpu.rechecked", percent=round(100 * share))
         if self._summed_on_host:
-            yield Phrase("note.gpu.summed")
+            yield Phrase("solvers.gpu.summed")
 
     def _rechecked_share(self) -> float:
         return self._rechecked / (self._rounds * len(self.points))

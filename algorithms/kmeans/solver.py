@@ -101,21 +101,21 @@ def _choice_notes(curve: list[dict[str, Any]], k: int) -> Iterator[Phrase]:
     low, high = curve[0]["k"], curve[-1]["k"]
     score = curve[k - low]["score"]
     if low == high:
-        yield Phrase("note.k.only", k=k)
+        yield Phrase("solvers.k.only", k=k)
     elif score is None:
-        yield Phrase("note.kmeans.no_structure", high=high, score=_NO_STRUCTURE)
+        yield Phrase("solvers.kmeans.no_structure", high=high, score=_NO_STRUCTURE)
     else:
-        yield Phrase("note.kmeans.chose", k=k, low=low, high=high, score=f"{score:.2f}")
+        yield Phrase("solvers.kmeans.chose", k=k, low=low, high=high, score=f"{score:.2f}")
         if score < _WEAK_STRUCTURE:
-            yield Phrase("note.kmeans.weak")
+            yield Phrase("solvers.kmeans.weak")
         if k == high:
-            yield Phrase("note.k.largest")
+            yield Phrase("solvers.k.largest")
 
 
 def _run_notes(ending: Ending, init: str, starts: int) -> Iterator[Phrase]:
     if init == "worst" and starts > 1:
-        yield Phrase("note.kmeans.worst", starts=starts)
+        yield Phrase("solvers.kmeans.worst", starts=starts)
     if ending.reseeds:
-        yield Phrase("note.kmeans.reseeded", count=ending.reseeds)
+        yield Phrase("solvers.kmeans.reseeded", count=ending.reseeds)
     if not ending.converged:
-        yield Phrase("note.kmeans.capped", round=ending.rounds)
+        yield Phrase("solvers.kmeans.capped", round=ending.rounds)

@@ -195,19 +195,21 @@ def _notes(
 ) -> Iterator[Phrase]:
     parts, values = facts["components"], solution.values
     if repeats:
-        yield Phrase("note.spectral.repeats", count=repeats)
+        yield Phrase("solvers.spectral.repeats", count=repeats)
     if facts["pooled"]:
-        yield Phrase("note.spectral.pooled", nodes=facts["pooled"])
+        yield Phrase("solvers.spectral.pooled", nodes=facts["pooled"])
     if facts["neighbors"] < options.neighbors:
-        yield Phrase("note.spectral.few", count=facts["neighbors"], asked=options.neighbors)
+        yield Phrase("solvers.spectral.few", count=facts["neighbors"], asked=options.neighbors)
     if facts["strays"]:
-        yield Phrase("note.spectral.strays", count=facts["strays"])
+        yield Phrase("solvers.spectral.strays", count=facts["strays"])
     if parts > k:
-        yield Phrase("note.spectral.joined", parts=parts, k=k)
+        yield Phrase("solvers.spectral.joined", parts=parts, k=k)
     elif parts > 1:
-        yield Phrase("note.spectral.apart" if parts == k else "note.spectral.zeros", parts=parts)
+        yield Phrase(
+            "solvers.spectral.apart" if parts == k else "solvers.spectral.zeros", parts=parts
+        )
     if parts < k < len(values) and values[k] - values[k - 1] < 1e-3 * values[k]:
-        yield Phrase("note.spectral.tie", k=k, next=k + 1)
+        yield Phrase("solvers.spectral.tie", k=k, next=k + 1)
     if not solution.converged:
-        fix = Phrase(f"note.spectral.fix.{'power' if solution.solver == 'power' else 'eigen'}")
-        yield Phrase("note.spectral.capped", count=solution.iterations, fix=fix)
+        fix = Phrase(f"solvers.spectral.fix.{'power' if solution.solver == 'power' else 'eigen'}")
+        yield Phrase("solvers.spectral.capped", count=solution.iterations, fix=fix)
