@@ -7,6 +7,9 @@ put right is the four-bit frame number in each slice's header.
 
 The quantiser suits a frame that is mostly flat. When a busy frame comes out with too much error, it
 is coded again as a key frame with a finer one, which then stays for the rest of the segment.
+
+Two key frames in a row must differ in `idr_pic_id`, though different workers may make them. So it
+is the parity of the frame's index in the film.
 """
 
 import struct
@@ -18,6 +21,7 @@ import av
 import numpy as np
 from av.codec.context import Flags
 from av.video.codeccontext import VideoCodecContext
+from av.video.frame import PictureType
 
 from clusterreel.arrays import Bytes
 from clusterreel.errors import MachineError
@@ -49,7 +53,7 @@ _X264 = {
     "cpu-independent": 1,
     "chromaloc": 1,  # chroma is the mean of four pixels, so it lies between them
 }
-_BT709, _LIMITED_RANGE = 1, 1
+_BT709, _SRGB, _LIMITED_RANGE = 1, 13, 1  # codes of ITU-T H.273
 # A start code, then a reference slice of type P that begins at macroblock 0. The frame number
 # follows at once, as the last bit here and the first three of the next byte.
 _P_SLICE = b"\0\0\0\1\x41\x9a"
@@ -62,12 +66,13 @@ def configure(
     codec.width, codec.height = size
     codec.pix_fmt = "yuv420p"
     codec.time_base, codec.framerate = Fraction(1, fps), Fraction(fps)
-    codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
-    codec.color_range = _LIMITED_RANGE
+    codec.colorspace = codec.color_primaries = _BT709
+    codec.color_trc, codec.color_range = _SRGB, _LIMITED_RANGE
     codec.thread_count = 1
     codec.flags |= Flags.global_header | Flags.psnr
     parameters = ":".join(f"{name}={value}" for name, value in _X264.items())
     codec.options = {"preset": "superfast", "x264-params": f"qp={quantiser}:{parameters}"}
+    codec.options["forced-idr"] = "1"
 
 
 def is_key_frame(packet: bytes) -> bool:
@@ -77,9 +82,9 @@ def is_key_frame(packet: bytes) -> bool:
 class H264Segment:
     """Gathers a packet for each frame. The first is a key frame, and needs a box of the whole."""
 
-    def __init__(self, size: tuple[int, int], fps: int) -> None:
+    def __init__(self, size: tuple[int, int], fps: int, start: int = 0) -> None:
         self.packets: list[bytes] = []
-        self._size, self._fps = size, fps
+        self._size, self._fps, self._start = size, fps, start
         self._frame, self._planes = _blank_frame(size)
         self._restart(_QUANTISER)
 
@@ -89,12 +94,19 @@ class H264Segment:
         if self.packets and not any(changes):
             packet = _repeating_slice(self._size, self._fps)
         else:
-            packet, error = _encoded(self._codec, self._frame, len(self.packets))
+            packet, error = self._next_packet()
             while error > _MOST_ERROR and self._quantiser > 1:
                 self._restart(_finer(self._quantiser, error))
-                packet, error = _encoded(self._codec, self._frame, len(self.packets))
+                packet, error = self._next_packet()
         self.packets.append(_numbered(packet, self._number) if self._number else packet)
         self._number += 1
+
+    def _next_packet(self) -> tuple[bytes, float]:
+        index = self._start + len(self.packets)
+        self._frame.pict_type = PictureType.NONE if self._number else PictureType.I
+        if index % 2 and not self._number:
+            _encoded(self._codec, self._frame, index - 1)  # x264 gives ids 0 and 1 in turn
+        return _encoded(self._codec, self._frame, index)
 
     def _restart(self, quantiser: int) -> None:
         self._codec = _encoder(self._size, self._fps, quantiser)

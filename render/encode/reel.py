@@ -8,6 +8,7 @@ from clusterreel.progress import Progress
 from clusterreel.render.encode.container import PacketWriter, gif_file, mp4_file
 from clusterreel.render.encode.gif import GifWork, tick_of
 from clusterreel.render.encode.h264 import is_key_frame
+from clusterreel.render.encode.level import level_of
 from clusterreel.render.encode.palette import choose_palette
 from clusterreel.render.encode.source import Cue, Source, segments
 from clusterreel.render.encode.video import VideoWork
@@ -33,6 +34,8 @@ def write_video(
 
     `meanwhile` runs in this process once the workers have begun.
     """
+    if mp4 or clips:
+        level_of(source.size, source.fps)  # refuses before a frame is drawn
     parts = segments(source.frames, source.fps, [chapter.start for chapter in chapters])
     work = VideoWork(source, h264=bool(mp4 or clips), png=bool(frames))
     with (

@@ -24,7 +24,7 @@ class VideoWork:
         size, painter = self._source.size, self._painter
         coders: dict[str, H264Segment | PngSegment] = {}
         if self._h264:
-            coders["h264"] = H264Segment(size, self._source.fps)
+            coders["h264"] = H264Segment(size, self._source.fps, frames.start)
         if self._png:
             coders["png"] = PngSegment(size)
         for index in frames:

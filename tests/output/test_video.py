@@ -94,7 +94,7 @@ def test_the_file_is_tagged_timed_and_laid_out_for_any_player(made):
             160,
             90,
         )
-        assert (codec.colorspace, codec.color_primaries, codec.color_trc) == (1, 1, 1)
+        assert (codec.colorspace, codec.color_primaries, codec.color_trc) == (1, 1, 13)
         times = [p.pts * p.time_base * 30 for p in container.demux(stream) if p.size]
         assert times == list(range(150))
         assert container.duration == 5_000_000
