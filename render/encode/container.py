@@ -62,7 +62,8 @@ def gif_file(path: Path, source: Source) -> Iterator[PacketWriter]:
 
 @contextmanager
 def _opened(path: Path, kind: str, codec: str, rate: int, **options: str) -> Iterator[PacketWriter]:
-    settings = options | {"kind": kind, "codec": codec, "rate": rate, "fflags": "+bitexact"}
+    options["fflags"] = "+bitexact"
+    settings: dict[str, Any] = {"kind": kind, "codec": codec, "rate": rate, **options}
     # Moving an MP4's index to the front reads the file again by name. So nothing may wait in a
     # buffer, and the name must be absolute, or FFmpeg could take its start for a protocol.
     with (

@@ -84,7 +84,7 @@ class _TextLayer:
             "/Subtype": "/CIDFontType2",
             "/BaseFont": _FONT,
             "/CIDSystemInfo": {"/Registry": b"Adobe", "/Ordering": b"Identity", "/Supplement": 0},
-            "/FontDescriptor": writer._add_object(_pdf(descriptor)),
+            "/FontDescriptor": _added(writer, descriptor),
             "/CIDToGIDMap": _stream(writer, b"\0\1" * (len(self._codes) + 1)),
             "/W": [0, [0, *self._widths.values()]],
         }
@@ -93,10 +93,10 @@ class _TextLayer:
             "/Subtype": "/Type0",
             "/BaseFont": _FONT,
             "/Encoding": "/Identity-H",
-            "/DescendantFonts": [writer._add_object(_pdf(glyphs))],
+            "/DescendantFonts": [_added(writer, glyphs)],
             "/ToUnicode": _stream(writer, _unicode_map(list(self._codes))),
         }
-        return writer._add_object(_pdf(font))
+        return _added(writer, font)
 
     def _line(self, text: Text, page: Page) -> str:
         codes = "".join(f"{self._code(character, page.typeface):04x}" for character in text.text)
@@ -121,7 +121,12 @@ def _stream(writer: PdfWriter, data: bytes, **entries: int) -> generic.IndirectO
     content = generic.DecodedStreamObject()
     content.set_data(data)
     content.update(_pdf({f"/{name}": value for name, value in entries.items()}))
-    return writer._add_object(content.flate_encode())
+    return _added(writer, content.flate_encode())
+
+
+def _added(writer: PdfWriter, value: Any) -> generic.IndirectObject:
+    """pypdf has no public way to add an object, so pyproject.toml caps its version."""
+    return writer._add_object(_pdf(value))
 
 
 def _blank_font() -> bytes:
@@ -151,6 +156,8 @@ def _unicode_map(characters: Sequence[str]) -> bytes:
 def _pdf(value: Any) -> Any:
     """Plain values as pypdf's: a str is a name, and bytes are a string."""
     match value:
+        case generic.PdfObject():
+            return value
         case dict():
             return generic.DictionaryObject({_pdf(key): _pdf(item) for key, item in value.items()})
         case list():
@@ -161,4 +168,4 @@ def _pdf(value: Any) -> Any:
             return generic.ByteStringObject(value)
         case int():
             return generic.NumberObject(value)
-    return value
+    raise TypeError(value)
