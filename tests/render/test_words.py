@@ -68,7 +68,7 @@ def test_a_mistake_in_the_file_is_named(text_file, text, message):
 
 def test_a_phrase_parses_only_its_own_file_and_the_shared_one():
     code = (
-        "from clusterreel import words; print(words.Phrase('kmeans.title'), "
+        "from clusterreel import words; print(str(words.Phrase('kmeans.title')), "
         "words._file.cache_info().currsize)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "k-means 2\n"
