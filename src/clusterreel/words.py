@@ -12,6 +12,7 @@ from typing import Any, Self
 
 lazy from babel import Locale, UnknownLocaleError
 
+from clusterreel.decoding import decoded
 from clusterreel.errors import OptionError, suggestion
 
 Entry = str | Mapping[str, str]
@@ -68,9 +69,9 @@ class Words:
         if path is None:
             return cls()
         try:
-            overrides = dict(_entries(tomllib.loads(path.read_text("utf-8-sig"))))
+            overrides = dict(_entries(tomllib.loads(decoded(path.read_bytes())[0])))
         except (OSError, ValueError) as error:
-            raise OptionError("text", f"must be TOML saved as UTF-8: {error}") from None
+            raise OptionError("text", f"must be TOML: {error}") from None
         for key, entry in overrides.items():
             _check(key, entry)
         words = cls(overrides)

@@ -9,6 +9,10 @@ from clusterreel.data import Needs
 from clusterreel.errors import InputError, OptionError
 
 
+def notes(data):
+    return list(map(str, data.notes))
+
+
 def under(header, first):
     return f"{header},v\n" + "".join(f"{a},{b}\n" for a, b in zip(first, (5.5, 7, 6), strict=True))
 
@@ -33,7 +37,7 @@ def under(header, first):
 def test_labels_are_left_out_and_name_the_rows(read, header, cells, reason):
     data = read(under(header, cells))
     assert data.columns == ("v",) and list(data.ids) == list(map(str, cells))
-    assert f"Left out {header or 'column 1'!r}: {reason}." in data.notes
+    assert f"Left out {header or 'column 1'!r}: {reason}." in notes(data)
 
 
 @pytest.mark.parametrize(
@@ -108,30 +112,31 @@ def test_the_truth_is_not_a_feature_and_never_skips_a_row(read):
 def test_a_swamping_column_is_pointed_out_until_it_is_scaled(read):
     text = "mass,length\n3000,1\n5000,2\n4000,4\n"
     assert (
-        "'mass' spans 2,000" in read(text).notes[-1] and "--scale standard" in read(text).notes[-1]
+        "'mass' spans 2,000" in notes(read(text))[-1]
+        and "--scale standard" in notes(read(text))[-1]
     )
     scaled = read(text, scale="standard")
-    assert len(scaled.notes) == 1 and np.allclose(scaled.points.std(axis=0), 1)
+    assert len(notes(scaled)) == 1 and np.allclose(scaled.points.std(axis=0), 1)
 
 
 @pytest.mark.parametrize("code", [-200, -9999, 9999, -999.9])
 def test_a_code_for_missing_is_pointed_out_and_can_be_named(read, code):
     text = f"t\n12\n{code}\n15.5\n-1\n{code}\n20\n"
-    assert f"--missing={code}" in read(text).notes[-1] and read(text).n == 6
+    assert f"--missing={code}" in notes(read(text))[-1] and read(text).n == 6
     assert read(text, missing=str(code)).values.ravel().tolist() == [12, 15.5, -1, 20]
 
 
 @pytest.mark.parametrize("values", ["12 -200 15", "97 98 99 99 90", "-200 -200 -190 -100 0"])
 def test_ordinary_extremes_are_not_taken_for_codes(read, values):
-    assert len(read("t\n" + values.replace(" ", "\n")).notes) == 1
+    assert len(notes(read("t\n" + values.replace(" ", "\n")))) == 1
 
 
 def test_notes_stay_short_and_quote_no_row(read, tmp_path):
     header = ",".join(["name", *(f"v{i}" for i in range(60))])
     data = read(f"Private title\n\n{header}\nSecret{',1' * 60}\nHidden{',NA' * 60}\n")
-    notes = " ".join(data.notes)
-    assert "(60 in all)" in notes and len(notes) < 300
-    assert not any(word in notes for word in ("Private", "Secret", "Hidden", str(tmp_path)))
+    said = " ".join(notes(data))
+    assert "(60 in all)" in said and len(said) < 300
+    assert not any(word in said for word in ("Private", "Secret", "Hidden", str(tmp_path)))
 
 
 def test_settings_are_recorded_so_that_they_load_the_same_data(read):
@@ -154,7 +159,7 @@ def test_settings_are_recorded_so_that_they_load_the_same_data(read):
 def test_codes_and_dates_that_pass_for_numbers_are_left_out(read, spell, reason):
     text = "shop,v\n" + "".join(f"{spell(i)},{i}.5\n" for i in range(1, 25))
     data = read(text)
-    assert data.columns == ("v",) and f"Left out 'shop': {reason}." in data.notes
+    assert data.columns == ("v",) and f"Left out 'shop': {reason}." in notes(data)
     assert reason != "an id" or data.ids[0] == "0037"
     assert read(text, columns="shop").values[0, 0] == float(spell(1))
 
@@ -162,8 +167,8 @@ def test_codes_and_dates_that_pass_for_numbers_are_left_out(read, spell, reason)
 @pytest.mark.parametrize("header", ["Year", "class"])
 def test_a_doubtful_measurement_is_pointed_out_unless_it_was_chosen(read, header):
     text = under(header, (2001, 2002, 2003))
-    assert f"{header!r} was used as a measurement" in read(text).notes[1]
-    assert len(read(text, columns=[header, "v"]).notes) == 1
+    assert f"{header!r} was used as a measurement" in notes(read(text))[1]
+    assert len(notes(read(text, columns=[header, "v"]))) == 1
 
 
 @pytest.mark.parametrize("name", ["", "All regions", "Итого"])
@@ -173,7 +178,7 @@ def test_a_row_of_totals_is_skipped_whatever_it_is_called(read, name, row):
     lines.insert(row, f"{name},11,1.4,25")
     data = read("\n".join(["name,x,y,rate", *lines]))
     assert np.flatnonzero(~data.used).tolist() == [row]
-    [note] = [note for note in data.notes if "Skipped" in note]
+    [note] = [note for note in notes(data) if "Skipped" in note]
     assert "totals" in note
 
 
@@ -186,7 +191,7 @@ def test_a_row_of_weight_zero_is_skipped(read):
     needs = Needs(one_column=True, weights="count")
     data = read("value,count\n1,3\n2,0\nNA,4\n9,2\n", needs)
     assert (data.values.ravel().tolist(), data.weights.tolist()) == ([1, 9], [3, 2])
-    assert "Skipped 1 row of weight 0." in data.notes and "Skipped 1 of 4" in data.notes[-1]
+    assert "Skipped 1 row of weight 0." in notes(data) and "Skipped 1 of 4" in notes(data)[-1]
     with pytest.raises(OptionError, match="all 0"):
         read("value,count\n1,0\n2,0\n", needs)
 

@@ -10,6 +10,7 @@ import os
 import pickle
 import subprocess
 import sys
+from compression import zstd
 
 import numpy as np
 import openpyxl
@@ -58,6 +59,7 @@ FORMATS = {
     "csv": CSV,
     "gzip": gzip.compress(CSV),
     "bzip2": bz2.compress(CSV),
+    "zstd": zstd.compress(CSV),
     "xz": lzma.compress(CSV),
     "xlsx": workbook(data=ROWS),
     "xlsx with notes": workbook(notes=[["Read me"], ["Made in", 2020]], data=ROWS),
@@ -142,7 +144,7 @@ def test_a_pickle_is_never_run(read, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-@pytest.mark.parametrize("name", ["gzip", "xz", "xlsx", "parquet", "npy", "json records"])
+@pytest.mark.parametrize("name", ["gzip", "xz", "zstd", "xlsx", "parquet", "npy", "json records"])
 def test_a_file_cut_short_is_refused(read, name):
     with pytest.raises(InputError, match=r"damaged|not valid"):
         read(FORMATS[name][:-9])
@@ -182,8 +184,19 @@ def test_huge_tables_are_refused_from_their_headers(read):
         read(saved(lambda out: np.lib.format.write_array_header_1_0(out, header)))
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["ZZ1000000"] = 1
-    with pytest.raises(InputError, match="702,000,000 cells"):
+    with pytest.raises(InputError, match=r"ZZ1000000.*702,000,000 cells"):
         read(saved(book.save))
+
+
+@pytest.mark.parametrize(
+    ("place", "content"),
+    [("XFD1", None), ("A1048576", None), ("XFD1048576", None), ("XFD2", " "), ("A500000", " ")],
+)
+def test_a_blank_cell_far_from_the_table_changes_nothing(read, place, content):
+    book = openpyxl.load_workbook(io.BytesIO(FORMATS["xlsx"]))
+    book.active[place] = content
+    book.active[place].font = openpyxl.styles.Font(bold=True)
+    assert np.array_equal(read(saved(book.save)).values, VALUES)
 
 
 @pytest.mark.parametrize("name", ["csv", "gzip"])

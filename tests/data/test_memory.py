@@ -12,6 +12,11 @@ from scipy import sparse
 from clusterreel.data import Needs, load
 from clusterreel.errors import InputError, OptionError
 
+
+def notes(data):
+    return list(map(str, data.notes))
+
+
 ROWS = [[1.0, 2.0], [3.0, 5.0], [4.0, 4.0]]
 NAMED = {"x": [1, 3, 4], "y": [2.0, 5.0, 4.0]}
 SOURCES = {
@@ -82,7 +87,7 @@ def test_frames_say_what_was_left_out(library):
     more = {"id": [2**60 + i for i in range(3)], "ok": [True, False, True], "day": days}
     frame = library.DataFrame({**NAMED, **more, "kind": ["a", "b", "a"]})
     data = pickle.loads(pickle.dumps(load(frame, truth="kind")))
-    assert data.notes[1] == (
+    assert notes(data)[1] == (
         "Left out 'id': an id; 'ok': true or false; 'day': dates or times; "
         "'kind': the known classes."
     )
@@ -137,7 +142,7 @@ def test_bad_input_is_refused(source, options, message):
 
 def test_a_constant_column_survives_scaling():
     data = load([[0.1, 1], [0.1, 2], [0.1, 6]], scale="standard")
-    assert not data.points[:, 0].any() and "same value in 'column 1'" in data.notes[0]
+    assert not data.points[:, 0].any() and "same value in 'column 1'" in notes(data)[0]
 
 
 def test_a_loaded_dataset_never_ignores_what_is_asked_of_it():

@@ -101,7 +101,7 @@ def test_a_row_with_a_gap_is_skipped_and_keeps_its_place(read, gap, row):
     data = read(with_line(CLEAN, row + 1, f"NA,{gap},7"))
     assert data.values.tolist() == VALUES
     assert np.flatnonzero(~data.used).tolist() == [row] and data.ids[row] == "NA"
-    assert any("Skipped 1 of 21 rows" in note for note in data.notes)
+    assert any("Skipped 1 of 21 rows" in note for note in map(str, data.notes))
 
 
 @pytest.mark.parametrize(
@@ -188,8 +188,6 @@ def test_evidence_or_an_option_settles_the_reading(read, text, options, values):
         ("x,y\n1,\n,2\n", "Every row has a missing"),
         ("x,y\n1,2\n".encode("utf-16-le"), "--encoding"),
         (bytes(range(256)), "--encoding"),
-        ("Цена;x\n1;2\n".encode("cp1251"), "encoding is needed.*'Цена' if it is cp1251"),
-        ("Τιμή;x\n1;2\n".encode("cp1253"), "encoding is needed.*'Τιμή' if it is cp1253"),
     ],
 )
 def test_what_cannot_be_read_safely_is_refused(read, text, message):
@@ -209,6 +207,18 @@ def test_ids_stay_as_typed(read):
 def test_utf8_is_never_taken_for_another_encoding(read, name):
     data = read("id,x\n" + f"{name},−1\n" * 20)
     assert (data.ids[0], data.values[0, 0]) == (name, -1)
+
+
+@pytest.mark.parametrize(
+    ("codec", "name"), [("utf-16", "UTF-16"), ("utf-32", "UTF-32"), ("cp1252", "Windows-1252")]
+)
+def test_an_encoding_other_than_utf8_is_named(read, codec, name):
+    assert str(read(CLEAN.encode(codec)).notes[0]).startswith(f"Read the text as {name}.")
+
+
+@pytest.mark.parametrize("start", ["x^2", "x\x01", "xژ", "BZh", "PK", "PAR1"])
+def test_text_that_starts_like_a_packed_file_is_text(read, start):
+    assert read(table(header=(start, "x", "y"))).values.tolist() == VALUES
 
 
 def random_file(rng):

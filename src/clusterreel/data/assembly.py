@@ -5,13 +5,19 @@ from typing import Any
 import numpy as np
 
 from clusterreel.data import notes
-from clusterreel.data.aside import set_aside
 from clusterreel.data.choice import choose, column_names, find_column, require_numbers
-from clusterreel.data.companions import checked_weights, classes, given_column, names_a_column
 from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.data.notation import missing_numbers
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Table, Texts
+from clusterreel.data.totals import total_rows
+from clusterreel.data.truth_and_weights import (
+    checked_weights,
+    classes,
+    given_column,
+    names_a_column,
+    weightless_rows,
+)
 from clusterreel.data.values import check_magnitudes, gather, is_present
 from clusterreel.data.wording import counted, quoted
 from clusterreel.errors import InputError, OptionError
@@ -22,23 +28,23 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
     codes = missing_numbers(settings.missing)
     reserved: dict[int, str] = {}
 
-    def companion(option: str, given: Any, use: str) -> tuple[Column | None, str | None]:
+    def reserve(option: str, given: Any) -> tuple[Column | None, str | None]:
         if not names_a_column(given):
             return None if given is None else given_column(option, given, table.rows), None
         position = find_column(option, given, names)
-        reserved[position] = use
+        reserved[position] = option
         return table.columns[position], names[position]
 
-    truth, _ = companion("truth", settings.truth, "the known classes")
-    weights, weights_name = companion("weights", needs.weights, "the weights")
+    truth, _ = reserve("truth", settings.truth)
+    weights, weights_name = reserve("weights", needs.weights)
     weighed = None
     if weights and weights_name:
         require_numbers(weights, weights_name)
         weighed = is_present(np.asarray(weights.numbers), codes)
 
     choice = choose(table, names, settings.columns, reserved, needs.one_column)
-    aside = list(set_aside(table, choice.features, weights))
-    values = gather(table, choice.features, codes, weighed, [rows for rows, _ in aside])
+    unwanted = [*total_rows(table, choice.features), *weightless_rows(weights)]
+    values = gather(table, choice.features, codes, weighed, [rows for rows, _ in unwanted])
     if values is None and weights and weights.numbers is not None and not weights.numbers.any():
         raise OptionError("weights", "are all 0. Give some rows a positive weight.")
     if values is None:
@@ -65,7 +71,7 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
         notes=(
             *table.notes,
             *notes.about_columns(table, choice, columns),
-            *(note for _, note in aside),
+            *(note for _, note in unwanted),
             *notes.about_values(values, columns, standardized),
         ),
         settings=settings.recorded(),

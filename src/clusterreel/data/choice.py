@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterreel.data.table import Column, Table, Texts, as_text
-from clusterreel.data.wording import counted, listed, quoted
+from clusterreel.data.wording import counted, listed, quoted, reason
 from clusterreel.errors import InputError, OptionError, suggestion
 
 # Whole numbers under these headers are labels, in whatever order they come.
@@ -25,7 +25,7 @@ _COUNTER = re.compile(
 # Dates that pass for numbers: 20200131 and 01.2020.
 _DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])|(0[1-9]|1[0-2])\.(19|20)\d\d")
 _PADDED = re.compile(r"0\d\d+")
-_NAMING_KINDS = ("text", "mostly text", "dates or times")
+_NAMING_KINDS = ("text", "mostly_text", "dates")
 _GLANCE = 1000
 
 
@@ -92,10 +92,10 @@ def choose(
         require_numbers(table.columns[i], names[i])
         del reasons[i]
     left_out = defaultdict(list)
-    for i, reason in reasons.items():
+    for i, why in reasons.items():
         # An empty column with no name is only a trailing separator.
-        if reason != "empty" or table.columns[i].header != "":
-            left_out[reason or "not chosen"].append(names[i])
+        if why != "empty" or table.columns[i].header != "":
+            left_out[why or "not_chosen"].append(names[i])
     identifier = _identifier(table, [i for i in reasons if i not in reserved])
     return Choice(features, identifier, left_out, by_default=wanted is None)
 
@@ -111,7 +111,9 @@ def require_numbers(column: Column, name: str) -> None:
     if column.doubt:
         raise InputError(f"Column {quoted(name)} {column.doubt}")
     if column.numbers is None or column.empty:
-        holds = "is empty" if column.empty else f"holds {column.kind}, not numbers"
+        holds = (
+            "is empty" if column.empty else f"holds {reason(column.kind or 'text')}, not numbers"
+        )
         raise InputError(f"Column {quoted(name)} {holds}. Choose another column.")
 
 
@@ -154,12 +156,12 @@ def _named(wanted: Sequence[str | int], names: Sequence[str]) -> list[int]:
 def _by_default(
     table: Table, names: Sequence[str], reasons: Mapping[int, str], reserved: Mapping[int, str]
 ) -> list[int]:
-    if features := [i for i, reason in reasons.items() if not reason]:
+    if features := [i for i, why in reasons.items() if not why]:
         return features
     numeric = [i for i, c in enumerate(table.columns) if not (c.kind or c.empty or i in reserved)]
     if len(numeric) == 1:
         return numeric
-    found = [f"{quoted(names[i])} ({reason})" for i, reason in reasons.items()]
+    found = [f"{quoted(names[i])} ({reason(why)})" for i, why in reasons.items()]
     doubts = (
         f" Column {quoted(names[i])} {c.doubt}" for i, c in enumerate(table.columns) if c.doubt
     )
@@ -175,21 +177,21 @@ def _unfit(column: Column, position: int) -> str:
     if column.empty:
         return "empty"
     is_dates = column.header is not None and _all_spelt(column, _DATE)
-    return _label(column, position) or column.kind or "dates or times" * is_dates
+    return _label(column, position) or column.kind or "dates" * is_dates
 
 
 def _label(column: Column, position: int) -> str:
     """The kind of label that a column is, or nothing."""
     if column.header is None or column.empty:
-        return "an id" * _is_code(column)
+        return "id" * _is_code(column)
     header, words, numbers = column.header.strip(), _words(column.header), column.numbers
     is_first_and_unnamed = position == 0 and not header
     if is_first_and_unnamed or _ID.fullmatch(words):
         is_name = is_first_and_unnamed or words.startswith(("row", "unnamed"))
         if numbers is None or column.kind or not (numbers > np.floor(numbers)).any():
-            return "row names" if is_name else "an id"
+            return "row_names" if is_name else "id"
     may_count = header in ("", "#", "№") or _COUNTER.fullmatch(words)
-    return "row numbers" if may_count and counts_rows(column) else "an id" * _is_code(column)
+    return "row_numbers" if may_count and counts_rows(column) else "id" * _is_code(column)
 
 
 def _is_code(column: Column) -> bool:

@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import IO
 lazy import lzma
 lazy import zlib
+lazy from compression.zstd import ZstdError
 
 from clusterreel import limits
 from clusterreel.data.builtin import SETS
 from clusterreel.data.dataset import PIPED, STANDARD_INPUT
-from clusterreel.data.decoding import as_utf8
+from clusterreel.data.formats.text import as_utf8
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Table
 from clusterreel.errors import InputError, suggestion
@@ -24,7 +25,14 @@ lazy from clusterreel.data.formats import arff, binary, delimited, json, workboo
 
 _CHUNK = 1 << 24
 _TRUSTED = 1 << 28  # more bytes than this are measured before they are kept
-_PACKERS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
+_PACKERS = frozendict(
+    {
+        b"\x1f\x8b": "gzip",
+        b"BZh[1-9](1AY&SY|\x17rE8P)": "bz2",
+        b"\xfd7zXZ": "lzma",
+        b"\\(\xb5\x2f\xfd": "compression.zstd",
+    }
+)
 _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 _JSON = re.compile(rb'\s*(\{\s*["}]|\[\s*([\[\]{"]|null|NaN|[-+.\deE]+\s*[,\]]))')
 _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.\w+)?$", re.IGNORECASE)
@@ -38,8 +46,8 @@ def read_file(source: str | os.PathLike[str], settings: DataSettings) -> tuple[T
     else:
         raw = _file_bytes(source)
         name = os.fsencode(Path(source).name).decode(errors="replace")
-    with ThreadPoolExecutor(1) as aside:
-        digest = aside.submit(hashlib.sha256, raw)
+    with ThreadPoolExecutor(1) as background:
+        digest = background.submit(hashlib.sha256, raw)
         return _table(_unpacked(raw), name, settings), name, digest.result().hexdigest()
 
 
@@ -99,13 +107,13 @@ def _check_extent(size: int, lines: int) -> None:
 
 
 def _unpacked(raw: bytes) -> bytes:
-    packer = next((name for magic, name in _PACKERS.items() if raw.startswith(magic)), None)
+    packer = next((name for magic, name in _PACKERS.items() if re.match(magic, raw)), None)
     if packer is None:
         return raw
     try:
         with import_module(packer).open(io.BytesIO(raw)) as stream:
             return _within_limits(stream)
-    except OSError, EOFError, zlib.error, lzma.LZMAError:
+    except OSError, EOFError, zlib.error, lzma.LZMAError, ZstdError:
         raise InputError("The compressed file is damaged or cut short. Fetch it again.") from None
 
 

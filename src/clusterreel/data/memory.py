@@ -18,8 +18,8 @@ lazy from clusterreel.data.parsing import parse_columns
 
 _NUMBERS = (int, float, Decimal, np.integer, np.floating)
 _KINDS: dict[str, tuple[type, ...]] = {
-    "true or false": (bool, np.bool_),
-    "dates or times": (datetime.date, datetime.time, datetime.timedelta),
+    "flags": (bool, np.bool_),
+    "dates": (datetime.date, datetime.time, datetime.timedelta),
     "lists": (list, tuple, dict, np.ndarray),
 }
 
@@ -73,8 +73,8 @@ def column_of(header: str | None, cells: Any) -> Column:
     if cells.ndim > 1 or np.ma.isMaskedArray(cells) or cells.dtype.kind not in "fiubmM":
         return _of_objects(header, cells.tolist())
     if cells.dtype.kind in "mM":
-        return Column(header, cells, kind="dates or times")
-    return Column(header, cells, cells, "true or false" if cells.dtype.kind == "b" else "")
+        return Column(header, cells, kind="dates")
+    return Column(header, cells, cells, "flags" if cells.dtype.kind == "b" else "")
 
 
 def _of_polars(header: str | None, cells: Any) -> Column:
@@ -89,7 +89,7 @@ def _of_polars(header: str | None, cells: Any) -> Column:
     if cells.dtype in (pl.Categorical, pl.Enum):
         return Column(header, cells.cast(pl.String), kind="categories")
     if cells.dtype.is_temporal():
-        return Column(header, cells.clone(), kind="dates or times")
+        return Column(header, cells.clone(), kind="dates")
     return _of_objects(header, cells.to_list())
 
 

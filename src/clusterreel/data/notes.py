@@ -12,7 +12,8 @@ from clusterreel.arrays import Floats
 from clusterreel.data.choice import Choice, counts_rows
 from clusterreel.data.table import Table, as_text
 from clusterreel.data.values import Values
-from clusterreel.data.wording import counted, listed, quoted
+from clusterreel.data.wording import named, quoted, reason
+from clusterreel.words import Phrase
 
 _CODE = re.compile(
     r"-?(9{2,}(\.9+)?|9{2,}8|8{3,}|7{3,}|3276[78])|-9|-[1-9]0{2,}|65535|-?1e\+[23]\d"
@@ -22,38 +23,34 @@ _CLASS = re.compile("class|label|target|cluster|group|species|category", re.IGNO
 _SWAMPING = 4  # times the next range, which is 16 times the say in a squared distance
 
 
-def about_columns(table: Table, choice: Choice, names: Sequence[str]) -> Iterator[str]:
+def about_columns(table: Table, choice: Choice, names: Sequence[str]) -> Iterator[Phrase]:
     """`names` are those of the used columns."""
     if choice.left_out or table.columns[0].header is not None or table.notes:
-        yield f"Used {'column' if len(names) == 1 else 'columns'} {listed(names)}."
+        yield Phrase("data.note.used", columns=named(names), count=len(names))
     if choice.left_out:
-        groups = (f"{listed(group)}: {reason}" for reason, group in choice.left_out.items())
-        yield f"Left out {'; '.join(groups)}."
+        yield Phrase("data.note.left_out", groups=_groups(list(choice.left_out.items())))
     first = table.columns[choice.features[0]]
     from_file = first.header is None and table.notes
     if from_file and len(names) > 1 and table.rows > 9 and counts_rows(first):
-        yield f"{quoted(names[0])} counts the rows. If it is not data, choose the --columns."
+        yield Phrase("data.note.counts_rows", column=quoted(names[0]))
     for name in names if choice.by_default and len(names) > 1 else ():
         if _YEAR.fullmatch(name):
-            yield f"{quoted(name)} was used as a measurement. If it is not, choose the --columns."
+            yield Phrase("data.note.maybe_years", column=quoted(name))
         elif _CLASS.fullmatch(name):
-            yield f"{quoted(name)} was used as a measurement. If it holds classes, give --truth."
+            yield Phrase("data.note.maybe_classes", column=quoted(name))
 
 
-def about_values(values: Values, names: Sequence[str], standardized: bool) -> Iterator[str]:
+def about_values(values: Values, names: Sequence[str], standardized: bool) -> Iterator[Phrase]:
     if values.used is not None and values.incomplete:
         yield _skipped(len(values.used), values.incomplete, values.gaps, names)
     yield from _codes(values, names)
     spans = values.high - values.low
     if len(values.matrix) > 1 and spans.any() and not spans.all():
-        constant = listed(compress(names, spans == 0))
-        yield f"Every row has the same value in {constant}, which therefore separates nothing."
+        yield Phrase("data.note.constant", columns=named(compress(names, spans == 0)))
     if not standardized and (widest := swamping_column(spans)) is not None:
-        yield (
-            f"{quoted(names[widest])} spans {_rounded(spans[widest])} and no other column "
-            f"more than {_rounded(np.sort(spans)[-2])}, so it swamps the distances. "
-            "Use --scale standard to give the columns an equal say."
-        )
+        next_span, span = np.sort(spans)[-2:].tolist()
+        column = quoted(names[widest])
+        yield Phrase("data.note.swamping", column=column, span=span, next_span=next_span)
 
 
 def swamping_column(spans: Floats) -> int | None:
@@ -63,28 +60,29 @@ def swamping_column(spans: Floats) -> int | None:
     return None
 
 
-def _rounded(size: float) -> str:
-    return f"{size:,.0f}" if 100 <= size < 1e15 else f"{size:.3g}"
+def _groups(groups: Sequence[tuple[str, Sequence[str]]]) -> Phrase:
+    (why, names), *rest = groups
+    first = Phrase("data.note.group", columns=named(names), reason=reason(why))
+    return Phrase("data.note.groups", first=first, rest=_groups(rest)) if rest else first
 
 
-def _skipped(rows: int, incomplete: int, gaps: Sequence[int], names: Sequence[str]) -> str:
-    note = f"Skipped {incomplete:,} of {counted(rows, 'row')} for a missing or infinite value"
-    if len(names) > 1 and max(gaps):
-        note += f"; {quoted(names[int(np.argmax(gaps))])} lacks the most ({max(gaps):,})"
-    return note + "."
+def _skipped(rows: int, incomplete: int, gaps: Sequence[int], names: Sequence[str]) -> Phrase:
+    if len(names) == 1 or not max(gaps):
+        return Phrase("data.note.skipped", skipped=incomplete, count=rows)
+    worst = quoted(names[int(np.argmax(gaps))])
+    return Phrase(
+        "data.note.skipped_most", skipped=incomplete, count=rows, column=worst, gaps=max(gaps)
+    )
 
 
-def _codes(values: Values, names: Sequence[str]) -> Iterator[str]:
+def _codes(values: Values, names: Sequence[str]) -> Iterator[Phrase]:
     found = defaultdict(list)
     for i, name in enumerate(names):
         for extreme in (values.low[i], values.high[i]):
             if _CODE.fullmatch(as_text(extreme)) and _stands_apart(extreme, values.matrix[:, i]):
                 found[as_text(extreme)].append(name)
     for code, columns in found.items():
-        yield (
-            f"{code} is repeated in {listed(columns)}, far from the other values, and was used as "
-            f"data. If it is a code for missing, add --missing={code}."
-        )
+        yield Phrase("data.note.code", code=code, columns=named(columns))
 
 
 def _stands_apart(extreme: float, column: Floats) -> bool:

@@ -141,7 +141,7 @@ def _parsed(column: Column, spelling: _Spelling, mark: str | None) -> Column:
     if (row := _first(stray)) is not None:
         doubt = _stray_doubt(column.cells[row].strip(), row, strays)
         if strays > found and not _fits(cells, OTHER_MARK[mark or "."]).sum() > found:
-            kind = kind or "mostly text"
+            kind = kind or "mostly_text"
     elif mark is None and spelling.unsure is not None:
         doubt = (
             f"has {quoted(cells[spelling.unsure])} in data row {spelling.unsure + 1:,}, which "

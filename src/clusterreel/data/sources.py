@@ -7,11 +7,11 @@ from typing import Any
 from clusterreel.data.assembly import assemble
 from clusterreel.data.builtin import SETS
 from clusterreel.data.choice import several_columns
-from clusterreel.data.companions import checked_weights, given_column, names_a_column
 from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.data.memory import table_of
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Table
+from clusterreel.data.truth_and_weights import checked_weights, given_column, names_a_column
 from clusterreel.errors import InputError, OptionError
 lazy from clusterreel.data.files import read_file
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from clusterreel import limits
 from clusterreel.errors import InputError
+from clusterreel.words import Phrase
 
 _BATCH = 65_536
 
@@ -18,7 +19,7 @@ class Column:
     header: str | None  # None when the table has no header at all
     cells: Any  # as typed: an array, a list or a polars series
     numbers: NDArray[Any] | None = None  # NaN where a cell is missing
-    kind: str = ""  # what it holds, if not measurements: "text", "dates" and so on
+    kind: str = ""  # what it holds, if not measurements: a key of [data.reason]
     doubt: str = ""  # why its numbers cannot be trusted; completes "Column 'x' ..."
 
     @property
@@ -31,7 +32,7 @@ class Column:
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: Sequence[Column]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Phrase, ...] = ()
     matrix: NDArray[Any] | None = None  # all the columns, where they came as one array
     index: Column | None = None  # row names that are not a column, as in pandas
 
@@ -43,7 +44,7 @@ class Table:
     def rows(self) -> int:
         return len(self.columns[0].cells)
 
-    def noting(self, *notes: str) -> Table:
+    def noting(self, *notes: Phrase) -> Table:
         return replace(self, notes=notes + self.notes)
 
 

@@ -34,13 +34,13 @@ def gather(
     features: Sequence[int],
     codes: Sequence[float],
     weighed: Bools | None,
-    aside: Sequence[Bools],
+    unwanted: Sequence[Bools],
 ) -> Values | None:
-    """Copy the rows that are complete, `weighed` and not set `aside`. None when there are none."""
+    """Copy the rows that are complete, `weighed` and not `unwanted`. None when there are none."""
     columns: list[Any] = [table.columns[i].numbers for i in features]
     whole = list(features) == list(range(len(table.columns)))
     values = _copied(table.matrix if whole and table.matrix is not None else columns, table.rows)
-    if weighed is None and not (codes or aside) and np.isfinite([values.low, values.high]).all():
+    if weighed is None and not (codes or unwanted) and np.isfinite([values.low, values.high]).all():
         return values
     used = np.ones(table.rows, dtype=bool) if weighed is None else weighed.copy()
     gaps = []
@@ -49,7 +49,7 @@ def gather(
         gaps.append(table.rows - int(np.count_nonzero(present)))
         used &= present
     incomplete = ~used
-    for rows in aside:
+    for rows in unwanted:
         used[rows] = incomplete[rows] = False
     if used.all():
         return values

@@ -13,6 +13,7 @@ from typing import Any
 from clusterreel.algorithms.core.comparison import split_entries
 from clusterreel.data.builtin import SETS
 from clusterreel.data.dataset import STANDARD_INPUT
+from clusterreel.decoding import decoded
 from clusterreel.errors import InputError, OptionError, suggestion
 from clusterreel.job import (
     SETTINGS,
@@ -75,13 +76,13 @@ def _blaming(place: str) -> Iterator[None]:
 
 def _parsed(path: Path) -> Table:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(decoded(path.read_bytes())[0])
     except FileNotFoundError:
         raise InputError(f"there is no {path}. 'clusterreel init' writes one.") from None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
-        raise InputError(f"is not TOML in UTF-8: {error}.") from None
+        raise InputError(f"is not TOML: {error}.") from None
 
 
 def _sections(content: Table) -> tuple[Table, dict[str, Table]]:

@@ -13,7 +13,7 @@ _ATTRIBUTE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _DATA = re.compile(r"^[ \t]*@data\b.*", re.IGNORECASE | re.MULTILINE)
-_KINDS = {"numeric": "", "real": "", "integer": "", "{": "categories", "date": "dates or times"}
+_KINDS = {"numeric": "", "real": "", "integer": "", "{": "categories", "date": "dates"}
 
 
 def read(text: bytes, settings: DataSettings) -> Table:

@@ -15,6 +15,8 @@ from clusterreel.data.parsing import as_floats, shown_marks
 from clusterreel.data.settings import DataSettings
 
 _ALIGNED = re.compile(rb"\t|  |^ | \r?$", re.MULTILINE)
+# Polars unpacks whatever starts as gzip, zlib or zstd does, and a header such as x^2 starts so.
+_LOOKS_PACKED = (b"\x1f\x8b", b"x\x01", b"x^", b"x\x9c", b"x\xda", b"(\xb5/\xfd")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,9 @@ def read_in_bulk(text: bytes, head: Head, settings: DataSettings) -> pl.DataFram
         if b'"' in text:
             return None
         text = _single_spaced(text)
+    lines_above = head.first_line - 1
+    if text.startswith(_LOOKS_PACKED):
+        text, lines_above = b"\n" + text, lines_above + 1
     comment = COMMENT if b"#" in text else None  # watching for one slows polars by half
     gaps = _plain_columns(head, mark, settings) if mark else {}
     for floats in [gaps, {}] if gaps else [gaps]:
@@ -50,7 +55,7 @@ def read_in_bulk(text: bytes, head: Head, settings: DataSettings) -> pl.DataFram
                 has_header=False,
                 separator=delimiter,
                 comment_prefix=comment,
-                skip_lines=head.first_line - 1,
+                skip_lines=lines_above,
                 schema={n: pl.Float64 if n in floats else pl.String for n in head.rows.columns},
                 null_values=floats or None,
                 decimal_comma=mark == ",",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from clusterreel.data.notation import MISSING, is_number
-from clusterreel.data.wording import counted
+from clusterreel.words import Phrase
 
 _SUMMARIES = {
     *("total", "totals", "grand total", "sum", "summe", "gesamt", "count"),
@@ -14,7 +14,7 @@ _ALSO_NAMES = {"min", "max", "sd", "se", "n"}  # of people, states and countries
 _MOST = 20
 
 
-def without_footer(rows: int, row_at: Callable[[int], list[str]]) -> tuple[int, tuple[str, ...]]:
+def without_footer(rows: int, row_at: Callable[[int], list[str]]) -> tuple[int, tuple[Phrase, ...]]:
     """How many of the rows are data, and a note about the rest."""
     if rows < 2:
         return rows, ()
@@ -36,7 +36,7 @@ def without_footer(rows: int, row_at: Callable[[int], list[str]]) -> tuple[int, 
         if not (is_summary if others else is_word and is_remark and cells[lead].strip()):
             break
         end, below = end - 1, first
-    note = f"Ignored {counted(rows - end, 'row')} of totals or notes below the table."
+    note = Phrase("data.note.below", count=rows - end)
     return end, (note,) * (end < rows)
 
 

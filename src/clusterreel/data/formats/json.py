@@ -9,6 +9,7 @@ from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Table
 from clusterreel.data.wording import listed, quoted
 from clusterreel.errors import InputError
+from clusterreel.words import Phrase
 
 
 def read(text: bytes, settings: DataSettings) -> Table:
@@ -56,7 +57,7 @@ def _of_object(content: dict[str, Any], settings: DataSettings) -> Table:
     lists = {key: value for key, value in content.items() if isinstance(value, list)}
     tables = [key for key, value in lists.items() if not _is_flat(value)]
     if len(tables) == 1:
-        note = f"Read the rows under {quoted(tables[0])}."
+        note = Phrase("data.note.json_key", name=quoted(tables[0]))
         return table_of(content[tables[0]], settings).noting(note)
     if tables:
         raise InputError(f"The JSON has several tables: {listed(tables)}. Save one on its own.")

@@ -10,8 +10,8 @@ from clusterreel.data.formats.cells import Row, is_comment
 from clusterreel.data.notation import MISSING, is_number, missing_words
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import no_rows
-from clusterreel.data.wording import counted
 from clusterreel.errors import InputError, OptionError
+from clusterreel.words import Phrase
 
 _YEAR = re.compile(r"(1[89]|2[01])\d\d")
 _FRACTION = re.compile(r"[.,]\d")
@@ -25,7 +25,7 @@ _ENOUGH = 40  # rows from which to tell what each column holds
 class Layout:
     header: Row | None
     body: Sequence[Row]  # the sampled rows of data
-    notes: tuple[str, ...]
+    notes: tuple[Phrase, ...]
 
 
 def find_layout(rows: Sequence[Row], settings: DataSettings) -> Layout:
@@ -45,15 +45,15 @@ def find_layout(rows: Sequence[Row], settings: DataSettings) -> Layout:
         start = sum(row.line <= line for row in records)
     notes = []
     if header is None:
-        notes.append("Found no header, so the columns are numbered.")
+        notes.append(Phrase("data.note.no_header"))
     elif (
         line is None and not any(map(shape.is_word, shape.numeric_cells(header))) and shape.numeric
     ):
-        notes.append(f"Took line {header.line} for the header. If it is data, give --header-row 0.")
+        notes.append(Phrase("data.note.header_of_numbers", line=header.line))
     if line is None and (above := start - (header is not None)):
-        notes.append(f"Ignored {counted(above, 'line')} above the table.")
+        notes.append(Phrase("data.note.above", count=above))
     if header and start + 1 < len(records) and shape.is_units(records[start]):
-        notes.append(f"Ignored line {records[start].line}, which has only words under the header.")
+        notes.append(Phrase("data.note.units", line=records[start].line))
         start += 1
     if start == len(records):
         raise no_rows()

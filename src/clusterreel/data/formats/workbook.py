@@ -18,9 +18,12 @@ from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Table, as_text, check_size
 from clusterreel.data.wording import listed, quoted
 from clusterreel.errors import InputError, OptionError, suggestion
+from clusterreel.words import Phrase
 
 _SAMPLE_ROWS = 200
 _CORNER = re.compile(rb'<dimension ref="[A-Z]+[0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,9})"[^<>]*+(?<!/)>(?!</c>|<v ?/></c>)')
+_SPARE_CELLS = 20_000_000  # empty ones that the library can hold in a moment
 
 
 def read(raw: bytes, settings: DataSettings) -> Table:
@@ -37,24 +40,44 @@ def read(raw: bytes, settings: DataSettings) -> Table:
         table = _table(book, name, settings)
     except CalamineError:
         raise _unreadable() from None
-    return table.noting(f"Read the sheet {quoted(name)}.") if len(sheets) > 1 else table
+    return table.noting(Phrase("data.note.sheet", name=quoted(name))) if len(sheets) > 1 else table
 
 
 def _check_extent(raw: bytes) -> None:
     """The library holds the whole rectangle of a sheet, so its size is checked beforehand."""
-    corners = []
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-            size = sum(part.file_size for part in archive.infolist())
-            for name in archive.namelist():
-                with archive.open(name) as part:
-                    corners += _CORNER.findall(part.read(4096))
+            if sum(part.file_size for part in archive.infolist()) > limits.MAX_FILE_BYTES:
+                raise InputError("The workbook unpacks to more than the limit. Save it as CSV.")
+            for part in archive.infolist():
+                if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.filename):
+                    _check_sheet(archive, part)
+    except InputError:
+        raise
     except zipfile.BadZipFile, zlib.error, ValueError, EOFError, OSError, RuntimeError:
         raise _unreadable() from None
-    if size > limits.MAX_FILE_BYTES:
-        raise InputError("The workbook unpacks to more than the limit. Save one sheet as CSV.")
-    for letters, row in corners:
-        check_size(int(row), sum((code - 64) * 26**i for i, code in enumerate(reversed(letters))))
+
+
+def _check_sheet(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> None:
+    with archive.open(part) as stream:
+        corner = _CORNER.search(stream.read(4096))
+    most = min(_SPARE_CELLS + part.file_size, limits.MAX_CELLS)
+    if corner and _column_number(corner[1]) * int(corner[2]) <= most:
+        return
+    # The declared corner counts cells that are only formatted, which the library passes over.
+    cells = _FILLED_CELL.findall(archive.read(part))
+    right = max(cells, key=lambda cell: (len(cell[0]), cell[0]), default=(b"A", b"1"))
+    bottom = cells[-1] if cells else right
+    if (size := _column_number(right[0]) * int(bottom[1])) > most:
+        far = " and ".join(dict.fromkeys(b"".join(cell).decode() for cell in (right, bottom)))
+        raise InputError(
+            f"A sheet reaches to {far}, which makes {size:,} cells and is past the limit. "
+            "Clear the cells that lie outside the table, or save the table as CSV."
+        )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((code - 64) * 26**i for i, code in enumerate(reversed(letters)))
 
 
 def _unreadable() -> InputError:
@@ -93,8 +116,7 @@ def _only_table(book: Any, names: list[str], settings: DataSettings) -> str:
 
 
 def _table(book: Any, name: str, settings: DataSettings) -> Table:
-    grid = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-    rows = [Row(line, cells) for line, cells in enumerate(grid, 1) if any(map(_is_filled, cells))]
+    rows = _filled_rows(book.get_sheet_by_name(name, load_merged_cells=False))
     sample = rows[: _SAMPLE_ROWS + (settings.header_row or 0)]
     layout = find_layout([Row(line, list(map(as_text, cells))) for line, cells in sample], settings)
     body = [cells for line, cells in rows if line >= layout.body[0].line]
@@ -105,7 +127,26 @@ def _table(book: Any, name: str, settings: DataSettings) -> Table:
         for header, cells in zip(headers, zip(*body[:end], strict=True), strict=True)
         if header or any(map(_is_filled, cells))
     ]
+    check_size(end, len(columns))
     return parsed_table(columns, settings).noting(*layout.notes, *footer)
+
+
+def _filled_rows(sheet: Any) -> list[Row]:
+    """The rows that have anything in them, cut off after the last column that has."""
+    rows = [
+        Row(line, cells)
+        for line, cells in enumerate(sheet.to_python(skip_empty_area=False), 1)
+        if cells.count("") < len(cells) and any(map(_is_filled, cells))
+    ]
+    width = 0
+    for _, cells in rows:
+        if cells[width:].count("") < len(cells) - width:
+            width = max(
+                (i for i, c in enumerate(cells, 1) if i <= width or _is_filled(c)), default=0
+            )
+    for _, cells in rows:
+        del cells[width:]
+    return rows
 
 
 def _is_filled(cell: Any) -> bool:

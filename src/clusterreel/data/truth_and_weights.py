@@ -1,7 +1,7 @@
 """What goes with each row without being clustered: its known class and its weight."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,9 @@ from clusterreel.data.memory import column_of
 from clusterreel.data.notation import NO_CLASS, missing_numbers, missing_words
 from clusterreel.data.table import Column, Texts, as_text
 from clusterreel.data.values import is_present
+from clusterreel.data.wording import reason
 from clusterreel.errors import OptionError
+from clusterreel.words import Phrase
 
 
 def names_a_column(given: Any) -> bool:
@@ -51,10 +53,16 @@ def classes(
     return np.array([code.get(name, -1) for name in spellings])[order], tuple(names)
 
 
+def weightless_rows(weights: Column | None) -> Iterator[tuple[Bools, Phrase]]:
+    """The rows of weight 0, if there are any, and the note that they are skipped."""
+    if weights and weights.numbers is not None and (zero := weights.numbers == 0).any():
+        yield zero, Phrase("data.note.weightless", count=int(zero.sum()))
+
+
 def checked_weights(column: Column, used: Bools | None) -> Floats:
     """The weight of each used row."""
     if column.numbers is None:
-        raise OptionError("weights", f"must be numbers, not {column.kind or 'text'}.")
+        raise OptionError("weights", f"must be numbers, not {reason(column.kind or 'text')}.")
     weights = column.numbers.astype(np.float64)
     bad = ~((weights >= 1 / limits.MAX_WEIGHT) & (weights <= limits.MAX_WEIGHT))
     if used is not None:

@@ -1,4 +1,4 @@
-"""Complete rows that are still not points: totals, subtotals, and rows of weight zero."""
+"""Complete rows that are still not points: totals and subtotals."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -9,27 +9,22 @@ from numpy.typing import NDArray
 
 from clusterreel.arrays import Bools
 from clusterreel.data.table import Column, Table
-from clusterreel.data.wording import counted
+from clusterreel.words import Phrase
 
 _TELLING = 8  # cells that must add up before it is no coincidence
 _GLANCE = 100
 _SUBTOTAL = r"(?i)\b(sub)?totals?\b"
 
 
-def set_aside(
-    table: Table, chosen: Sequence[int], weights: Column | None
-) -> Iterator[tuple[Bools, str]]:
+def total_rows(table: Table, chosen: Sequence[int]) -> Iterator[tuple[Bools, Phrase]]:
     """Each kind of row to skip, and the note that says so."""
     features, rows = [table.columns[i] for i in chosen], table.rows
     if (subtotals := _subtotals(table, features)).any():
-        yield subtotals, f"Skipped {counted(int(subtotals.sum()), 'row')} of subtotals."
+        yield subtotals, Phrase("data.note.subtotals", count=int(subtotals.sum()))
     if features[0].header is not None:
-        for row, place in ((0, "first"), (rows - 1, "last")):
+        for row, note in ((0, "data.note.first_total"), (rows - 1, "data.note.last_total")):
             if not subtotals[row] and _is_total(features, row):
-                note = f"Skipped the {place} row, which holds the totals of the others."
-                yield np.arange(rows) == row, note
-    if weights and weights.numbers is not None and (zero := weights.numbers == 0).any():
-        yield zero, f"Skipped {counted(int(zero.sum()), 'row')} of weight 0."
+                yield np.arange(rows) == row, Phrase(note)
 
 
 def _subtotals(table: Table, features: Sequence[Column]) -> Bools:
