@@ -8,13 +8,13 @@ import numpy as np
 from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
 from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.algorithms.dbscan.radius import CURVE_POINTS, default_min_samples, suggested_eps
+from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.algorithms.numerics.rounding import rounding_step
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.options import option
 from clusterreel.words import Phrase
-lazy from clusterreel.algorithms.dbscan.search import Growth, crowded, grow, kth_nearest
-lazy from clusterreel.algorithms.dbscan.tree import build_tree
+lazy from clusterreel.algorithms.numerics import neighbors
 
 MAX_GROW_STEPS = 300  # past this, one step covers several waves
 
@@ -53,32 +53,31 @@ class DBSCAN(Algorithm):
     def steps(self, points: Floats) -> Steps:
         n = len(points)
         enough = self.min_samples or default_min_samples(n)
-        points = np.array(points, order="C")  # always writeable, so that the kernels compile once
-        tree = build_tree(points)
+        space = Space(points)
+        index = neighbors.index_of(space)
 
-        measured = tree.order[np.arange(min(n, CURVE_POINTS)) * n // min(n, CURVE_POINTS)]
+        measured = index.order[np.arange(min(n, CURVE_POINTS)) * n // min(n, CURVE_POINTS)]
         # With min_samples = 1 a point's k-distance is to itself, which suggests nothing.
         k = min(max(enough, 2), n)
-        distances = np.sqrt(kth_nearest(tree, points[measured], k, np.inf)[0])
+        distances = np.sqrt(neighbors.kth_squares(index, measured, k))
         suggested, widened = suggested_eps(distances, rounding_step(points))
         eps = suggested if self.eps is None else self.eps
         yield Step("measure", state={"k": k, "rows": measured, "distances": distances})
 
-        reach = eps * eps
-        is_core = crowded(tree, points, min(enough, n + 1), reach)
+        reach = space.reach(eps)
+        is_core = np.empty(n, dtype=np.bool_)
+        is_core[index.order] = neighbors.crowded(index, index.order, enough, reach)
         core, others = np.flatnonzero(is_core), np.flatnonzero(~is_core)
         labels = np.full(n, -1, dtype=np.int32)
         parents, waves = np.full((2, n), -1)
         yield Step("core", labels, stats={"clusters": 0, "clustered": 0, "added": 0})
 
         if len(core):
-            dense = points[core]
-            tree = build_tree(dense)
-            nearest = kth_nearest(tree, points[others], 1, reach)[1]
-            parents[others] = np.where(nearest < 0, -1, core[nearest])
-            growth = grow(tree, dense, reach)
-            parents[core[growth.order]] = core[growth.parents]
-            yield from _spread(growth, core, labels, waves)
+            index = index.among(core)
+            parents[others] = neighbors.nearest(index, others, 1, reach)[1][:, 0]
+            growth = neighbors.grow(index, reach)
+            parents[growth.order] = growth.parents
+            yield from _spread(growth, labels, waves)
 
         border = others[parents[others] >= 0]
         labels[border] = labels[parents[border]]
@@ -106,9 +105,9 @@ class DBSCAN(Algorithm):
         )
 
 
-def _spread(growth: Growth, core: Ints, labels: Ints, waves: Ints) -> Iterator[Step]:
+def _spread(growth: neighbors.Growth, labels: Ints, waves: Ints) -> Iterator[Step]:
     """Write the search into `labels` and `waves`. A wave is a seed, or the next hop from it."""
-    rows, is_seed = core[growth.order], growth.hops == 0
+    rows, is_seed = growth.order, growth.hops == 0
     opens_wave = is_seed | (np.diff(growth.hops, prepend=0) != 0)
     clusters = np.cumsum(is_seed) - 1
     waves[rows] = np.cumsum(opens_wave) - 1

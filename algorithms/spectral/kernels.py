@@ -7,8 +7,6 @@ import numpy as np
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.jit import inline, kernel
 
-_SCAN = 64  # estimates that are screened together, in vector registers
-
 
 @inline
 def _squared_distance(points: Floats, i: int, j: int) -> float:
@@ -34,41 +32,6 @@ def _root(parents: Ints, i: int) -> int:
         parents[i] = parents[parents[i]]
         i = parents[i]
     return i
-
-
-@kernel
-def keep_nearest(
-    points: Floats,
-    rows: Ints,
-    others: Ints,
-    bounds: Floats,
-    squares: Floats,
-    nearest: Ints,
-) -> None:
-    """Update the rows' sorted neighbours, measuring only pairs whose lower bound allows it."""
-    last = squares.shape[1] - 1
-    for r in range(len(rows)):
-        i = rows[r]
-        for begin in range(0, len(others), _SCAN):
-            chunk, worst = bounds[r, begin : begin + _SCAN], np.float32(squares[i, last])
-            hopeful = False
-            for c in range(len(chunk)):
-                hopeful |= chunk[c] <= worst
-            for c in range(len(chunk) * hopeful):
-                j = others[begin + c]
-                if chunk[c] > squares[i, last] or i == j:
-                    continue
-                square, place = _squared_distance(points, i, j), last + 1
-                while place > 0 and (
-                    square < squares[i, place - 1]
-                    or (square == squares[i, place - 1] and j < nearest[i, place - 1])
-                ):
-                    place -= 1
-                    if place < last:
-                        squares[i, place + 1] = squares[i, place]
-                        nearest[i, place + 1] = nearest[i, place]
-                if place <= last:
-                    squares[i, place], nearest[i, place] = square, j
 
 
 @kernel

@@ -22,14 +22,14 @@ def core_mask(result):
     return core
 
 
-@pytest.mark.parametrize("d", [1, 2, 3, 7, 20])
+@pytest.mark.parametrize("d", [1, 2, 3, 7, 20, 24])
 @pytest.mark.parametrize("seed", range(4))
 def test_core_points_their_clusters_and_noise_match_scikit_learn(seed, d):
     points = clumps(seed, 97 + 211 * seed, d)
     if seed % 2:
         points = points.round()  # duplicates, and distances of exactly eps
     min_samples = (1, 4, 9, 40)[seed]
-    for eps in (0.1 * d, 1.0, 2.0, 5.0):
+    for eps in (0.1 * d, 1.0, 2.0, 5.0, 6.0):
         ours = DBSCAN(eps=eps, min_samples=min_samples).fit(points)
         theirs = cluster.DBSCAN(eps, min_samples=min_samples, algorithm="kd_tree").fit(points)
         core = core_mask(ours)
@@ -138,3 +138,16 @@ def test_border_rows_count_skipped_rows():
 def test_a_negative_eps_is_refused():
     with pytest.raises(OptionError, match="eps"):
         DBSCAN(eps=-1)
+
+
+@pytest.mark.parametrize("columns", [1, 2, 30])
+@pytest.mark.parametrize("start", [0, 73, -1_700_000_000])
+def test_neighbours_at_exactly_the_typed_eps_count(start, columns):
+    points = np.zeros((40, columns))
+    points[:, 0] = [float(f"{start + i / 10:.1f}") for i in range(40)]
+    assert DBSCAN(eps=0.1, min_samples=2).fit(points).sizes.tolist() == [40]
+    assert DBSCAN(eps=0.0999, min_samples=2).fit(points).k == 0
+
+
+def test_a_huge_value_does_not_widen_eps():
+    assert DBSCAN(eps=0.1, min_samples=2).fit([0, 0.1000001, 1e20]).k == 0

@@ -173,10 +173,8 @@ def test_auto_uses_power_iteration_only_where_it_is_quick():
 
 
 @pytest.mark.parametrize("columns", [1, 3, 40])
-@pytest.mark.parametrize("tree_points", [0, 10**9])
-def test_neighbours_are_exact(columns, tree_points, monkeypatch):
-    monkeypatch.setattr(neighbors, "TREE_POINTS", tree_points)
-    monkeypatch.setattr(neighbors, "CELL_POINTS", 50)
+def test_neighbours_are_exact(columns, monkeypatch):
+    monkeypatch.setattr("clusterreel.algorithms.numerics.cells.CELL_ROWS", 100)
     rng = np.random.default_rng(columns)
     # Clumps far tighter than single precision can tell apart, beside an ordinary cloud.
     points = rng.normal(size=(500, columns)) * rng.choice([1, 1e-9], (500, 1))

@@ -1,0 +1,199 @@
+"""A k-d tree, and the walk through it that every search of narrow data shares."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clusterreel.algorithms.numerics.costs import cost
+from clusterreel.algorithms.numerics.lanes import DOUBLES, add, load, splat, squared_gap, store
+from clusterreel.arrays import Floats, Ints
+from clusterreel.jit import inline, kernel
+from clusterreel.threads import in_threads
+
+STACK = 64  # a walk holds one node for each level of the tree
+MIXED = -1
+_SPLIT_CELLS = 2**18  # coordinates that make a piece of work
+
+
+class Tree(NamedTuple):
+    """Node 1 is the root, and node i has children 2i and 2i + 1."""
+
+    blocks: Floats  # (leaves, d, width) coordinates; NaN first in a slot that holds no point
+    rows: Ints  # (leaves, width) the point in each slot
+    boxes: Floats  # (nodes, 2, d) the low and high corners
+    leaf: Ints  # (nodes,) the node's block, or -1 above the leaves
+    held: Ints  # (nodes,) the points under the node
+    least: Floats  # (nodes,) the least weight under the node
+    group: Ints  # (nodes,) the group of all points under the node, or MIXED
+
+    @property
+    def order(self) -> Ints:
+        """The points from leaf to leaf, so that near ones come together."""
+        return self.rows[self.rows >= 0]
+
+
+def build_tree(points: Floats, among: Ints) -> Tree:
+    n, d = len(among), points.shape[1]
+    # Boxes prune less as columns are added, and scanning a wide leaf is then the cheaper work.
+    width = 32 if d <= 4 else 64 if d <= 12 else 128
+    leaves = -(-n // width)
+    levels = (leaves - 1).bit_length() + 1
+    rows, keys, nodes = np.full(leaves * width, -1), np.empty(n), 1 << levels
+    rows[:n] = among
+    boxes, leaf = np.empty((nodes, 2, d)), np.full(nodes, -1)
+    starts, held = np.zeros((2, nodes), dtype=np.int64)
+    held[1] = n
+
+    def split(part: range) -> None:
+        _split(points, rows, keys, width, boxes, leaf, starts, held, part.start, part.stop)
+
+    for level in range(levels):
+        every, size = range(1 << level, 2 << level), max(1, (_SPLIT_CELLS << level) // (n * d))
+        in_threads(split, (every[first : first + size] for first in range(0, len(every), size)))
+    slots = points.take(rows, axis=0)
+    slots[n:] = np.nan
+    blocks = np.ascontiguousarray(slots.reshape(leaves, width, d).transpose(0, 2, 1))
+    least, group = np.zeros(nodes), np.full(nodes, MIXED)
+    return Tree(blocks, rows.reshape(leaves, width), boxes, leaf, held, least, group)
+
+
+@kernel
+def _split(
+    points: Floats,
+    rows: Ints,
+    keys: Floats,
+    width: int,
+    boxes: Floats,
+    leaf: Ints,
+    starts: Ints,
+    held: Ints,
+    first: int,
+    last: int,
+) -> None:
+    """Halve each node across its longest side, at a whole number of leaves."""
+    for node in range(first, last):
+        start, end = starts[node], starts[node] + held[node]
+        axis, longest = 0, -1.0
+        for c in range(points.shape[1]):
+            low, high = np.inf, -np.inf
+            for i in range(start, end):
+                low, high = min(low, points[rows[i], c]), max(high, points[rows[i], c])
+            boxes[node, 0, c], boxes[node, 1, c] = low, high
+            if high - low > longest:
+                axis, longest = c, high - low
+        if held[node] <= width:
+            leaf[node] = start // width
+            continue
+        middle = start + (held[node] + width - 1) // width // 2 * width
+        for i in range(start, end):
+            keys[i] = points[rows[i], axis]
+        _select(keys, rows, start, end - 1, middle)
+        starts[2 * node], held[2 * node] = start, middle - start
+        starts[2 * node + 1], held[2 * node + 1] = middle, end - middle
+
+
+@kernel
+def _select(keys: Floats, rows: Ints, first: int, last: int, middle: int) -> None:
+    """Hoare's selection. Pivots hop about, so that no natural order of the rows is slow."""
+    hop = 1
+    while first < last:
+        hop = hop * 48271 % 2147483647
+        pivot, i, j = keys[first + hop % (last - first + 1)], first, last
+        while i <= j:
+            while keys[i] < pivot:
+                i += 1
+            while keys[j] > pivot:
+                j -= 1
+            if i <= j:
+                keys[i], keys[j], rows[i], rows[j] = keys[j], keys[i], rows[j], rows[i]
+                i, j = i + 1, j - 1
+        if j < middle:
+            first = i
+        if middle < i:
+            last = j
+
+
+@kernel
+def mark(tree: Tree, weights: Floats, groups: Ints) -> None:
+    """Fill in `least` and `group`, each if its array is not empty."""
+    _, rows, _, leaf, held, least, group = tree
+    for node in range(len(held) - 1, 0, -1):
+        if leaf[node] < 0:
+            least[node] = min(least[2 * node], least[2 * node + 1])
+            group[node] = group[2 * node] if group[2 * node] == group[2 * node + 1] else MIXED
+            continue
+        for slot in range(held[node]):
+            row = rows[leaf[node], slot]
+            if len(weights):
+                least[node] = min(least[node], weights[row]) if slot else weights[row]
+            if len(groups):
+                group[node] = MIXED if slot and group[node] != groups[row] else groups[row]
+
+
+@inline
+def _bound(
+    tree: Tree, node: int, points: Floats, row: int, kind: int, weight: float, group: int
+) -> float:
+    """The least cost of anything under a node, in spite of rounding. NaN if nothing counts."""
+    if tree.held[node] == 0 or (group != MIXED and tree.group[node] == group):
+        return np.nan
+    total = 0.0
+    for c in range(points.shape[1]):
+        x = points[row, c]
+        gap = x - min(max(x, tree.boxes[node, 0, c]), tree.boxes[node, 1, c])
+        total += gap * gap
+    return cost(kind, total, weight, tree.least[node])
+
+
+@inline
+def next_leaf(
+    tree: Tree,
+    points: Floats,
+    row: int,
+    kind: int,
+    weight: float,
+    group: int,
+    reach: float,
+    stack: Ints,
+    top: int,
+    squares: Floats,
+) -> tuple[int, int]:
+    """Go on to the next leaf that may hold a cost of `reach` or less, nearer branches first.
+
+    A walk begins with the root alone on the stack. Fills `squares` with the squared distance to
+    each slot. Returns the node, or 0 at the end, and the new top of the stack.
+    """
+    found = 0
+    while top > 0 and not found:
+        top -= 1
+        node = stack[top]
+        near = _bound(tree, node, points, row, kind, weight, group)
+        while near <= reach and tree.leaf[node] < 0:
+            node, other = 2 * node, 2 * node + 1
+            near = _bound(tree, node, points, row, kind, weight, group)
+            far = _bound(tree, other, points, row, kind, weight, group)
+            if far < near or near != near:
+                node, other, near, far = other, node, far, near
+            if far <= reach:
+                stack[top] = other
+                top += 1
+        if near <= reach:
+            found = node
+    if found:
+        columns, width = points.shape[1], len(squares)
+        for slot in range(0, width, DOUBLES):
+            first, sums = tree.leaf[found] * columns * width + slot, splat(0.0)
+            for c in range(columns):
+                line = load(tree.blocks, first + c * width)
+                sums = add(sums, squared_gap(line, splat(points[row, c])))
+            store(squares, slot, sums)
+    return found, top
+
+
+@kernel
+def remove(tree: Tree, node: int, slot: int) -> None:
+    """Take a point out of a leaf, so that no walk meets it again."""
+    tree.blocks[tree.leaf[node], 0, slot] = np.nan
+    while node:
+        tree.held[node] -= 1
+        node //= 2
