@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from clusterreel.algorithms.core.procedure import Procedure
 from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import ClusterreelError, InputError
-lazy from clusterreel.algorithms.core.algorithm import Algorithm
+from clusterreel.words import Phrase
 
 
 @contextmanager
@@ -35,7 +36,7 @@ def blaming_user_code(filename: str) -> Iterator[None]:
         raise InputError(message + (f"\n    {text.strip()}" if text else "")) from error
 
 
-def guarded(algorithm: Algorithm, data: Dataset) -> Steps:
+def guarded(algorithm: Procedure, data: Dataset) -> Steps:
     """The algorithm's steps, checked one by one and capped at its `step_limit`."""
     code = type(algorithm).steps.__code__
     filename, line = code.co_filename, code.co_firstlineno
@@ -64,7 +65,7 @@ def guarded(algorithm: Algorithm, data: Dataset) -> Steps:
         if labels is None:
             ending = f"was stopped after {count:,} steps" if capped else "ended"
             raise InputError(f"{place}: steps() {ending} without yielding any labels.")
-        notes = (f"The run was stopped at its limit of {count:,} steps.",) if capped else ()
+        notes = (Phrase("default.step_limit", count=count),) if capped else ()
         outcome = Outcome(labels, centers, iterations=count, converged=not capped, notes=notes)
     return _checked(outcome, Outcome, data, place)
 

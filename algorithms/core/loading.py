@@ -47,7 +47,7 @@ def _user_class(path: Path, name: str) -> type[Algorithm]:
         raise InputError(f"In {path.name}, write 'class {name}(clusterreel.Algorithm)'.")
     if "__dataclass_fields__" not in vars(found):
         raise InputError(f"In {path.name}, put '@dataclass(frozen=True)' above class {name}.")
-    if found.__module__.startswith("clusterreel."):
+    if found.is_built_in():
         raise InputError(f"{name} is built in: call it {found.name!r}.")
     with blaming_user_code(str(path)):
         get_type_hints(found)  # a misspelt type fails only when it is looked up

@@ -1,16 +1,19 @@
-"""Driving an algorithm's generator: for the answer alone, or keeping the steps."""
+"""A run: all that passes from an algorithm to its film, figures and report."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from clusterreel.algorithms.core.guard import guarded
+from clusterreel.algorithms.core.drive import begin, drain
+from clusterreel.algorithms.core.procedure import Procedure
+from clusterreel.algorithms.core.refitting import k_sweep
 from clusterreel.algorithms.core.result import Result
-from clusterreel.algorithms.core.step import Step, Steps
+from clusterreel.algorithms.core.step import Step
+from clusterreel.algorithms.selection.sweep import Sweep
 from clusterreel.data.dataset import Dataset
-lazy from clusterreel.algorithms.core.algorithm import Algorithm
 
 # Past this many bytes, a run keeps only statistics and `Run.states` replays it.
 STATE_BUDGET = 256 * 2**20
@@ -20,7 +23,7 @@ STATE_BUDGET = 256 * 2**20
 class Run:
     """A finished run: every step's phase and statistics, and the result."""
 
-    algorithm: Algorithm
+    algorithm: Procedure
     data: Dataset
     steps: tuple[Step, ...]
     result: Result
@@ -28,6 +31,21 @@ class Run:
 
     def __repr__(self) -> str:
         return f"Run of {len(self.steps):,} steps\n{self.result!r}"
+
+    @property
+    def algorithms(self) -> tuple[Procedure, ...]:
+        """What was asked to run, which for a comparison is several."""
+        return (self.algorithm,)
+
+    @property
+    def lesson(self) -> Any:
+        """The name of the lesson that tells this run, or a user's own function."""
+        return type(self.algorithm).lesson or "default"
+
+    @cached_property
+    def sweep(self) -> Sweep | None:
+        """How the algorithm fares at other k, or at other values of what it has in place of k."""
+        return self.algorithm.own_sweep(self.result) or k_sweep(self.algorithm, self.result)
 
     def find(self, *phases: str) -> list[int]:
         """The indices of the steps in these phases."""
@@ -38,7 +56,7 @@ class Run:
         wanted = {int(index) for index in indices}
         found = {i: self.steps[i] for i in wanted if i < self.whole_steps}
         if len(found) < len(wanted):
-            for index, step in enumerate(_begin(self.algorithm, self.data)):
+            for index, step in enumerate(begin(self.algorithm, self.data)):
                 if index in wanted and index not in found:
                     found[index] = _copied(step)[0]
                 if len(found) == len(wanted):
@@ -46,25 +64,7 @@ class Run:
         return found
 
 
-def drain(
-    algorithm: Algorithm, data: Dataset, visit: Callable[[Step], None] = lambda step: None
-) -> Result:
-    """Run to the end, showing each step to `visit`."""
-    steps = _begin(algorithm, data)
-    while True:
-        try:
-            step = next(steps)
-        except StopIteration as stop:
-            return Result.of(algorithm.name, data, stop.value)
-        visit(step)
-
-
-def _begin(algorithm: Algorithm, data: Dataset) -> Steps:
-    is_ours = type(algorithm).__module__.startswith("clusterreel.")
-    return algorithm.start(data) if is_ours else guarded(algorithm, data)
-
-
-def record(algorithm: Algorithm, data: Dataset) -> Run:
+def record(algorithm: Procedure, data: Dataset) -> Run:
     steps: list[Step] = []
     kept_bytes = whole_steps = 0
 

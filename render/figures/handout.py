@@ -7,14 +7,15 @@ from typing import NamedTuple
 from clusterreel.render.draw.color import Color
 from clusterreel.render.draw.marks import BOLD, REGULAR, Group, Mark, Rects, Text
 from clusterreel.render.draw.rect import Rect
+from clusterreel.render.figures.answer import answer, narration, subtitle
 from clusterreel.render.figures.page import Page
 from clusterreel.render.figures.pdf import pdf_bytes
 from clusterreel.render.figures.subjects import CONVERGENCE, Drawing, subjects
 from clusterreel.render.film.film import Film
 from clusterreel.render.look.style import BODY, LARGE, SMALL, SMALLEST
 from clusterreel.render.parts.text import filled, fitted
-from clusterreel.render.report.answer import answer, narration, subtitle
 from clusterreel.render.story.script import RESULT
+from clusterreel.words import Wording
 
 _UNIT = 1 / 3  # points, as in a figure with 8 pt text
 _SHEET = Rect(0, 0, 595.276 / _UNIT, 841.89 / _UNIT)
@@ -46,7 +47,7 @@ class _Handout:
         self._write(self._lines([film.title], _BODY.width, _TITLE, weight=BOLD))
         self._write(self._lines([subtitle(film)], _BODY.width, BODY, muted))
         self._write(self._lines([" ".join(answer(film))], _BODY.width, 32))
-        self._write(self._lines(film.run.result.notes, _BODY.width, SMALL, muted))
+        self._write(self._lines(film.run.result.phrases, _BODY.width, SMALL, muted))
         if section.method:
             lines = self._lines([words("report.method.title")], _BODY.width, LARGE, weight=BOLD)
             lines += self._lines(section.method, _BODY.width, BODY)
@@ -119,7 +120,7 @@ class _Handout:
 
     def _lines(
         self,
-        paragraphs: Sequence[str],
+        paragraphs: Sequence[Wording],
         width: float,
         size: float,
         color: Color | None = None,
@@ -127,7 +128,7 @@ class _Handout:
     ) -> list[_Line]:
         lines, style = [], self._style
         room = width * (0.92 if weight == BOLD else 1)  # lines are measured in the regular weight
-        for paragraph in filter(style.typeface.covers, paragraphs):
+        for paragraph in filter(style.typeface.covers, map(style.words.say, paragraphs)):
             texts = filled(paragraph, room, size, style)
             for number, text in enumerate(texts, 1):
                 height = size * _LEADING + 12 * (number == len(texts))

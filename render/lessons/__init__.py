@@ -6,11 +6,17 @@ from clusterreel.algorithms.core.run import Run
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
 from clusterreel.render.story.story import Story
+from clusterreel.words import Words
 
 
 def story_of(run: Run, style: Style, settings: FilmSettings) -> Story:
     """Tell the run with the lesson that its algorithm names, or with the default one."""
-    lesson = type(run.algorithm).lesson or "default"
+    lesson = run.lesson
     tell = import_module(f"{__name__}.{lesson}").tell if isinstance(lesson, str) else lesson
     story: Story = tell(run, style, settings)
     return story
+
+
+def algorithm_name(run: Run, story: Story, words: Words) -> str:
+    """The lesson's title, unless that goes on to explain the name."""
+    return words(key) if (key := f"{run.lesson}.name") in words else story.title

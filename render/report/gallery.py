@@ -7,7 +7,7 @@ from html import unescape
 from pathlib import Path
 from typing import NamedTuple
 
-from clusterreel.render.report.answer import found
+from clusterreel.render.figures.answer import found
 from clusterreel.render.report.templating import filled
 from clusterreel.words import Words
 

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from clusterreel.algorithms.core.comparison import Comparison
 from clusterreel.render.encode.source import Cue
 from clusterreel.render.encode.subtitles import vtt
+from clusterreel.render.figures.answer import answer, subtitle
 from clusterreel.render.film.film import Film
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.report import links, pictures, quality
-from clusterreel.render.report.answer import answer, key_figures, subtitle
 from clusterreel.render.report.clusters import Clusters
 from clusterreel.render.report.formula import mathml
 from clusterreel.render.report.playback import Playback
@@ -31,7 +32,8 @@ def report_html(film: Film, command: str, files: Collection[str]) -> str:
     section, result, style = film.section, film.run.result, film.style
     playback, has_video = Playback(film), _VIDEO in files
     alone = set(files) <= {_VIDEO}  # a single file, which will have its video inside
-    diagnosed = section.describes_clusters and result.k > 0
+    is_one = not isinstance(film.run, Comparison)
+    diagnosed = is_one and result.k > 0
 
     def plots(charts: Sequence[Chart]) -> list[Plot]:
         time_of = playback.time_of if has_video else lambda step: None
@@ -41,7 +43,7 @@ def report_html(film: Film, command: str, files: Collection[str]) -> str:
     if diagnosed and advice is None:
         advice = sweep(film.run, style.words, section.k_score)
     return filled(
-        "report.html.j2",
+        "report.html.j2" if is_one else "comparison.html.j2",
         style.words,
         style.palette,
         film=film,
@@ -49,7 +51,7 @@ def report_html(film: Film, command: str, files: Collection[str]) -> str:
         result=result,
         subtitle=subtitle(film),
         answer=answer(film),
-        figures=key_figures(film),
+        figures=_key_figures(film) if is_one else section.facts,
         has_video=has_video,
         seek="#" if alone else f"{_VIDEO}#t=",
         track=_track(film),
@@ -66,8 +68,19 @@ def report_html(film: Film, command: str, files: Collection[str]) -> str:
         k_plots=plots(advice.charts) if advice else [],
         formulas=mathml(section.formula) if section.formula else [],
         command=command,
+        has_own_code=is_one and film.run.algorithm.source,
         files=[] if alone else links.entries(files, style.words),
     )
+
+
+def _key_figures(film: Film) -> list[tuple[str, str]]:
+    """Labels and values for the top of the report. A section's own label replaces a stock one."""
+    result, words = film.run.result, film.style.words
+    figures = {words("report.facts.clusters"): words.number(result.k)}
+    for name in ("silhouette", "ari"):
+        if (score := getattr(result, name)) is not None:
+            figures[words(f"report.facts.{name}")] = words.score(score)
+    return list((figures | dict(film.section.facts)).items())
 
 
 def _track(film: Film) -> str:

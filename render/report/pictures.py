@@ -10,9 +10,9 @@ lazy from PIL import Image
 
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.encode.png import png_bytes
+from clusterreel.render.figures.answer import narration
 from clusterreel.render.figures.page import POINTS_AN_INCH, Page
 from clusterreel.render.film.film import Film
-from clusterreel.render.report.answer import narration
 from clusterreel.render.report.sampling import spread
 
 _POSTER_SIDE = 1280

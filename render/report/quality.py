@@ -8,7 +8,6 @@ from clusterreel.algorithms.core.result import Result
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Scale
 from clusterreel.render.parts.ticks import ticks
-from clusterreel.render.report.answer import score
 from clusterreel.render.report.clusters import MOST_LISTED, Name, name_of
 from clusterreel.render.report.plots import Placed, percent, placed
 from clusterreel.render.report.sampling import largest, spread
@@ -59,14 +58,14 @@ def silhouette_plot(result: Result, style: Style) -> SilhouettePlot | None:
         else:
             edge = "".join(f"L{x:g} {100 * i / (len(xs) - 1):.1f}" for i, x in enumerate(xs))
         height = max(round(_HEIGHT * result.sizes[cluster] / result.sizes.sum()), _THINNEST)
-        path, mean = f"M{zero:g} 0{edge}H{zero:g}z", score(float(values.mean()), words)
+        path, mean = f"M{zero:g} 0{edge}H{zero:g}z", words.score(float(values.mean()))
         blades.append(Blade(name_of(cluster, style), height, path, mean))
     negative = float(scored.weights[scored.values < 0].sum() / scored.weights.sum())
     return SilhouettePlot(
         blades,
         placed(ticks(scale.low, scale.high, 5, words), scale),
         mean_at,
-        score(scored.mean, words),
+        words.score(scored.mean),
         words.percent(negative) if negative else "",
         len(scored.rows) if scored.sampled else None,
     )
@@ -97,4 +96,4 @@ def confusion(result: Result, style: Style) -> Confusion | None:
         (name_of(c, style), list(zip(map(words.number, counts[c]), tints[c], strict=True)))
         for c in largest(result.sizes, MOST_LISTED) + [-1] * bool(result.noise)
     ]
-    return Confusion(classes, rows, score(result.ari, words), int((~known).sum()))
+    return Confusion(classes, rows, words.score(result.ari), int((~known).sum()))

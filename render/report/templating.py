@@ -23,7 +23,7 @@ def filled(template: str, words: Words, palette: Sequence[Color] = (), **context
     def say(key: str, /, **values: Any) -> str:
         return words(f"report.{key}", **values)
 
-    shared = {"say": say, "language": words.language, "version": __version__}
+    shared = {"say": say, "worded": words.say, "language": words.language, "version": __version__}
     page = _environment().get_template(template).render(context, **shared, colors=_colors(palette))
     # A lone surrogate, as in a file name that is not UTF-8, cannot be saved.
     page = page.encode(errors="replace").decode()

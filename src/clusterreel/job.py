@@ -10,10 +10,12 @@ import numpy as np
 
 from clusterreel.algorithms import BUILT_IN
 from clusterreel.algorithms.core.algorithm import Algorithm
-from clusterreel.algorithms.core.comparison import Comparison
+from clusterreel.algorithms.core.comparison import FLAGSHIP, Comparison
+from clusterreel.algorithms.core.entries import algorithms_of
 from clusterreel.algorithms.core.guard import blaming_user_code
 from clusterreel.algorithms.core.loading import find_algorithm
 from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.core.run import Run
 from clusterreel.data.builtin import SETS
 from clusterreel.data.dataset import STANDARD_INPUT, Dataset
 from clusterreel.data.settings import DataSettings
@@ -36,7 +38,7 @@ Specs = str | Sequence[str]
 
 @dataclass(frozen=True)
 class Job:
-    algorithm: Algorithm
+    algorithms: tuple[Algorithm, ...]  # more than one for a comparison
     source: Path | str  # a file; or else a built-in set's name, or standard input
     data: DataSettings
     film: FilmSettings
@@ -60,7 +62,7 @@ class Job:
         """
         kinds = algorithm_kinds(specs, base)
         check_option_names(options, kinds)
-        flagship = (kinds[0] if isinstance(specs, str) else Comparison).flagship
+        flagship = kinds[0].flagship if isinstance(specs, str) else FLAGSHIP
         values = dict(flagship.options) if source is None else {}
         source = flagship.data if source is None else source
         idle = _data_options(for_built_in=source not in SETS)
@@ -69,7 +71,7 @@ class Job:
         if source not in SETS and source != STANDARD_INPUT:
             source = base / source
         return cls(
-            make_algorithm(specs, _share(values, kinds, base), base),
+            make_algorithms(specs, _share(values, kinds, base), base),
             source,
             DataSettings.of(_share(values, [DataSettings], base), typed=True),
             FilmSettings.of(_share(values, [FilmSettings], base), typed=True),
@@ -82,9 +84,9 @@ class Job:
         self.data.allow(kind, *_data_options(for_built_in=bool(built_in)))
         # All that an algorithm is told before the data is read is whether it comes with a k.
         unread = Dataset(np.empty((0, 0)), (), k=built_in.k if built_in else None)
-        for member in self.members:
-            member.resolved(unread)
-        object.__setattr__(self, "algorithm", self.algorithm.resolved(unread))
+        resolved = tuple(algorithm.resolved(unread) for algorithm in self.algorithms)
+        if len(resolved) == 1:  # a recipe has a lone algorithm's k, but entries as they were given
+            object.__setattr__(self, "algorithms", resolved)
         if self.film.text:
             Words.load(self.film.text)
         if self.film.font:
@@ -92,26 +94,32 @@ class Job:
 
     @property
     def members(self) -> tuple[Algorithm, ...]:
-        algorithm = self.algorithm
-        return algorithm.entries if isinstance(algorithm, Comparison) else (algorithm,)
+        return self.algorithms
 
     @property
     def inputs(self) -> list[Path]:
         """The files that the job reads."""
-        paths = [self.source, self.film.font, self.film.text, *(m.source for m in self.members)]
+        paths = [self.source, self.film.font, self.film.text, *(a.source for a in self.algorithms)]
         return [path for path in paths if isinstance(path, Path)]
 
     def recipe(self) -> Recipe:
         """What the lesson's manifest would record. The inputs are hashed, but not parsed."""
         data, formats = self.data.changed(), self.output.formats
-        return Recipe.of_options(self.algorithm, self.source, data, self.film, formats)
+        return Recipe.of_options(self.algorithms, self.source, data, self.film, formats)
 
     def fit(self) -> Result:
-        return self.algorithm.fit(self.source, **self.data.changed())
+        if len(self.algorithms) > 1:
+            return self.record().result
+        return self.algorithms[0].fit(self.source, **self.data.changed())
+
+    def record(self) -> Run:
+        if len(self.algorithms) > 1:
+            return Comparison.of(self.algorithms, self.source, self.data.changed())
+        return self.algorithms[0].record(self.source, **self.data.changed())
 
     def lesson(self, progress: Progress = QUIET) -> Lesson:
         """Run the algorithm and plan the film, saying what the user should know of either."""
-        run = self.algorithm.record(self.source, **self.data.changed())
+        run = self.record()
         for note in run.result.notes:
             progress.say(note)
         lesson = Lesson(run, **self.film.changed())
@@ -129,13 +137,15 @@ def algorithm_kinds(specs: Specs, base: Path = Path()) -> list[type[Algorithm]]:
     return kinds
 
 
-def make_algorithm(specs: Specs, options: Mapping[str, Any], base: Path = Path()) -> Algorithm:
+def make_algorithms(
+    specs: Specs, options: Mapping[str, Any], base: Path = Path()
+) -> tuple[Algorithm, ...]:
     # A user's class may check its own options, and fail as it does so.
     sources = [kind.source for kind in algorithm_kinds(specs, base) if kind.source]
     with blaming_user_code(str(sources[0])) if sources else nullcontext():
         if isinstance(specs, str):
-            return find_algorithm(specs, base).of(options, typed=True)
-        return Comparison.of_entries(specs, options, typed=True, base=base)
+            return (find_algorithm(specs, base).of(options, typed=True),)
+        return algorithms_of(specs, options, typed=True, base=base)
 
 
 def built_in_kinds() -> list[type[Algorithm]]:

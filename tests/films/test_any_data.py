@@ -1,13 +1,13 @@
 """Every lesson, on seeded small and odd data with odd settings, draws without a fault."""
 
 import warnings
+from functools import partial
 
 import numpy as np
 import pytest
 from films.support import captions, film_of
 
 import clusterreel as cr
-from clusterreel.algorithms.core.comparison import Comparison
 from clusterreel.render.draw.rect import Rect
 
 SEEDS = range(50)
@@ -57,7 +57,7 @@ LESSONS = {
         k=k, linkage=one("single", "complete", "average", "ward")
     ),
     "default": lambda k, one: one(Medians, Shrink)(),
-    "compare": lambda k, one: Comparison((cr.KMeans(k=k, restarts=1), one(cr.DBSCAN(), Shrink()))),
+    "compare": lambda k, one: [cr.KMeans(k=k, restarts=1), one(cr.DBSCAN(), Shrink())],
 }
 
 
@@ -83,7 +83,8 @@ def odd_case(lesson, seed):
         low, high = np.quantile(column, [0.4, 0.5])
         if low < high and rng.random() < 0.2:
             settings[name] = (low, high)
-    return algorithm.record(values, scale=one("none", "none", "standard")), settings
+    record = partial(cr.compare, algorithm) if lesson == "compare" else algorithm.record
+    return record(values, scale=one("none", "none", "standard")), settings
 
 
 def draw_all_over(run, settings, frames=8):

@@ -12,7 +12,7 @@ from films.support import (
 from sklearn.metrics import adjusted_rand_score
 
 import clusterreel as cr
-from clusterreel.algorithms.core.comparison import Comparison, split_entries
+from clusterreel.algorithms.core.entries import algorithms_of, as_entry, split_entries
 from clusterreel.output.tables import write_labels
 from clusterreel.render.lessons.compare.entries import counterparts
 
@@ -21,14 +21,14 @@ SIX = "kmeans,kmeans@init=worst,spectral,dbscan,gmm,hierarchical@linkage=single"
 
 def test_options_go_to_the_entries_that_take_them():
     entries = ["kmeans@k=4", cr.KMeans(init="random"), "dbscan", cr.Hierarchical]
-    comparison = Comparison.of_entries(entries, {"k": 2, "eps": 0.5})
-    assert comparison.entries == (
+    algorithms = algorithms_of(entries, {"k": 2, "eps": 0.5})
+    assert algorithms == (
         cr.KMeans(k=4),
         cr.KMeans(k=2, init="random"),
         cr.DBSCAN(eps=0.5),
         cr.Hierarchical(k=2),
     )
-    assert Comparison.of_entries(comparison.specs(), {}) == comparison
+    assert algorithms_of(map(as_entry, algorithms), {}) == algorithms
     with pytest.raises(cr.OptionError, match="linkage belongs to none"):
         cr.compare("kmeans,dbscan", "moons", linkage="ward")
     with pytest.raises(cr.InputError, match="2 to 6 algorithms, not 1"):
@@ -45,6 +45,17 @@ def test_each_entry_is_its_own_fit_and_agreement_is_measured():
     alone = [cr.KMeans().fit("moons").labels, cr.DBSCAN().fit("moons").labels]
     assert [entry["labels"] for entry in result.entries] == [labels.tolist() for labels in alone]
     assert result.agreement[0][1] == pytest.approx(adjusted_rand_score(*alone))
+
+
+def test_each_run_is_whole_and_has_its_own_data():
+    values, weights = [1, 2, 3, 50, 51, 90], [1, 1, 1, 1, 1, 9]
+    comparison = cr.compare([cr.Ckmeans(weights=weights), "kmeans@init=worst"], values, k=2)
+    weighted, plain = comparison.runs
+    assert isinstance(comparison, cr.Run)
+    assert (weighted.data.weights.tolist(), plain.data.weights) == (weights, None)
+    assert plain.result.to_json() == cr.KMeans(k=2, init="worst").fit(values).to_json()
+    assert len(comparison.steps) == len(weighted.steps) + len(plain.steps) + 2
+    assert comparison.result.notes[-1] == f"kmeans: {plain.result.notes[-1]}"
 
 
 def test_colours_follow_shared_points():

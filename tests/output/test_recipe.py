@@ -39,7 +39,7 @@ def test_options_the_run_and_the_printed_command_give_one_recipe(line, tmp_path,
     for name in ("circles", "it is $1.csv", "-x"):
         (tmp_path / name).write_text(TABLE)
     job = parsed(shlex.split(line))
-    run = job.algorithm.record(job.source, **job.data.changed())
+    run = job.record()
     recipe = Recipe.of_run(run, job.film, job.output.formats)
     assert recipe == job.recipe()
     assert parsed(shlex.split(recipe.command())[1:]).recipe() == recipe
@@ -52,7 +52,7 @@ def test_a_recipe_names_files_by_base_name_and_notices_their_content(tmp_path):
     text.write_text("")
 
     def recipe(k):
-        return Recipe.of_options(cr.KMeans(k=k), data, {}, FilmSettings(text=text), FORMATS)
+        return Recipe.of_options([cr.KMeans(k=k)], data, {}, FilmSettings(text=text), FORMATS)
 
     before = recipe(2)
     assert before.command() == "clusterreel render kmeans data.csv -k 2 --text words.toml"
@@ -83,7 +83,7 @@ import pathlib, sys
 import clusterreel as cr
 from clusterreel.output.store import Recipe
 from clusterreel.render.look.settings import FilmSettings
-Recipe.of_options(cr.KMeans(k=2), pathlib.Path("data.csv"), {}, FilmSettings(), ["mp4"])
+Recipe.of_options([cr.KMeans(k=2)], pathlib.Path("data.csv"), {}, FilmSettings(), ["mp4"])
 print(*{"numba", "polars", "av"} & sys.modules.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip() == b""

@@ -21,11 +21,11 @@ def test_a_stored_version_1_file_keeps_its_meaning():
     path = Path(__file__).parent / "version1" / "reel.toml"
     geyser, *blobs, both = read_project(path)
     assert [lesson.name for lesson in blobs] == ["blobs-k2", "blobs-k3", "blobs-k4"]
-    assert [lesson.job.algorithm.k for lesson in blobs] == [2, 3, 4]
+    assert [lesson.job.algorithms[0].k for lesson in blobs] == [2, 3, 4]
     assert geyser.job.source == path.with_name("table.csv")
-    assert (geyser.job.film.theme, geyser.job.algorithm.max_iter) == ("light", 50)
+    assert (geyser.job.film.theme, geyser.job.algorithms[0].max_iter) == ("light", 50)
     assert geyser.expect.changed() == {"converged": True, "min_rows": 8, "min_silhouette": 0.5}
-    assert [member.name for member in both.job.members] == ["kmeans", "dbscan"]
+    assert [each.name for each in both.job.algorithms] == ["kmeans", "dbscan"]
 
 
 def test_a_default_applies_only_where_it_can():
@@ -38,7 +38,7 @@ def test_a_default_applies_only_where_it_can():
     assert lessons["made"].job.data.changed() == {"n": 50, "scale": "standard"}
     assert lessons["made"].expect.changed() == {"min_rows": 5, "max_skipped": 0}
     assert lessons["read"].job.data.changed() == {"truth": "y", "scale": "standard"}
-    assert [lessons[name].job.algorithm.k for name in ("read", "own")] == [4, 2]
+    assert [lessons[name].job.algorithms[0].k for name in ("read", "own")] == [4, 2]
 
 
 def test_vary_makes_a_lesson_of_each_combination():
@@ -58,7 +58,7 @@ def test_a_varied_value_cannot_put_a_path_in_a_name():
 def test_set_overrides_any_key():
     settings = ["good.k=5", "good.title=2024", "defaults.max-iter=7", "good.expect.min_rows=9"]
     [good] = project(GOOD + "vary = { k = [2, 3] }", *settings, 'good.formats=["gif"]').values()
-    assert (good.name, good.job.algorithm.k, good.job.algorithm.max_iter) == ("good", 5, 7)
+    assert (good.name, good.job.algorithms[0].k, good.job.algorithms[0].max_iter) == ("good", 5, 7)
     assert (good.job.film.title, good.job.output.formats) == ("2024", ("gif",))
     assert good.expect.min_rows == 9
     assert list(project(GOOD + "k = 9", "good.vary.k=2,5")) == ["good-k2", "good-k5"]

@@ -20,9 +20,9 @@ from report.support import (
 from sklearn.metrics import silhouette_samples
 
 import clusterreel as cr
+from clusterreel.render.figures.answer import answer
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.report import gallery_html, write_report
-from clusterreel.render.report.answer import answer
 from clusterreel.render.report.clusters import Clusters
 from clusterreel.render.report.formula import mathml
 from clusterreel.render.report.page import report_html

@@ -1,11 +1,11 @@
 """Several algorithms side by side, each drawn by its own lesson, and then a scoreboard."""
 
-from dataclasses import replace
 from functools import partial
 
-from clusterreel.algorithms.core.run import Run
+from clusterreel.algorithms.core.comparison import Comparison
 from clusterreel.render.lessons.compare.entries import Entry, entries_of
 from clusterreel.render.lessons.compare.scoreboard import Scoreboard
+from clusterreel.render.lessons.compare.section import section
 from clusterreel.render.lessons.compare.stage import CompareStage, Shot, Tile
 from clusterreel.render.lessons.compare.verdict import verdict
 from clusterreel.render.look.settings import FilmSettings
@@ -15,14 +15,13 @@ from clusterreel.render.parts.view import View
 from clusterreel.render.story.narrator import say_how_data_is_shown
 from clusterreel.render.story.pacing import reading_time
 from clusterreel.render.story.script import Priority, Script
-from clusterreel.render.story.section import Section, Table
 from clusterreel.render.story.story import Story
 from clusterreel.words import Words
 
 _RACE_SECONDS = 22
 
 
-def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
+def tell(run: Comparison, style: Style, settings: FilmSettings) -> Story:
     words, entries = style.words, entries_of(run, style, settings)
     view = View.of(run.data, settings, words)
     board = Scoreboard.of(entries, view, words)
@@ -30,16 +29,14 @@ def tell(run: Run, style: Style, settings: FilmSettings) -> Story:
     return Story(
         title=words("compare.title", count=len(entries)),
         facts=[],
-        script=_script(run, entries, view, findings, words),
+        script=_script(entries, view, findings, words),
         stage=CompareStage([Tile.of(entry) for entry in entries], board),
-        section=partial(_section, run, entries, board, findings, words),
+        section=partial(section, entries, run.result.agreement, board, findings, words),
         has_panel=False,
     )
 
 
-def _script(
-    run: Run, entries: list[Entry], view: View, findings: list[str], words: Words
-) -> Script:
+def _script(entries: list[Entry], view: View, findings: list[str], words: Words) -> Script:
     script = Script(Shot())
     script.chapter("data", words("compare.chapter.data"))
     script.say(words("compare.data", count=len(entries)), Priority.KEY)
@@ -74,32 +71,3 @@ def _script(
     for finding in findings[1:]:
         script.say(finding, Priority.KEY, aside=True)
     return script
-
-
-def _section(
-    run: Run, entries: list[Entry], board: Scoreboard, findings: list[str], words: Words
-) -> Section:
-    names = [entry.title for entry in entries]
-    agreement = [
-        [name, *(words.score(value) for value in row)]
-        for name, row in zip(names, run.result.agreement, strict=True)
-    ]
-    sections = [entry.story.section() for entry in entries]
-    charts = [
-        replace(chart, title=f"{name}: {chart.title}", steps=None)
-        for name, section in zip(names, sections, strict=True)
-        for chart in section.charts[:1]
-    ]
-    methods = (section.method[0] for section in sections if section.method)
-    return Section(
-        method=[words("compare.report.method"), *dict.fromkeys(methods)],
-        findings=findings,
-        charts=charts,
-        tables=[
-            board.table(words),
-            Table(
-                words("compare.report.agreement"), [words("compare.algorithm"), *names], agreement
-            ),
-        ],
-        describes_clusters=False,
-    )

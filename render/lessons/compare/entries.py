@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clusterreel.algorithms.core.comparison import Comparison
+from clusterreel.algorithms.core.entries import as_settings, distinct_settings
 from clusterreel.algorithms.core.result import Result
-from clusterreel.algorithms.core.run import Run
-from clusterreel.render.lessons import story_of
+from clusterreel.render.lessons import algorithm_name, story_of
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
 from clusterreel.render.story.story import Story
@@ -27,18 +27,18 @@ class Entry:
     counterparts: tuple[int, ...]  # for each cluster, the one whose colour and name it wears
 
 
-def entries_of(run: Run, style: Style, settings: FilmSettings) -> list[Entry]:
-    assert isinstance(run.algorithm, Comparison)
-    runs: list[Run] = [step.state["run"] for step in run.steps if "run" in step.state]
-    entries: list[Entry] = []
-    words, titles = style.words, run.algorithm.titles()
-    for own, (kind, setting), spec in zip(runs, titles, run.algorithm.specs(), strict=True):
-        matches = counterparts(runs[0].result, own.result)
+def entries_of(comparison: Comparison, style: Style, settings: FilmSettings) -> list[Entry]:
+    entries, words = [], style.words
+    for own, given in zip(comparison.runs, comparison.entries, strict=True):
+        matches = counterparts(comparison.runs[0].result, own.result)
         story = story_of(own, in_tile(style, matches), settings)
-        if sum(other == kind for other, _ in titles) == 1:
-            setting = ", ".join(s for s in spec.split("@")[1:] if s.partition("=")[0] not in _PLAIN)
-        title, suffix = story.title.partition(":")[0], f" ({setting})" * bool(setting)
-        lesson, idea = type(own.algorithm).lesson, own.algorithm.summary()
+        if sum(other.name == given.name for other in comparison.entries) > 1:
+            setting = distinct_settings(given, comparison.entries)
+        else:
+            notable = {name: v for name, v in given.changed().items() if name not in _PLAIN}
+            setting = ", ".join(as_settings(notable))
+        title, suffix = algorithm_name(own, story, words), f" ({setting})" * bool(setting)
+        lesson, idea = own.lesson, own.algorithm.summary()
         name = words(key) if (key := f"compare.name.{lesson}") in words else title
         if (key := f"{lesson}.idea") in words:
             idea = words(key)

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from clusterreel.algorithms import BUILT_IN
 from clusterreel.algorithms.core.algorithm import Algorithm
-from clusterreel.algorithms.core.comparison import split_entries
+from clusterreel.algorithms.core.entries import split_entries
 from clusterreel.cli.parser import Parser, described
 from clusterreel.data.builtin import SETS
 from clusterreel.data.settings import DataSettings

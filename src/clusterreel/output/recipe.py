@@ -11,15 +11,16 @@ from typing import Any
 import numpy as np
 
 from clusterreel.data.builtin import SETS
-from clusterreel.data.dataset import PIPED, STANDARD_INPUT, Dataset
+from clusterreel.data.dataset import PIPED, STANDARD_INPUT
 from clusterreel.data.settings import DataSettings
 from clusterreel.errors import flag
 from clusterreel.options import as_typed
 from clusterreel.output.files import sha256_of
 from clusterreel.output.neighbours import imported_neighbours
 from clusterreel.output.settings import OutputSettings
-lazy from clusterreel.algorithms.core.algorithm import Algorithm
-lazy from clusterreel.algorithms.core.comparison import Comparison
+lazy from clusterreel.algorithms.core.comparison import COMPARE
+lazy from clusterreel.algorithms.core.entries import as_entry
+lazy from clusterreel.algorithms.core.procedure import Procedure
 lazy from clusterreel.algorithms.core.run import Run
 lazy from clusterreel.render.look.settings import FilmSettings
 
@@ -58,12 +59,12 @@ class Recipe:
     def of_run(cls, run: Run, film: FilmSettings, formats: Sequence[str]) -> Recipe:
         data = run.data
         digest = None if data.built_in else data.sha256 or _digest(data.values)
-        return cls._of(run.algorithm, data.name, digest, data.settings, film, formats)
+        return cls._of(run.algorithms, data.name, digest, data.settings, film, formats)
 
     @classmethod
     def of_options(
         cls,
-        algorithm: Algorithm,
+        algorithms: Sequence[Procedure],
         source: str | Path,
         data_options: Mapping[str, Any],
         film: FilmSettings,
@@ -74,33 +75,30 @@ class Recipe:
         `source` is a `Path` for a file and a `str` for a built-in set.
         """
         changed = DataSettings.of(data_options).changed()
-        if isinstance(source, Path):
-            return cls._of(algorithm, source.name, sha256_of(source), changed, film, formats)
-        algorithm = algorithm.resolved(Dataset(np.empty((0, 0)), (), k=SETS[source].k))
-        return cls._of(algorithm, source, None, changed, film, formats)
+        digest = sha256_of(source) if isinstance(source, Path) else None
+        return cls._of(algorithms, Path(source).name, digest, changed, film, formats)
 
     @classmethod
     def _of(
         cls,
-        algorithm: Algorithm,
+        algorithms: Sequence[Procedure],
         data: str,
         digest: str | None,
         data_options: Mapping[str, Any],
         film: FilmSettings,
         formats: Sequence[str],
     ) -> Recipe:
-        compared = isinstance(algorithm, Comparison)
-        members = algorithm.entries if isinstance(algorithm, Comparison) else (algorithm,)
-        code = dict.fromkeys(member.source for member in members if member.source)
+        first, *others = algorithms
+        code = dict.fromkeys(each.source for each in algorithms if each.source)
         inputs = [InputFile("data", data, digest)] if digest else []
         inputs += [InputFile.at("algorithm", path) for path in code]
-        helpers = {InputFile.at("helper", path) for member in members for path in _read_by(member)}
+        helpers = {InputFile.at("helper", path) for each in algorithms for path in _read_by(each)}
         inputs += sorted(helpers, key=astuple)
         inputs += [InputFile.at(r, path) for r in ("font", "text") if (path := getattr(film, r))]
         return cls(
-            algorithm=algorithm.spec(),
-            entries=list(algorithm.specs()) if isinstance(algorithm, Comparison) else [],
-            options={} if compared else _recorded(algorithm.changed()),
+            algorithm=COMPARE if others else first.spec(),
+            entries=list(map(as_entry, algorithms)) if others else [],
+            options={} if others else _recorded(first.changed()),
             data=data,
             data_options=_recorded(data_options),
             film_options=_recorded(film.changed()),
@@ -155,7 +153,7 @@ class Recipe:
         return shlex.join(["clusterreel", *words])
 
 
-def _read_by(algorithm: Algorithm) -> list[Path]:
+def _read_by(algorithm: Procedure) -> list[Path]:
     """The neighbours that a user's file imports, and the files that its options name."""
     if algorithm.source is None:
         return []

@@ -82,7 +82,7 @@ def _can_travel(lesson: Planned) -> bool:
     """A user's code may need its neighbours, a GPU run this machine, and a PNG sequence a disk."""
     job = lesson.job
     return (
-        not any(m.source or getattr(m, "backend", "cpu") != "cpu" for m in job.members)
+        not any(a.source or getattr(a, "backend", "cpu") != "cpu" for a in job.algorithms)
         and "png" not in job.output.formats
         and sum(path.stat().st_size for path in job.inputs) <= _LARGEST_PARCEL
     )

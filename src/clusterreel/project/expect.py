@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from clusterreel.algorithms.core.comparison import Comparison
+from clusterreel.algorithms.core.comparison import named_results
 from clusterreel.options import Options, option
 
 
@@ -20,9 +20,14 @@ class Expectations(Options):
 
     def misses(self, result: Mapping[str, Any]) -> list[str]:
         """A sentence for each expectation that a result.json, or a compared entry, fails."""
-        if result["algorithm"] == Comparison.name:
-            entries = result["entries"]
-            return [f"{entry['name']}: {miss}" for entry in entries for miss in self.misses(entry)]
+        runs = named_results(result)
+        return [
+            f"{run['name']}: {miss}" if len(runs) > 1 else miss
+            for run in runs
+            for miss in self._misses(run)
+        ]
+
+    def _misses(self, result: Mapping[str, Any]) -> list[str]:
         measures = {
             "converged": ("converged", result["converged"]),
             "min_rows": ("the number of rows used", result["n"]),

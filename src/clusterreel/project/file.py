@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from clusterreel.algorithms.core.comparison import split_entries
+from clusterreel.algorithms.core.entries import split_entries
 from clusterreel.data.builtin import SETS
 from clusterreel.data.dataset import STANDARD_INPUT
 from clusterreel.decoding import decoded
@@ -211,7 +211,7 @@ def _word(key: str, value: Any) -> str:
 
 def _check_defaults(defaults: Table, planned: Sequence[Planned]) -> None:
     """A default may serve only some algorithms, but it must serve one."""
-    used = [type(member) for lesson in planned for member in lesson.job.members]
+    used = [type(algorithm) for lesson in planned for algorithm in lesson.job.algorithms]
     known = [*_OWN_KEYS, *option_names([*used, *SETTINGS])]
     for key in defaults:
         if key not in known and key not in option_names(built_in_kinds()):

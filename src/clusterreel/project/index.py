@@ -92,11 +92,11 @@ def _summary(root: Path, statuses: Sequence[Status]) -> str:
 def _row(status: Status) -> list[str]:
     verdict = "**failed**" if status.error else "**missed**" if status.problems else "passed"
     row = [_escaped(status.name), verdict]
-    row.append(_escaped(", ".join(member.name for member in status.lesson.job.members)))
+    row.append(_escaped(", ".join(each.name for each in status.lesson.job.algorithms)))
     if (result := status.result) is None:
         return row + [""] * 5
     # A comparison's own figures are only those of its first entry.
-    is_one = len(status.lesson.job.members) == 1
+    is_one = len(status.lesson.job.algorithms) == 1
     forms = {"k": "d", "objective": ",.7g", "silhouette": ".3f"}
     figures = [
         format(result[key], form) if is_one and result[key] is not None else ""

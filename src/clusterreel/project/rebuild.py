@@ -9,7 +9,7 @@ from clusterreel.algorithms.core.loading import user_file
 from clusterreel.data.builtin import SETS
 from clusterreel.data.settings import DataSettings
 from clusterreel.errors import InputError
-from clusterreel.job import Job, Specs, make_algorithm
+from clusterreel.job import Job, Specs, make_algorithms
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
 from clusterreel.render.look.settings import FilmSettings
@@ -41,7 +41,7 @@ def unpacked(
                 path.write_bytes(contents[item.role])
         files = {"font": paths.get("font"), "text": paths.get("text")}
         yield Job(
-            make_algorithm(specs, recipe.options),
+            make_algorithms(specs, recipe.options),
             paths.get("data", recipe.data),
             DataSettings.of(recipe.data_options),
             FilmSettings.of(recipe.film_options | files),

@@ -3,7 +3,8 @@
 from dataclasses import fields
 
 from clusterreel.render.film.film import Film
-from clusterreel.words import Words
+from clusterreel.render.lessons import algorithm_name
+from clusterreel.words import Wording, Words
 
 
 def subtitle(film: Film) -> str:
@@ -14,11 +15,15 @@ def subtitle(film: Film) -> str:
 
 def answer(film: Film) -> list[str]:
     """The headline, then the sentences that qualify it."""
+    section = film.section
+    opening = [section.headline] if section.headline else _what_was_found(film)
+    return [film.style.words.say(sentence) for sentence in (*opening, *section.findings)]
+
+
+def _what_was_found(film: Film) -> list[Wording]:
     section, result, words = film.section, film.run.result, film.style.words
-    if not section.describes_clusters:
-        return list(section.findings) or [subtitle(film)]
-    algorithm = film.story.title.partition(": ")[0]  # a title may go on to explain the name
-    sentences = [found(algorithm, result.k, result.n, words)]
+    algorithm = algorithm_name(film.run, film.story, words)
+    sentences: list[Wording] = [found(algorithm, result.k, result.n, words)]
     if not result.converged:
         sentences.append(words("report.answer.capped", count=result.iterations))
     elif result.iterations and "max_iter" in {item.name for item in fields(film.run.algorithm)}:
@@ -37,31 +42,13 @@ def answer(film: Film) -> list[str]:
     if result.noise and result.k:
         share = words.percent(result.noise / result.n)
         sentences.append(words("report.answer.noise", count=result.noise, share=share))
-    return [*sentences, *section.findings]
+    return sentences
 
 
 def found(algorithm: str, k: int, n: int, words: Words) -> str:
     points = words("film.points", count=n)
     key = "report.answer.found" if k else "report.answer.nothing"
     return words(key, algorithm=algorithm, count=k, points=points)
-
-
-def key_figures(film: Film) -> list[tuple[str, str]]:
-    """Labels and values for the top of the report. A section's own label replaces a stock one."""
-    section, result, words = film.section, film.run.result, film.style.words
-    if not section.describes_clusters:
-        return list(section.facts)
-    figures = {words("report.facts.clusters"): words.number(result.k)}
-    if result.silhouette is not None:
-        figures[words("report.facts.silhouette")] = score(result.silhouette, words)
-    if result.ari is not None:
-        figures[words("report.facts.ari")] = score(result.ari, words)
-    return list((figures | dict(section.facts)).items())
-
-
-def score(value: float, words: Words) -> str:
-    """Two decimals, which never round a near match up to a perfect one."""
-    return words.fixed(value if value == 1 else min(value, 0.99), 2)
 
 
 def narration(film: Film, chapter: str) -> list[str]:

@@ -1,0 +1,26 @@
+"""Driving an algorithm's generator to its result."""
+
+from collections.abc import Callable
+
+from clusterreel.algorithms.core.guard import guarded
+from clusterreel.algorithms.core.procedure import Procedure
+from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.core.step import Step, Steps
+from clusterreel.data.dataset import Dataset
+
+
+def begin(algorithm: Procedure, data: Dataset) -> Steps:
+    return algorithm.start(data) if algorithm.is_built_in() else guarded(algorithm, data)
+
+
+def drain(
+    algorithm: Procedure, data: Dataset, visit: Callable[[Step], None] = lambda step: None
+) -> Result:
+    """Run to the end, showing each step to `visit`."""
+    steps = begin(algorithm, data)
+    while True:
+        try:
+            step = next(steps)
+        except StopIteration as stop:
+            return Result.of(algorithm.name, data, stop.value)
+        visit(step)

@@ -1,0 +1,76 @@
+"""Help in choosing k for any algorithm that has one: the same algorithm at other k, on a sample.
+
+The work is bounded by counts and never by the clock, so that the outcome repeats.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import fields, replace
+from itertools import count
+from operator import attrgetter
+from typing import Any
+
+from clusterreel.algorithms.core.drive import drain
+from clusterreel.algorithms.core.procedure import Procedure
+from clusterreel.algorithms.core.result import Result, cluster_means
+from clusterreel.algorithms.core.step import Step
+from clusterreel.algorithms.selection.sampling import sample
+from clusterreel.algorithms.selection.sweep import Sweep, ks_around, sum_of_squares
+from clusterreel.data.dataset import Dataset
+from clusterreel.errors import InputError
+
+_LARGEST_K = 100
+_MOST_ROWS, _FEWEST_ROWS = 1000, 200
+_MOST_CELLS = 10_000
+_MOST_STEPS = 3000
+_RESTARTS = 3
+# A lesson may start badly or go slowly on purpose, which would say nothing about k.
+_RESET = {"init", "max_iter", "solver", "backend"}
+
+
+def k_sweep(algorithm: Procedure, result: Result) -> Sweep | None:
+    """Each k is judged by the algorithm's `k_score`. A silhouette comes with the "elbow"."""
+    k, data = result.k, result.data
+    if "k" not in {item.name for item in fields(algorithm)} or not 0 < k <= _LARGEST_K:
+        return None
+    size = min(max(_MOST_CELLS // len(data.columns), _FEWEST_ROWS, 10 * k), _MOST_ROWS)
+    if data.n > size:
+        rows = sample(data.n, size)
+        weights = None if data.weights is None else data.weights[rows]
+        data = Dataset(data.points[rows], data.columns, weights=weights)
+    fits: dict[float, Result] = {fit.k: fit for fit in _fits(algorithm, data, k)}
+    if data is result.data and not algorithm.changed().keys() & _RESET:
+        fits[k] = result
+    score = algorithm.k_score
+    measures: dict[str, Callable[[Result], float | None]] = {score: attrgetter(score)}
+    if score == "silhouette":
+        measures["elbow"] = _elbow
+    sweep = Sweep.of(fits, measures, None if data is result.data else size)
+    return sweep if len(sweep.scores[score]) > 1 else None
+
+
+def _fits(algorithm: Procedure, data: Dataset, k: int) -> Iterator[Result]:
+    """A k that the algorithm refuses, or takes too long over, is left out."""
+    quick: dict[str, Any] = {}
+    if algorithm.is_built_in():
+        defaults = {item.name: item.default for item in fields(algorithm)}
+        quick = {name: defaults[name] for name in _RESET if name in defaults}
+        quick |= {"restarts": _RESTARTS} if "restarts" in defaults else {}
+    for each in ks_around(k):
+        with suppress(InputError if algorithm.is_built_in() else Exception):
+            yield _bounded_fit(replace(algorithm, **quick | {"k": each}), data)
+
+
+def _bounded_fit(algorithm: Procedure, data: Dataset) -> Result:
+    numbers = count()
+
+    def visit(step: Step) -> None:
+        if next(numbers) >= _MOST_STEPS:
+            raise InputError("This k takes more steps than a sweep can spend.")
+
+    return drain(algorithm, data, visit)
+
+
+def _elbow(fit: Result) -> float:
+    points = fit.data.points
+    return sum_of_squares(points, fit.clusters, cluster_means(points, fit.clusters))
