@@ -8,16 +8,25 @@ The functions work only inside kernels, and check no bounds.
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.core.registry import cpu_target
+from llvmlite import binding, ir
+from numba import config, types
 from numba.extending import intrinsic, models, register_model
 
 Lanes = Any
 
+
+def _cpu_features() -> str:
+    """Those that numba compiles for: this machine's, unless NUMBA_CPU_FEATURES names others."""
+    if (named := config.CPU_FEATURES) is not None:
+        return str(named)
+    try:
+        return str(binding.get_host_cpu_features().flatten())
+    except RuntimeError:  # LLVM cannot tell on every system
+        return ""
+
+
 # Two registers of float32, so that four running sums fill the CPU's pipelines and none spills.
-SINGLES = 32 if "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2] else 16
+SINGLES = 32 if "+avx512f" in _cpu_features() else 16
 DOUBLES = 8
 
 _VECTORS = {
@@ -72,7 +81,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         byte, number = ir.IntType(8).as_pointer(), ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [byte, number, number, number])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
         address = builder.bitcast(_address(context, builder, array, *values), byte)
         builder.call(function, [address, number(0), number(3), number(1)])  # read, keep, data
 
@@ -118,7 +127,7 @@ def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
         vector = _VECTORS[a.dtype]
         name = f"llvm.fmuladd.v{vector.count}f{a.dtype.bitwidth}"
         kind = ir.FunctionType(vector, [vector] * 3)
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+        return builder.call(builder.module.declare_intrinsic(name, fnty=kind), values)
 
     return a(a, a, a), emit
 

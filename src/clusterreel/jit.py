@@ -4,21 +4,8 @@ from collections.abc import Callable
 from typing import Any, cast
 
 import numba
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 
-
-class _QuickCache(FunctionCache):  # type: ignore[misc]
-    """Loads a compiled kernel with numba's runtime alone.
-
-    numba's own cache first readies the whole compiler, which imports scipy.linalg and takes a
-    fifth of a second in every process. Compiling readies it anyway when a kernel is not found.
-    """
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+from clusterreel.kernel_cache import KernelCache, note_source
 
 
 def kernel[F: Callable[..., Any]](function: F) -> F:
@@ -27,11 +14,13 @@ def kernel[F: Callable[..., Any]](function: F) -> F:
     There is no fast-math: without it LLVM neither fuses nor reorders floating-point operations,
     so a kernel gives the same bits on every CPU.
     """
+    note_source(function)
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    compiled._cache = _QuickCache(function)
+    compiled._cache = KernelCache(function, compiled.targetoptions)
     return cast(F, compiled)
 
 
 def inline[F: Callable[..., Any]](function: F) -> F:
     """Compile a small helper into the kernels that call it."""
+    note_source(function)
     return cast(F, numba.njit(inline="always", error_model="numpy")(function))

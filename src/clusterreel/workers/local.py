@@ -16,14 +16,14 @@ from queue import SimpleQueue
 from typing import Any
 
 import cloudpickle
-from loky.backend.process import LokyProcess
+from loky.backend import get_context
 
 from clusterreel.errors import MachineError
 from clusterreel.workers.batch import kept_work, with_worker_traceback
 lazy from clusterreel.render.encode.video import warm_up
 
 # Each worker has one core, and starting a BLAS library's threads would only slow its imports.
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
 
 
 class LocalPool:
@@ -52,7 +52,8 @@ class LocalPool:
 class _Worker:
     def __init__(self) -> None:
         self._pipe, theirs = Pipe()
-        self.process = LokyProcess(target=_serve, args=(theirs,), daemon=True, env=_ENVIRONMENT)
+        process = get_context("loky").Process
+        self.process = process(target=_serve, args=(theirs,), daemon=True, env=_ENVIRONMENT)
         self.process.start()
         theirs.close()
         self._sending, self._receiving = threading.Lock(), threading.Lock()
