@@ -1,5 +1,6 @@
 """`list`, `text` and `doctor`."""
 
+import subprocess
 import sys
 from pathlib import Path
 
@@ -25,16 +26,30 @@ def test_doctor_finds_every_part_here():
     assert [verdicts[part] for part in ("cairo", "encoder", "font", "GPU")] == ["ok"] * 4
 
 
-def test_doctor_gives_the_fix_for_a_broken_part(monkeypatch):
-    monkeypatch.setitem(sys.modules, "cairo", None)
+def doctor_without(module):
+    """In a process of its own, since a lazy import that has succeeded is never tried again."""
+    script = f"import sys; sys.modules[{module!r}] = None; from clusterreel.cli import main; "
+    command = [sys.executable, "-c", script + "sys.exit(main())", "doctor"]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_doctor_gives_the_fix_for_a_broken_part():
+    done = doctor_without("cairo")
+    assert done.returncode == 1
+    assert "FAILED  cairo" in done.stdout
+    assert "libcairo2-dev" in done.stdout
+    assert "ok      compiler" in done.stdout
+
+
+def test_a_missing_gpu_is_no_failure():
+    done = doctor_without("wgpu")
+    assert done.returncode == 0
+    assert "absent  GPU" in done.stdout
+    assert "mesa-vulkan-drivers" in done.stdout
+
+
+def test_doctor_plays_back_what_it_encodes(monkeypatch):
+    monkeypatch.setattr("clusterreel.render.encode.h264.update_planes", lambda *_: True)
     done = clusterreel("doctor")
     assert done.status == 1
-    assert "FAILED  cairo" in done.out
-    assert "libcairo2-dev" in done.out
-
-
-def test_a_missing_gpu_is_no_failure(monkeypatch):
-    monkeypatch.setitem(sys.modules, "clusterreel.algorithms.kmeans.device", None)
-    report = succeeds("doctor").out
-    assert "absent  GPU" in report
-    assert "mesa-vulkan-drivers" in report
+    assert "FAILED  encoder   a short clip does not play back" in done.out
