@@ -121,7 +121,7 @@ fn search(@builtin(global_invocation_id) id: vec3<u32>) {
     last_labels[row] = last;
     labels[row] = label;
     if label == DOUBT || last == DOUBT {
-        let both = u32(last - DOUBT) << 16u | u32(label - DOUBT);
+        let both = (u32(last - DOUBT) << 16u) | u32(label - DOUBT);
         doubts.entries[atomicAdd(&doubts.count, 1u)] = vec2(row, both);
     }
 }
