@@ -2,10 +2,10 @@
 
 import hashlib
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from clusterreel.errors import InputError, MachineError, OptionError
 
@@ -36,6 +36,11 @@ def writing_to(place: Path) -> Iterator[None]:
         raise InputError(
             f"Cannot write {place}: a file stands where a folder is needed. Choose another place."
         ) from error
+    except PermissionError as error:
+        raise MachineError(
+            f"Cannot write {place}: {error.strerror or error}. If another program has it open, "
+            "close that; or choose another place."
+        ) from error
     except OSError as error:
         raise MachineError(
             f"Cannot write {place}: {error.strerror or error}. Make room, or choose another place."
@@ -52,10 +57,14 @@ def replacing(path: Path) -> Iterator[Path]:
     with writing_to(path):
         if path.exists() and not path.is_file():
             raise InputError(f"{path} exists and is not a plain file. Choose another name.")
-        with TemporaryDirectory(prefix=".clusterreel-", dir=path.parent) as folder:
-            staged = Path(folder, path.name)
-            yield staged
-            staged.replace(path)
+        # Not mkdtemp: on Windows a file made in its folder stays readable by its owner alone.
+        folder = path.with_name(f".clusterreel-{os.urandom(6).hex()}")
+        folder.mkdir()
+        try:
+            yield folder / path.name
+            (folder / path.name).replace(path)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def write_file(path: Path, content: bytes) -> None:
