@@ -7,6 +7,10 @@ from clusterreel.algorithms.core.procedure import Procedure
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Step, Steps
 from clusterreel.data.dataset import Dataset
+from clusterreel.watch import checkpoint, watched
+
+# With fewer values, no kernel runs long enough to keep Ctrl-C waiting.
+_WATCHED_VALUES = 10_000
 
 
 def begin(algorithm: Procedure, data: Dataset) -> Steps:
@@ -17,10 +21,15 @@ def drain(
     algorithm: Procedure, data: Dataset, visit: Callable[[Step], None] = lambda step: None
 ) -> Result:
     """Run to the end, showing each step to `visit`."""
-    steps = begin(algorithm, data)
-    while True:
-        try:
-            step = next(steps)
-        except StopIteration as stop:
-            return Result.of(algorithm.name, data, stop.value)
-        visit(step)
+
+    def run() -> Result:
+        steps = begin(algorithm, data)
+        while True:
+            try:
+                step = next(steps)
+            except StopIteration as stop:
+                return Result.of(algorithm.name, data, stop.value)
+            visit(step)
+            checkpoint(steps=1)
+
+    return watched(run) if data.values.size >= _WATCHED_VALUES else run()

@@ -14,6 +14,7 @@ from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Step
 from clusterreel.algorithms.selection.sweep import Sweep
 from clusterreel.data.dataset import Dataset
+from clusterreel.watch import checkpoint
 
 # Past this many bytes, a run keeps only statistics and `Run.states` replays it.
 STATE_BUDGET = 256 * 2**20
@@ -57,6 +58,7 @@ class Run:
         found = {i: self.steps[i] for i in wanted if i < self.whole_steps}
         if len(found) < len(wanted):
             for index, step in enumerate(begin(self.algorithm, self.data)):
+                checkpoint()
                 if index in wanted and index not in found:
                     found[index] = _copied(step)[0]
                 if len(found) == len(wanted):

@@ -24,6 +24,7 @@ class Device:
     """An adapter with the shader compiled for it."""
 
     def __init__(self, adapter: Any) -> None:
+        self.process = os.getpid()
         self.name: str = adapter.info["device"]
         self.is_software: bool = adapter.info["adapter_type"] == "CPU"
         self._device = adapter.request_device_sync()
@@ -103,9 +104,20 @@ Part = tuple[Buffer, int]  # the first bytes of a buffer
 Dispatch = tuple[Any, Any, int]
 
 
-@cache
 def default_device() -> Device:
     """The fastest adapter there is, which may be a software one."""
+    device = _first_device()
+    if device.process != os.getpid():
+        raise MachineError(
+            "This process was forked after the gpu back end was used, and a graphics driver does "
+            "not survive that. Start processes with 'spawn' or 'forkserver', or use the cpu back "
+            "end."
+        )
+    return device
+
+
+@cache
+def _first_device() -> Device:
     # Mesa looks for a Wayland display, and prints an "error" if this variable is not set at all.
     unset = "XDG_RUNTIME_DIR" not in os.environ
     os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -107,10 +108,11 @@ class Job:
         data, formats = self.data.changed(), self.output.formats
         return Recipe.of_options(self.algorithms, self.source, data, self.film, formats)
 
-    def fit(self) -> Result:
+    def fit(self, progress: Progress = QUIET) -> Result:
         if len(self.algorithms) > 1:
-            return self.record().result
-        return self.algorithms[0].fit(self.source, **self.data.changed())
+            return progress.during("Clustering", self.record).result
+        work = partial(self.algorithms[0].fit, self.source, **self.data.changed())
+        return progress.during("Clustering", work)
 
     def record(self) -> Run:
         if len(self.algorithms) > 1:
@@ -119,11 +121,11 @@ class Job:
 
     def lesson(self, progress: Progress = QUIET) -> Lesson:
         """Run the algorithm and plan the film, saying what the user should know of either."""
-        run = self.record()
+        run = progress.during("Clustering", self.record)
         for note in run.result.notes:
             progress.say(note)
         lesson = Lesson(run, **self.film.changed())
-        for note in lesson.film.notes:
+        for note in progress.during("Planning the film", lambda: lesson.film.notes):
             progress.say(note)
         return lesson
 

@@ -5,11 +5,14 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
+from contextvars import copy_context
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 lazy from threadpoolctl import threadpool_limits
+
+from clusterreel.watch import checkpoint, counting
 
 _CGROUP = Path("/sys/fs/cgroup")
 
@@ -37,16 +40,52 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(usable_cores())
 
 
+def forget_on_fork(cached: Any) -> None:
+    """Clear a function's cache in a forked child, which has none of its parent's threads."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=cached.cache_clear)
+
+
+forget_on_fork(usable_cores)
+forget_on_fork(_pool)
+
+
 def in_threads[T, R](work: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    """Map over items on all cores, in order. `work` must not call this again.
+    """Map over items on all cores, in order. Each item is a `checkpoint`, and moves the bar.
 
     Cut the work into items by the size of the data, never by the number of cores, and sums come
-    out the same on every machine.
+    out the same on every machine. The calling thread works too, so `work` may call this again.
     """
     items = list(items)
-    if len(items) < 2 or usable_cores() == 1:
+    if len(items) < 2:
+        checkpoint()
         return [work(item) for item in items]
-    return list(_pool().map(work, items))
+    results: list[Any] = [None] * len(items)
+    failures: dict[int, BaseException] = {}
+    waiting = iter(range(len(items)))
+
+    def take_items() -> None:
+        while not failures and (index := next(waiting, None)) is not None:
+            try:
+                checkpoint()
+                results[index] = work(items[index])
+            except BaseException as failure:
+                failures[index] = failure
+            count.done += 1
+
+    with counting(len(items)) as count:
+        spare = min(usable_cores(), len(items)) - 1
+        helpers = [_pool().submit(copy_context().run, take_items) for _ in range(spare)]
+        try:
+            take_items()
+        except BaseException as failure:  # Ctrl-C, between two items
+            failures[-1] = failure
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    if failures:
+        raise failures[min(failures)]
+    return results
 
 
 def single_threaded_blas() -> AbstractContextManager[Any]:

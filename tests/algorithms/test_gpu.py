@@ -7,6 +7,7 @@ import pytest
 import wgpu
 
 from clusterreel import KMeans, MachineError
+from clusterreel.algorithms.kmeans import device as device_module
 from clusterreel.algorithms.kmeans import gpu, shader
 from clusterreel.algorithms.kmeans.device import default_device
 
@@ -118,6 +119,6 @@ def test_no_adapter_is_an_error_and_not_a_quiet_run_on_the_cpu(monkeypatch):
         raise RuntimeError("Request adapter failed")
 
     monkeypatch.setattr(wgpu.gpu, "request_adapter_sync", refuse)
-    monkeypatch.setattr(gpu, "default_device", default_device.__wrapped__)
+    monkeypatch.setattr(gpu, "default_device", device_module._first_device.__wrapped__)
     with pytest.raises(MachineError, match="no graphics adapter"):
         KMeans(k=2, backend="gpu").fit([1, 2, 3])

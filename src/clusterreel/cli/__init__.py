@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from clusterreel import __version__
 from clusterreel.errors import ClusterreelError, InputError, suggestion
+from clusterreel.version import __version__
 
 OUTPUTS = Path("outputs")
 
@@ -67,7 +67,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except ClusterreelError as error:
         return _fail(error.for_command_line(), error.exit_status)
     except KeyboardInterrupt as stop:
-        return _fail("interrupted.", _TERMINATED if isinstance(stop, _Terminated) else _INTERRUPTED)
+        status = _TERMINATED if isinstance(stop, _Terminated) else _INTERRUPTED
+        _fail("interrupted.", status)
+        if argv is None:
+            # All is cleared up, and an ordinary exit would wait for any kernel that still runs.
+            _discard_output()
+            os._exit(status)
+        return status
     except BrokenPipeError:
         _discard_output()
         return _PIPE_CLOSED
@@ -82,6 +88,8 @@ def _set_up_process() -> None:
     signal.signal(signal.SIGTERM, _terminate)
     # BLAS is held to one thread wherever it is used, so starting its others only costs time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Apple's Accelerate can be held only in this way, before it loads.
+    os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
     # numba's import makes a great many lasting objects. Do not search them again and again for
     # garbage, least of all on the way out.
     gc.set_threshold(50_000)
@@ -117,7 +125,7 @@ def _terminate(number: int, frame: object) -> None:
 
 
 def _fail(message: str, status: int) -> int:
-    print(f"clusterreel: {message}", file=sys.stderr)
+    print(f"clusterreel: {message}", file=sys.stderr, flush=True)
     return status
 
 

@@ -30,10 +30,11 @@ def fit_command(argv: Sequence[str]) -> int:
     parser = JobParser("fit", "ALGORITHM [DATA] [options]", examples)
     parser.add_quiet()
     job, given = parser.parse_job(argv)
+    progress = Progress(quiet=given["quiet"])
     with redirect_stdout(sys.stderr):
-        result = job.fit()
+        result = job.fit(progress)
     for note in result.notes:
-        Progress(quiet=given["quiet"]).say(note)
+        progress.say(note)
     sys.stdout.write(result.to_json())
     return 0
 
