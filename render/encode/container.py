@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import av
-from imageio.core import Request
+from imageio.core.request import Request
 from imageio.core.v3_plugin_api import PluginV3
 from imageio.v3 import imopen
 
@@ -66,10 +66,8 @@ def _opened(path: Path, kind: str, codec: str, rate: int, **options: str) -> Ite
     settings: dict[str, Any] = {"kind": kind, "codec": codec, "rate": rate, **options}
     # Moving an MP4's index to the front reads the file again by name. So nothing may wait in a
     # buffer, and the name must be absolute, or FFmpeg could take its start for a protocol.
-    with (
-        path.absolute().open("wb", buffering=0) as file,
-        imopen(file, "w", plugin=PacketWriter, extension=f".{kind}", **settings) as writer,
-    ):
+    with path.absolute().open("wb", buffering=0) as file:
+        writer = imopen(file, "w", plugin=PacketWriter, extension=f".{kind}", **settings)
         try:
             yield writer
         except BaseException:

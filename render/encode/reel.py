@@ -10,9 +10,8 @@ from clusterreel.render.encode.gif import GifWork, tick_of
 from clusterreel.render.encode.h264 import is_key_frame
 from clusterreel.render.encode.level import level_of
 from clusterreel.render.encode.palette import choose_palette
-from clusterreel.render.encode.source import Cue, Source, segments
+from clusterreel.render.encode.source import Cue, Pool, Source, segments
 from clusterreel.render.encode.video import VideoWork
-from clusterreel.workers import Workers
 
 
 def frame_name(index: int) -> str:
@@ -21,7 +20,7 @@ def frame_name(index: int) -> str:
 
 def write_video(
     source: Source,
-    workers: Workers,
+    workers: Pool,
     progress: Progress,
     *,
     mp4: Path | None = None,
@@ -63,7 +62,7 @@ def write_video(
 def write_gif(
     source: Source,
     path: Path,
-    workers: Workers,
+    workers: Pool,
     progress: Progress,
     meanwhile: Callable[[], None] = lambda: None,
 ) -> None:

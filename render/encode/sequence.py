@@ -12,7 +12,6 @@ import numpy as np
 from clusterreel.arrays import Bytes
 from clusterreel.errors import InputError
 from clusterreel.limits import MAX_FRAMES, MAX_SIDE
-from clusterreel.output.manifest import MANIFEST
 from clusterreel.render.encode.source import Box
 
 _HEADER = re.compile(rb"\x89PNG\r\n\x1a\n....IHDR(.{8})", re.DOTALL)
@@ -30,8 +29,6 @@ class PngSequence:
         """The PNG files of a folder, with 2.png before 10.png. `even` pads an odd side by one."""
         if not folder.is_dir():
             raise InputError(f"{folder} is not a folder. Name the one that holds the PNG frames.")
-        if (folder / MANIFEST).is_file():
-            folder /= "frames"
         paths = sorted(folder.absolute().glob("[!.]*.[pP][nN][gG]"), key=_by_number)
         if not paths:
             raise InputError(f"{folder} has no PNG frames. Render some with --formats png.")

@@ -1,11 +1,13 @@
-"""What the encoders need of a film, and how its frames are cut into segments."""
+"""What the encoders need of a film and of workers, and how its frames are cut into segments."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from clusterreel.arrays import Bytes
+lazy from clusterreel.render.story.timeline import Span
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom; all even
 
@@ -36,12 +38,23 @@ class Source(Protocol):
     def painter(self) -> FramePainter: ...
 
 
+class Pool(Protocol):
+    def map[T, R](
+        self, work: Callable[[T], R], items: Sequence[T], ahead: int = ...
+    ) -> AbstractContextManager[Iterator[R]]:
+        """Start on the items, in any process, and give their results in order."""
+
+
 class Cue(NamedTuple):
     """A caption or a chapter's title, from frame `start` until just before frame `end`."""
 
     text: str
     start: int
     end: int
+
+
+def cues(spans: Iterable[Span]) -> list[Cue]:
+    return [Cue(span.text, span.start, span.end) for span in spans]
 
 
 def segments(frames: int, fps: int, cuts: Iterable[int] = ()) -> list[range]:

@@ -2,12 +2,9 @@
 
 from functools import cached_property
 
-import numpy as np
-
 from clusterreel.render.encode.h264 import H264Segment
 from clusterreel.render.encode.png import PngSegment
 from clusterreel.render.encode.source import FramePainter, Source
-from clusterreel.render.encode.yuv import update_planes
 
 
 class VideoWork:
@@ -32,9 +29,3 @@ class VideoWork:
             for coder in coders.values():
                 coder.add(painter.pixels, [(0, 0, *size)] if index == frames.start else boxes)
         return {name: coder.packets for name, coder in coders.items()}
-
-
-def warm_up() -> None:
-    """Load numba's compiler by way of one kernel, while the parent is still fitting."""
-    y, u, v = np.zeros((3, 2, 2), np.uint8)
-    update_planes(np.zeros((2, 2), np.uint32), y, u, v, 0, 0, 2, 2)

@@ -2,21 +2,16 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from itertools import combinations
-from pathlib import Path
 
-from clusterreel.arrays import Bytes
 from clusterreel.errors import OptionError
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.encode.png import png_bytes
 from clusterreel.render.figures.page import Page
 from clusterreel.render.figures.settings import MILLIMETRES_IN, FigureSettings
 from clusterreel.render.figures.subjects import subject, subjects
-from clusterreel.render.figures.svg import svg_bytes
 from clusterreel.render.film.film import Film
 from clusterreel.render.look.style import SMALL
-lazy from clusterreel.render.figures.pdf import pdf_bytes
 
 _COLUMN_MM = 85, 60  # one column of a journal, with text of the default size
 _SURE_FIT = 700, 490  # layout units that every stage fits
@@ -25,24 +20,11 @@ _MARGIN = 8
 _MOST_PIXELS = 100_000_000
 
 
-def figure_bytes(film: Film, settings: FigureSettings, suffix: str) -> bytes:
-    """The content of a .svg, .pdf or .png file."""
-    return _encoded(figure_page(film, settings), film, suffix)
-
-
-def figure_array(film: Film, settings: FigureSettings) -> Bytes:
-    """The figure as (height, width, 3) RGB."""
-    return figure_page(film, settings).pixels()
-
-
-def write_figures(film: Film, folder: Path, suffixes: Iterable[str]) -> None:
-    """Each chapter, `result` and `convergence`, at the default size."""
-    folder.mkdir(parents=True, exist_ok=True)
+def named_pages(film: Film) -> Iterator[tuple[str, Page]]:
+    """Each chapter, `result` and `convergence` at the default size, with a stem for its file."""
     for number, name in enumerate(subjects(film), 1):
-        page = figure_page(film, FigureSettings(show=name))
         stem = name if re.fullmatch(r"\w[\w-]{0,60}", name, re.ASCII) else f"chapter-{number}"
-        for suffix in suffixes:
-            (folder / (stem + suffix)).write_bytes(_encoded(page, film, suffix))
+        yield stem, figure_page(film, FigureSettings(show=name))
 
 
 def figure_page(film: Film, settings: FigureSettings) -> Page:
@@ -71,11 +53,3 @@ def _text_fits(page: Page) -> bool:
     if any(box.overlap(page.area).height < box.height - 1 for box in boxes):
         return False
     return not any(all(one.overlap(other)[2:]) for one, other in combinations(boxes, 2))
-
-
-def _encoded(page: Page, film: Film, suffix: str) -> bytes:
-    if suffix == ".svg":
-        return svg_bytes(page, film.title)
-    if suffix == ".png":
-        return png_bytes(page.pixels(), page.dpi)
-    return pdf_bytes([page], film.title, film.style.words.language)

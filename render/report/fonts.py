@@ -2,8 +2,8 @@
 
 import string
 from collections.abc import Iterable
-from importlib.util import find_spec
-from pathlib import Path
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 from unicodedata import normalize
 
 import uharfbuzz as hb
@@ -22,17 +22,15 @@ def text_font(page: str) -> str:
 
 def math_font(markup: str) -> str:
     """CSS for STIX Two Math. Without such a font, as on Android, brackets and sums do not grow."""
-    package = find_spec("ziamath")
-    assert package and package.origin
     # A browser sets a variable in the italic letters that Unicode keeps for mathematics.
     plain = set(normalize("NFKC", markup))
     italics = {c for c in map(chr, _MATH_ITALICS) if normalize("NFKC", c) in plain}
-    font = Path(package.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf"
+    font = files("clusterreel.templates") / "fonts" / "STIXTwoMath-Regular.ttf"
     source = _subset(font, {*markup, *italics, "√"}, ("ssty",))
     return f"@font-face{{font-family:Formula;src:url({source})}}"
 
 
-def _subset(font: Path, characters: Iterable[str], features: Iterable[str]) -> str:
+def _subset(font: Traversable, characters: Iterable[str], features: Iterable[str]) -> str:
     wanted = hb.SubsetInput()
     wanted.unicode_set.update(hb.Set(map(ord, characters)))
     wanted.layout_feature_tag_set.clear()

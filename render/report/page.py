@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from clusterreel.algorithms.core.comparison import Comparison
-from clusterreel.render.encode.source import Cue
+from clusterreel.render.encode.source import cues
 from clusterreel.render.encode.subtitles import vtt
 from clusterreel.render.figures.answer import answer, subtitle
 from clusterreel.render.film.film import Film
@@ -18,20 +18,28 @@ from clusterreel.render.report.sweep import Advice, sweep
 from clusterreel.render.report.tables import listing_of
 from clusterreel.render.report.templating import filled
 
-_VIDEO = "video.mp4"
+_VIDEO, _POSTER = "video.mp4", "poster.png"
 _MOST_CHARTS = 8
 
 
 def write_report(film: Film, folder: Path, *, command: str, files: Collection[str]) -> None:
     """Write report.html and poster.png. `files` are the relative paths of the lesson's others."""
-    (folder / "poster.png").write_bytes(pictures.poster(film))
+    (folder / _POSTER).write_bytes(pictures.poster(film))
     (folder / "report.html").write_bytes(report_html(film, command, files).encode())
 
 
-def report_html(film: Film, command: str, files: Collection[str]) -> str:
+def single_page(film: Film, command: str, video: bytes) -> str:
+    """The report with its video and poster inside."""
+    poster = pictures.data_uri(pictures.poster(film), "image/png")
+    return report_html(film, command, [_VIDEO], pictures.data_uri(video, "video/mp4"), poster)
+
+
+def report_html(
+    film: Film, command: str, files: Collection[str], video: str = _VIDEO, poster: str = _POSTER
+) -> str:
     section, result, style = film.section, film.run.result, film.style
     playback, has_video = Playback(film), _VIDEO in files
-    alone = set(files) <= {_VIDEO}  # a single file, which will have its video inside
+    alone = set(files) <= {_VIDEO}  # a single file, with its video inside
     is_one = not isinstance(film.run, Comparison)
     diagnosed = is_one and result.k > 0
 
@@ -53,6 +61,8 @@ def report_html(film: Film, command: str, files: Collection[str]) -> str:
         answer=answer(film),
         figures=_key_figures(film) if is_one else section.facts,
         has_video=has_video,
+        video=video,
+        poster=poster,
         seek="#" if alone else f"{_VIDEO}#t=",
         track=_track(film),
         chapters=playback.chapters(),
@@ -85,5 +95,4 @@ def _key_figures(film: Film) -> list[tuple[str, str]]:
 
 def _track(film: Film) -> str:
     """The captions go inside the page, because a browser will not load a track from file://."""
-    cues = [Cue(span.text, span.start, span.end) for span in film.timeline.captions]
-    return pictures.data_uri(vtt(cues, film.fps).encode(), "text/vtt")
+    return pictures.data_uri(vtt(cues(film.timeline.captions), film.fps).encode(), "text/vtt")

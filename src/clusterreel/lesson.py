@@ -3,6 +3,7 @@
 import math
 import os
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cached_property
 from numbers import Real
 from pathlib import Path
@@ -13,6 +14,8 @@ from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Bytes
 from clusterreel.errors import OptionError
 from clusterreel.output.files import output_path, replacing, write_file
+from clusterreel.output.formats import figure_format, file_format
+from clusterreel.output.formats.base import FigureFormat
 from clusterreel.output.manifest import files_under
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
@@ -22,18 +25,12 @@ from clusterreel.render.look.settings import FilmSettings
 from clusterreel.workers import Workers
 lazy from clusterreel.output.contents import Contents
 lazy from clusterreel.render.encode.png import png_bytes
-lazy from clusterreel.render.figures import FigureSettings, figure_array, figure_bytes
+lazy from clusterreel.render.figures.figure import figure_page
+lazy from clusterreel.render.figures.settings import FigureSettings
 lazy from clusterreel.render.film.film import Film
 lazy from clusterreel.render.report.pictures import data_uri
 
 StrPath = str | os.PathLike[str]
-
-FILE_SUFFIXES = (".mp4", ".gif", ".png", ".svg", ".pdf", ".html")
-# Taken for folders, these would surprise whoever asked for such a file.
-_OTHER_SUFFIXES = (
-    *(".mov", ".mkv", ".webm", ".avi", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".eps"),
-    *(".pptx", ".htm", ".json", ".csv", ".xlsx", ".zip"),
-)
 
 
 class Lesson:
@@ -85,22 +82,23 @@ class Lesson:
         `formats`. `workers` is a pool shared between lessons, in place of `jobs` or `scheduler`.
         """
         path = output_path(path)
-        if suffix := file_suffix(path, formats):
-            formats = None if suffix == ".html" else suffix[1:]
+        alone = file_format(path, formats)
         output = _output(formats=formats, jobs=jobs, scheduler=scheduler)
-        if suffix in (".png", ".svg", ".pdf"):
+        if alone and issubclass(alone, FigureFormat):
             self.figure("result", path)
             return path
+        if alone:
+            output = replace(output, formats=(alone.name, *alone.embeds))
         if not isinstance(progress, Progress):
             progress = Progress(quiet=not progress)
         if not output.draws_every_frame:
             workers = Workers(1)
         with nullcontext(workers) if workers else Workers(output.jobs, output.scheduler) as pool:
             recipe = self.recipe(output.formats)
-            contents = Contents(self.run, self.film, recipe, pool, progress)
-            if suffix in FILE_SUFFIXES:
+            contents = Contents(self.film, recipe, pool, progress)
+            if alone:
                 with replacing(path) as staged:
-                    contents.write_one(staged)
+                    alone(contents).write_alone(staged)
             else:
                 with open_store(path, recipe, progress.say) as store:
                     store.check(contents.foreseen())
@@ -111,7 +109,7 @@ class Lesson:
         """The files of the lesson's folder but the manifest, made in this process alone."""
         with TemporaryDirectory() as name:
             folder = Path(name)
-            Contents(self.run, self.film, self.recipe(formats), Workers(1), QUIET).write(folder)
+            Contents(self.film, self.recipe(formats), Workers(1), QUIET).write(folder)
             return {name: (folder / name).read_bytes() for name in files_under(folder)}
 
     def frame(self, seconds: float, path: StrPath | None = None) -> Bytes:
@@ -145,11 +143,9 @@ class Lesson:
         """
         settings = FigureSettings.of({"show": show, **options})
         if path is None:
-            return figure_array(self.film, settings)
+            return figure_page(self.film, settings).pixels()
         path = output_path(path)
-        if path.suffix.lower() not in (".svg", ".pdf", ".png"):
-            raise OptionError("path", f"must end in .svg, .pdf or .png, not be {path.name}.")
-        write_file(path, figure_bytes(self.film, settings, path.suffix.lower()))
+        write_file(path, figure_format(path).encode(figure_page(self.film, settings), self.film))
         return path
 
     def _repr_html_(self) -> str:
@@ -160,16 +156,6 @@ class Lesson:
         with TemporaryDirectory() as folder:
             source = data_uri(self.save(Path(folder, "video.mp4")).read_bytes(), "video/mp4")
         return f'<video controls playsinline style="max-width: 100%" src="{source}"></video>'
-
-
-def file_suffix(path: Path, formats: Any = None) -> str:
-    """The suffix of the one file that `path` asks for, or nothing if it asks for a folder."""
-    suffix = "" if path.is_dir() else path.suffix.lower()
-    if suffix in _OTHER_SUFFIXES:
-        raise OptionError("path", f"must be a folder or end in {', '.join(FILE_SUFFIXES)}.")
-    if suffix in FILE_SUFFIXES and formats is not None:
-        raise OptionError("formats", f"is for a folder, but {path.name} names one file.")
-    return suffix if suffix in FILE_SUFFIXES else ""
 
 
 def _output(**options: Any) -> OutputSettings:

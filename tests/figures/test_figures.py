@@ -16,19 +16,15 @@ from sklearn.metrics import adjusted_rand_score
 
 import clusterreel as cr
 from clusterreel.algorithms.core import run as running
+from clusterreel.output.formats import SUFFIXES
 from clusterreel.render.draw import marks
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.draw.typeface import typeface
-from clusterreel.render.figures import (
-    FigureSettings,
-    figure_array,
-    figure_bytes,
-    write_figures,
-    write_handout,
-    write_steps_pdf,
-)
-from clusterreel.render.figures.figure import figure_page
+from clusterreel.render.figures.figure import figure_page, named_pages
+from clusterreel.render.figures.handout import write_handout
 from clusterreel.render.figures.page import Page
+from clusterreel.render.figures.settings import FigureSettings
+from clusterreel.render.figures.slides import write_steps_pdf
 from clusterreel.render.figures.svg import svg_bytes
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -50,7 +46,7 @@ def piped(command, content):
 
 
 def figure(film, suffix, **settings):
-    return figure_bytes(film, FigureSettings(**settings), suffix)
+    return SUFFIXES[suffix].encode(figure_page(film, FigureSettings(**settings)), film)
 
 
 def searched(pdf):
@@ -64,7 +60,7 @@ def rasterised(content, suffix):
 @pytest.mark.parametrize("suffix", RASTERISERS)
 @pytest.mark.parametrize("show", ["result", "convergence"])
 def test_vectors_look_like_the_pixels(film, suffix, show):
-    expected = figure_array(film, FigureSettings(show=show)).astype(int)
+    expected = figure_page(film, FigureSettings(show=show)).pixels().astype(int)
     seen = rasterised(figure(film, suffix, show=show), suffix)
     assert expected.shape == (709, 1004, 3)
     assert (expected[0] == 255).all(), "white, though the film is dark"
@@ -248,14 +244,11 @@ def test_a_small_figure_is_refused_only_if_its_text_collides(film, monkeypatch, 
         figure(film, ".svg", figure_size="60x45mm")
 
 
-def test_the_folder_has_each_chapter_and_convergence_if_there_is_a_chart(film, tmp_path):
-    write_figures(film, tmp_path / "own", [".svg", ".pdf"])
+def test_the_folder_has_each_chapter_and_convergence_if_there_is_a_chart(film):
     names = {"data", "start", "iterate", "result", "convergence"}
-    found = {path.name for path in (tmp_path / "own").iterdir()}
-    assert found == {name + suffix for name in names for suffix in (".svg", ".pdf")}
+    assert dict(named_pages(film)).keys() == names
     plain = without_charts(awkward_lesson().film)
-    write_figures(plain, tmp_path / "plain", [".svg"])
-    assert not (tmp_path / "plain/convergence.svg").exists()
+    assert "convergence" not in dict(named_pages(plain))
     with pytest.raises(cr.OptionError, match="no statistic to chart"):
         figure(plain, ".svg", show="convergence")
 

@@ -4,7 +4,7 @@ from output_support import Slider, decoded, luma, psnr, snapshot
 from PIL import Image
 
 from clusterreel.errors import InputError
-from clusterreel.render.encode import encode_frames
+from clusterreel.output.sequences import encode_frames
 
 FILM = Slider()
 

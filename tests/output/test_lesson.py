@@ -9,8 +9,8 @@ from output_support import decoded, luma, psnr, snapshot
 from PIL import Image
 
 import clusterreel as cr
+from clusterreel.output.formats import FORMATS
 from clusterreel.output.manifest import Manifest, is_current
-from clusterreel.output.settings import FORMATS
 
 SMALL = {"size": "640x360", "fps": 5, "duration": 12}
 
@@ -38,6 +38,9 @@ def test_a_folder_has_every_file_and_the_manifest_lists_them(lesson, folder):
         *("figures/result.svg", "figures/convergence.pdf", "handout.pdf", "slides/steps.pdf"),
         *("report.html", "result.json", "labels.csv", "steps.csv"),
     }
+    stems = ("data", "start", "iterate", "result", "convergence")
+    figures = {f"figures/{stem}{suffix}" for stem in stems for suffix in (".svg", ".pdf")}
+    assert {name for name in files if name.startswith("figures/")} == figures
     assert json.loads((folder / "result.json").read_text()) == lesson.run.result.to_dict()
     assert is_current(folder, lesson.recipe(FORMATS))
 

@@ -14,8 +14,8 @@ import pytest
 from output_support import snapshot
 
 import clusterreel as cr
-from clusterreel.output.settings import FORMATS
-from clusterreel.output.versions import installed_versions
+from clusterreel.installed import installed_versions
+from clusterreel.output.formats import FORMATS
 from clusterreel.render.encode.video import VideoWork
 from clusterreel.workers import Workers
 
@@ -31,7 +31,7 @@ time.time = lambda: now() + int(years) * 3e7
 
 import clusterreel as cr
 run = cr.KMeans(k=3).record(data)
-cr.Lesson(run, **{FILM!a}).save(output, formats={FORMATS!r}, jobs=int(jobs))
+cr.Lesson(run, **{FILM!a}).save(output, formats={list(FORMATS)!r}, jobs=int(jobs))
 """
 
 

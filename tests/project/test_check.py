@@ -6,7 +6,7 @@ import pytest
 from cli_support import stamps
 from project_support import OUT, build, edit, rebuilt, write_project
 
-from clusterreel.output.versions import installed_versions
+from clusterreel.installed import installed_versions
 from clusterreel.project.differences import result_differences
 
 

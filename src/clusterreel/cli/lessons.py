@@ -11,10 +11,10 @@ from clusterreel.cli.job_parser import JobParser
 from clusterreel.data.dataset import STANDARD_INPUT
 from clusterreel.errors import InputError, OptionError
 from clusterreel.job import Job, option_names
+from clusterreel.output.formats import FIGURE_SUFFIXES, SUFFIXES, figure_format, file_format, one_of
 from clusterreel.output.settings import OutputSettings
 from clusterreel.progress import Progress
 from clusterreel.render.look.settings import FilmSettings
-lazy from clusterreel.lesson import file_suffix
 lazy from clusterreel.render.figures.settings import FigureSettings
 lazy from clusterreel.workers import Workers
 
@@ -68,14 +68,13 @@ def figure_command(argv: Sequence[str]) -> int:
     parser = JobParser("figure", "ALGORITHM [DATA] [options]", examples)
     parser.add_fields("figure", FigureSettings)
     parser.add_fields("plot", FilmSettings, without=_MOTION)
-    parser.add_output("FILE", "a .pdf, .svg or .png file (default: a PDF under outputs/)")
+    parser.add_output("FILE", f"a {one_of(FIGURE_SUFFIXES)} file (default: a PDF under outputs/)")
     parser.add_quiet()
     job, given = parser.parse_job(argv)
     options = {name: given[name] for name in option_names([FigureSettings]) if name in given}
     settings = FigureSettings.of(options, typed=True)
     path = given["output"] or OUTPUTS / f"{_default_name(job)}-{_slug(settings.show)}.pdf"
-    if path.suffix.lower() not in (".pdf", ".svg", ".png"):
-        raise OptionError("o", f"must end in .pdf, .svg or .png, not be {path.name}.")
+    figure_format(path, "o")
     _spare_inputs(job, path)
     progress = Progress(quiet=given["quiet"])
     with redirect_stdout(sys.stderr):
@@ -91,8 +90,8 @@ def _render(parser: JobParser, argv: Sequence[str]) -> int:
     )
     parser.add_output(
         "DIR",
-        "the lesson's folder (default: one under outputs/); a name that ends in .mp4, .gif or "
-        ".html gets that one file",
+        "the lesson's folder (default: one under outputs/); a name that ends in "
+        f"{one_of(SUFFIXES)} gets that one file",
     )
     parser.add_fields("output", OutputSettings)
     parser.add_quiet()
@@ -112,9 +111,9 @@ def _write_lesson(job: Job, path: Path, progress: Progress) -> None:
     formats = job.output.changed().get("formats")
     if formats == (path.suffix.lower()[1:],) and not path.is_dir():
         formats = None
-    suffix = file_suffix(path, formats)
+    alone = file_format(path, formats)
     _spare_inputs(job, path)
-    is_film = suffix in (".mp4", ".gif", ".html") if suffix else job.output.draws_every_frame
+    is_film = alone not in FIGURE_SUFFIXES.values() if alone else job.output.draws_every_frame
     # The workers warm up while the data is read and clustered.
     with Workers(job.output.jobs, job.output.scheduler) if is_film else Workers(1) as workers:
         job.lesson(progress).save(path, formats=formats, progress=progress, workers=workers)

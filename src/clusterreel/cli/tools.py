@@ -7,14 +7,15 @@ from pathlib import Path
 
 from clusterreel.cli.parser import Parser
 from clusterreel.errors import InputError, flag
-from clusterreel.output.settings import FORMATS, OutputSettings
+from clusterreel.output.formats import KINDS
+from clusterreel.output.settings import OutputSettings
 from clusterreel.progress import Progress
 from clusterreel.render.look.settings import FilmSettings
 lazy from clusterreel.data.builtin import SETS
 lazy from clusterreel.doctor import examine
 lazy from clusterreel.job import built_in_kinds, option_names
 lazy from clusterreel.output.manifest import Manifest
-lazy from clusterreel.render.encode import encode_frames
+lazy from clusterreel.output.sequences import encode_frames
 lazy from clusterreel.words import catalogue_text
 
 
@@ -59,7 +60,10 @@ def list_command(argv: Sequence[str]) -> int:
     print("\nBuilt-in sets")
     for name, made in SETS.items():
         print(f"  {name:<14}{made.summary} ({made.n:,} points, k = {made.k})")
-    print(f"\nFormats\n  {', '.join(FORMATS)}")
+    print("\nFormats")
+    for output in KINDS:
+        alone = f" (one file: -o NAME{output.suffixes[0]})" if output.suffixes else ""
+        print(f"  {output.name:<14}{output.about}{alone}")
     return 0
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, get_origin
 
 from clusterreel.errors import InputError
+from clusterreel.installed import installed_versions
 from clusterreel.output.files import sha256_of
 from clusterreel.output.recipe import InputFile, Recipe
-from clusterreel.output.versions import installed_versions
 from clusterreel.threads import in_threads
 
 FORMAT = 1

@@ -1,19 +1,22 @@
 """The options that say what to write and who does the work."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal
 
 from clusterreel.errors import OptionError
 from clusterreel.options import Options, option
+from clusterreel.output.formats import FORMATS
 
-Format = Literal["mp4", "gif", "png", "svg", "pdf", "html", "slides"]
-FORMATS: tuple[Format, ...] = get_args(Format)
+if TYPE_CHECKING:
+    FormatName = str
+else:
+    FormatName = Literal[*FORMATS]
 MAX_JOBS = 256
 
 
 @dataclass(frozen=True)
 class OutputSettings(Options):
-    formats: tuple[Format, ...] = option(
+    formats: tuple[FormatName, ...] = option(
         ("mp4", "html"), f"what to write, from {', '.join(FORMATS)}", metavar="A,B"
     )
     jobs: int | None = option(
@@ -34,4 +37,4 @@ class OutputSettings(Options):
     @property
     def draws_every_frame(self) -> bool:
         """Whether there is enough to draw to be worth starting workers."""
-        return not {"mp4", "gif", "png", "slides"}.isdisjoint(self.formats)
+        return any(FORMATS[name].draws_every_frame for name in self.formats)

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from clusterreel.errors import InputError
+from clusterreel.installed import version_differences
 from clusterreel.job import Job
 from clusterreel.output.manifest import Manifest
-from clusterreel.output.versions import version_differences
 from clusterreel.project.differences import listed, result_differences
 from clusterreel.project.file import Planned
 from clusterreel.project.status import Status, stored_result

@@ -7,12 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from clusterreel.errors import InputError, OptionError
+from clusterreel.installed import version_differences
 from clusterreel.output.files import sha256_of
 from clusterreel.output.manifest import MANIFEST, Manifest
 from clusterreel.output.recipe import InputFile, Recipe
 from clusterreel.output.settings import OutputSettings
 from clusterreel.output.store import INDEX
-from clusterreel.output.versions import version_differences
 from clusterreel.progress import Progress
 from clusterreel.project.check import fault_lines
 from clusterreel.project.differences import listed, result_differences

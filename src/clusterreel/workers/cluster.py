@@ -12,7 +12,7 @@ from typing import Any
 lazy from distributed import Client
 
 from clusterreel.errors import MachineError, OptionError
-from clusterreel.output.versions import installed_versions, version_differences
+from clusterreel.installed import installed_versions, version_differences
 from clusterreel.workers.batch import kept_work, with_worker_traceback
 
 CONNECT_SECONDS = 10

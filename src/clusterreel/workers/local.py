@@ -20,7 +20,7 @@ from loky.backend import get_context
 
 from clusterreel.errors import MachineError
 from clusterreel.workers.batch import kept_work, with_worker_traceback
-lazy from clusterreel.render.encode.video import warm_up
+lazy from clusterreel.workers.warming import warm_up
 
 # Each worker has one core, and starting a BLAS library's threads would only slow its imports.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}

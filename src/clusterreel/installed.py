@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 lazy import cairo
 
-import clusterreel
+from clusterreel.version import __version__
 
 _LIBRARIES = (
     "av",
@@ -29,14 +29,13 @@ _LIBRARIES = (
     "scipy",
     "uharfbuzz",
     "wgpu",
-    "ziamath",
 )
 
 
 @cache
 def installed_versions() -> dict[str, str]:
     return {
-        "clusterreel": clusterreel.__version__,
+        "clusterreel": __version__,
         "python": f"{sys.version_info.major}.{sys.version_info.minor}",
         "cairo": cairo.cairo_version_string(),
     } | {name: version(name) for name in _LIBRARIES}
