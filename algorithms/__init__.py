@@ -6,6 +6,7 @@ BUILT_IN = {
     "ckmeans": "Ckmeans",
     "spectral": "Spectral",
     "dbscan": "DBSCAN",
+    "hdbscan": "HDBSCAN",
     "gmm": "GaussianMixture",
     "hierarchical": "Hierarchical",
 }

@@ -2,10 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from clusterreel.arrays import Floats, read_only
+from clusterreel.data.dataset import Dataset
+from clusterreel.watch import counted
 lazy from clusterreel.algorithms.numerics.pairs import all_squares
 
 _EPSILON = 2.0**-52
@@ -26,6 +29,10 @@ class Space:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", read_only(self.values))
+
+    @classmethod
+    def of(cls, data: Dataset) -> Self:
+        return cls(data.points, getattr(data, "metric", "euclidean"))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -71,8 +78,8 @@ class Space:
     def matrix(self) -> Floats:
         """A new (n, n) array of all distances, in the metric's own unit."""
         if self.is_matrix:
-            return self.values.copy()
+            return self.values + 0.0  # which also turns -0.0 into 0.0
         matrix = all_squares(self.values)
-        for row in matrix:
+        for row in counted(matrix):
             row[:] = self.distances(np.sqrt(row, out=row))
         return matrix

@@ -16,6 +16,7 @@ from clusterreel.algorithms.numerics.tree import (
 )
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.jit import inline, kernel
+from clusterreel.watch import counted
 
 _WORST_WORK = 2**31  # coordinates that one call would read if the tree ruled nothing out
 
@@ -45,7 +46,7 @@ class NarrowIndex:
         free = np.zeros(len(self.points), dtype=np.bool_)
         free[self.order] = True
         joined, seed, size = 0, 0, queries_at_once(tree)
-        for first in range(0, count, size):
+        for first in counted(range(0, count, size)):
             turns = first, min(first + size, count), joined, seed
             joined, seed = _spread(
                 tree, self.points, PLAIN, reach, *scratch(tree), free, order, parents, hops, *turns

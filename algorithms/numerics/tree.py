@@ -197,3 +197,15 @@ def remove(tree: Tree, node: int, slot: int) -> None:
     while node:
         tree.held[node] -= 1
         node //= 2
+
+
+@kernel
+def move(tree: Tree, node: int, slot: int, point: Floats) -> None:
+    """Give a point new coordinates, and widen the boxes above it."""
+    for c in range(len(point)):
+        tree.blocks[tree.leaf[node], c, slot] = point[c]
+        above = node
+        while above and not tree.boxes[above, 0, c] <= point[c] <= tree.boxes[above, 1, c]:
+            tree.boxes[above, 0, c] = min(tree.boxes[above, 0, c], point[c])
+            tree.boxes[above, 1, c] = max(tree.boxes[above, 1, c], point[c])
+            above //= 2

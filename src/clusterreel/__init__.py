@@ -9,6 +9,7 @@ lazy from clusterreel.algorithms.core.run import Run
 lazy from clusterreel.algorithms.core.step import Outcome, Step
 lazy from clusterreel.algorithms.dbscan import DBSCAN
 lazy from clusterreel.algorithms.gmm import GaussianMixture
+lazy from clusterreel.algorithms.hdbscan import HDBSCAN
 lazy from clusterreel.algorithms.hierarchical import Hierarchical
 lazy from clusterreel.algorithms.kmeans import KMeans
 lazy from clusterreel.algorithms.spectral import Spectral
@@ -21,6 +22,7 @@ lazy from clusterreel.version import __version__ as __version__
 
 __all__ = [
     "DBSCAN",
+    "HDBSCAN",
     "Algorithm",
     "Ckmeans",
     "ClusterreelError",

@@ -76,6 +76,17 @@ def _speckled(n: int, noise: float, rng: Generator) -> Sample:
     return np.vstack([moons, strays]), np.concatenate([classes, np.full(specks, -1)])
 
 
+def _densities(n: int, noise: float, rng: Generator) -> Sample:
+    """The tight clumps lie closer to each other than the loose cloud's points lie to theirs."""
+    specks = n // 14
+    classes = _classes(n - specks, 3)
+    centers = np.array([(-1.48, 0.17), (-1.12, -0.15), (0.85, 0.0)])
+    spreads = noise * np.array([1, 1, 7])[classes, None]
+    clumps = centers[classes] + spreads * rng.normal(size=(n - specks, 2))
+    strays = rng.uniform((-2.0, -1.3), (2.2, 1.3), (specks, 2))
+    return np.vstack([clumps, strays]), np.concatenate([classes, np.full(specks, -1)])
+
+
 def _blobs(n: int, noise: float, rng: Generator) -> Sample:
     classes = _classes(n, 3)
     centers = np.array([(-1.0, -0.35), (0.0, 0.45), (1.0, -0.35)])
@@ -114,6 +125,7 @@ SETS = {
     "moons": BuiltIn("Two interlocking half-moons", 2, 220, 0.06, _moons),
     "bridged": BuiltIn("Two moons joined by a thin neck", 2, 228, 0.06, _bridged),
     "speckled": BuiltIn("Two moons among stray points", 2, 330, 0.07, _speckled),
+    "densities": BuiltIn("Two tight clumps beside a loose cloud", 3, 150, 0.075, _densities),
     "blobs": BuiltIn("Three round blobs", 3, 1000, 0.22, _blobs),
     "circles": BuiltIn("One ring inside another", 2, 300, 0.06, _circles),
     "spirals": BuiltIn("Two interleaved spirals", 2, 400, 0.025, _spirals),
