@@ -5,12 +5,15 @@ from typing import Any
 
 from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
 from clusterreel.algorithms.core.parameters import ClusterCount, k_option, k_range_option
+from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Steps
+from clusterreel.algorithms.selection.sweep import Sweep
 from clusterreel.arrays import Floats
 from clusterreel.data import load
 from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.options import option
 lazy from clusterreel.algorithms.ckmeans.solver import solve
+lazy from clusterreel.algorithms.ckmeans.sweep import around, tried
 
 
 @dataclass(frozen=True)
@@ -38,3 +41,6 @@ class Ckmeans(Algorithm):
 
     def start(self, data: Dataset) -> Steps:
         return solve(data, self.resolved(data).k, self.k_range)
+
+    def own_sweep(self, result: Result) -> Sweep | None:
+        return tried(result) or around(result, lambda data, ks: Ckmeans("auto", ks).fit(data))

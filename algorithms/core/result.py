@@ -16,6 +16,8 @@ from clusterreel.data.dataset import Dataset
 from clusterreel.threads import in_threads
 from clusterreel.words import Wording
 lazy from clusterreel.algorithms.selection.agreement import adjusted_rand_index
+lazy from clusterreel.algorithms.selection.confusion import Confusion
+lazy from clusterreel.algorithms.selection.profiles import Profiles
 lazy from clusterreel.algorithms.selection.silhouette import Silhouette, silhouette
 
 _BLOCK = 2**17  # labels that are counted or renumbered together, within the cache
@@ -120,6 +122,25 @@ class Result:
         if self.data.truth is None or not (known := self.data.truth >= 0).any():
             return None
         return adjusted_rand_index(self.data.truth[known], self.clusters[known])
+
+    @cached_property
+    def confusion(self) -> Confusion | None:
+        """The count of each known class in each cluster, if any row has a class."""
+        if self.data.truth is None or self.ari is None:
+            return None
+        return Confusion.of(self.data.truth, self.clusters, self.k)
+
+    @cached_property
+    def column_profiles(self) -> Profiles | None:
+        """Each cluster's spread in each column, in the data's own units. None with no clusters."""
+        return Profiles.of(self.data.values, self.clusters, self.sizes) if self.k else None
+
+    @cached_property
+    def centers_or_means(self) -> Floats:
+        """(k, d) in the data's own units, for an algorithm that has no centres too."""
+        if self.centers is None:
+            return cluster_means(self.data.values, self.clusters)
+        return self.centers
 
     def to_dict(self) -> dict[str, Any]:
         """The content of result.json."""

@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
+from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.algorithms.dbscan.radius import CURVE_POINTS, default_min_samples, suggested_eps
+from clusterreel.algorithms.dbscan.sweep import eps_sweep
 from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.algorithms.numerics.rounding import rounding_step
+from clusterreel.algorithms.selection.sweep import Sweep
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.options import option
@@ -42,6 +45,10 @@ class DBSCAN(Algorithm):
 
     flagship = Flagship("speckled")
     lesson = "dbscan"
+
+    def own_sweep(self, result: Result) -> Sweep | None:
+        fixed = replace(self, min_samples=result.min_samples)
+        return eps_sweep(result, lambda eps: replace(fixed, eps=eps).fit(result.data))
 
     def start(self, data: Dataset) -> Steps:
         outcome = yield from self.steps(data.points)

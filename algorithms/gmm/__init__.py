@@ -25,6 +25,7 @@ class GaussianMixture(MixtureOptions, Algorithm):
     name = "gmm"
     flagship = Flagship("stretched", {"init": "random", "seed": 3})
     lesson = "gmm"
+    k_score = "bic"  # the silhouette would mislead: it favours round clusters
 
     def resolved(self, data: Dataset) -> Self:
         if isinstance(self.init, str):

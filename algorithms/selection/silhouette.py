@@ -29,6 +29,16 @@ class Silhouette:
     def mean(self) -> float:
         return math.fsum(self.values * self.weights) / math.fsum(self.weights)
 
+    @property
+    def negative_share(self) -> float:
+        """The share of points that lie nearer to another cluster than to their own."""
+        return float(self.weights[self.values < 0].sum() / self.weights.sum())
+
+    def of_cluster(self, labels: Ints, cluster: int) -> Floats:
+        """One cluster's scores, from best to worst."""
+        scores: Floats = self.values[labels[self.rows] == cluster]
+        return np.sort(scores)[::-1]
+
 
 def silhouette(points: Floats, labels: Ints) -> Silhouette | None:
     """Score the points that are not noise (-1). None with fewer than two clusters.

@@ -6,6 +6,8 @@ from clusterreel.render.film.film import Film
 from clusterreel.render.lessons import algorithm_name
 from clusterreel.words import Wording, Words
 
+BLURB = ("title", "subject", "description")
+
 
 def subtitle(film: Film) -> str:
     """The algorithm if the title does not name it, then the data and the main settings."""
@@ -18,6 +20,12 @@ def answer(film: Film) -> list[str]:
     section = film.section
     opening = [section.headline] if section.headline else _what_was_found(film)
     return [film.style.words.say(sentence) for sentence in (*opening, *section.findings)]
+
+
+def blurb(film: Film) -> dict[str, str]:
+    """The lesson in a few words, for a gallery's card and a page's meta tags."""
+    texts = film.title, subtitle(film), " ".join(answer(film)[:2])
+    return dict(zip(BLURB, texts, strict=True))
 
 
 def _what_was_found(film: Film) -> list[Wording]:

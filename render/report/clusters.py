@@ -5,22 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterreel.algorithms.core.result import Result, cluster_means
-from clusterreel.arrays import Floats, Ints
+from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.selection.sampling import largest
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Scale
 from clusterreel.render.parts.ticks import ticks_across
 from clusterreel.render.report.plots import NARROWEST, Placed, percent, placed
-from clusterreel.render.report.sampling import largest, sample
 from clusterreel.words import Words
 
-MOST_LISTED = 60
 MOST_DRAWN = 12
 _MOST_COLUMNS = 50
 _MOST_PROFILES = 12
-_MOST_ROWS, _FEWEST_ROWS = 5000, 20  # sampled from one cluster
-_MOST_CELLS = 2_000_000  # sampled from all
-_QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 _TINTS = 4  # steps on each side of the mean, half a standard deviation apart
 
 
@@ -54,28 +49,20 @@ class Clusters:
     """Of many clusters the largest are shown, and of many columns those that part them most."""
 
     def __init__(self, result: Result, style: Style) -> None:
-        self._result, self._style = result, style
-        self.listed = largest(result.sizes, MOST_LISTED)
+        assert result.column_profiles
+        self._result, self._style, self._profiles = result, style, result.column_profiles
+        self.listed = list(self._profiles.quantiles)
         self.drawn = largest(result.sizes, MOST_DRAWN)
-        values, sizes = result.data.values, result.sizes[self.listed]
-        quota = min(_MOST_CELLS // (len(self.listed) * values.shape[1]), _MOST_ROWS)
-        self.quota = max(quota, _FEWEST_ROWS)
+        self.quota = self._profiles.quota
         self.sampled = bool(result.sizes[self.drawn].max() > self.quota)
-        members = {c: np.flatnonzero(result.clusters == c) for c in self.listed}
-        self._samples = {c: values[at[sample(len(at), self.quota)]] for c, at in members.items()}
-        self._mean, self._deviation, self._separation = _spread(self._samples, sizes)
-        self._by_separation = np.argsort(-self._separation.round(9), kind="stable").tolist()
+        self._by_separation = self._profiles.by_separation()
         self._columns = sorted(self._by_separation[:_MOST_COLUMNS])
         self.headers = [result.columns[column] for column in self._columns]
 
     def rows(self) -> list[Row]:
         result, words, columns = self._result, self._style.words, self._columns
-        if result.centers is None:
-            centers = cluster_means(result.data.values[:, columns], result.clusters)
-        else:
-            centers = result.centers[:, columns]
-        deviations = self._deviation[columns]
-        scores = (centers - self._mean[columns]) / np.where(deviations > 0, deviations, np.inf)
+        centers, deviations = result.centers_or_means[:, columns], self._profiles.deviation[columns]
+        scores = self._profiles.standard_scores(result.centers_or_means)[:, columns]
         tints = np.clip(2 * scores * (result.k > 1), -_TINTS, _TINTS).round().astype(int).tolist()
         longest = max(int(result.sizes.max()), result.noise)
 
@@ -95,8 +82,9 @@ class Clusters:
         return [self._profile(column) for column in self._by_separation[:_MOST_PROFILES]]
 
     def _profile(self, column: int) -> Profile:
-        style, words, deviation = self._style, self._style.words, float(self._deviation[column])
-        each = np.array([_quantiles(self._samples[c][:, column]) for c in self.drawn])
+        style, words, profiles = self._style, self._style.words, self._profiles
+        deviation = float(profiles.deviation[column])
+        each = np.array([profiles.quantiles[cluster][:, column] for cluster in self.drawn])
         low, high = float(each.min()), float(each.max())
         margin = max(0.04 * (high - low), 1e-12 * abs(low)) if high > low else abs(low) / 10 or 1
         scale, boxes = Scale(low - margin, high + margin), []
@@ -106,24 +94,9 @@ class Clusters:
             text = words("report.profile.box", name=name.text, median=median, low=lower, high=upper)
             boxes.append((name, percent(scale, quantiles), text))
         ticks = placed(ticks_across(scale.low, scale.high, 0.8 * NARROWEST, style), scale)
-        share = words.percent(round(float(self._separation[column]), 3))
+        share = words.percent(round(float(profiles.separation[column]), 3))
         separation = words("report.profile.separation", share=share) if len(each) > 1 else ""
         return Profile(self._result.columns[column], separation, ticks, boxes)
-
-
-def _quantiles(values: Floats) -> Floats:
-    return np.interp(np.multiply(_QUANTILES, len(values) - 1), range(len(values)), np.sort(values))
-
-
-def _spread(samples: dict[int, Floats], sizes: Ints) -> tuple[Floats, Floats, Floats]:
-    """Each column's mean, its deviation, and the share of its variance that is between clusters."""
-    origin = next(iter(samples.values()))[0]  # so that a constant column's variance is exactly 0
-    means = np.array([(values - origin).mean(axis=0) for values in samples.values()])
-    variances = np.array([(values - origin).var(axis=0) for values in samples.values()])
-    mean = np.average(means, axis=0, weights=sizes)
-    between = np.average((means - mean) ** 2, axis=0, weights=sizes)
-    total = between + np.average(variances, axis=0, weights=sizes)
-    return origin + mean, np.sqrt(total), between / np.where(total > 0, total, 1)
 
 
 def _value(value: float, deviation: float, words: Words) -> str:

@@ -6,7 +6,8 @@ from pathlib import Path
 from clusterreel.algorithms.core.comparison import Comparison
 from clusterreel.render.encode.source import cues
 from clusterreel.render.encode.subtitles import vtt
-from clusterreel.render.figures.answer import answer, subtitle
+from clusterreel.render.figures.answer import answer, blurb, subtitle
+from clusterreel.render.figures.choosing import Advice, advice_on_k
 from clusterreel.render.film.film import Film
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.report import links, pictures, quality
@@ -14,7 +15,6 @@ from clusterreel.render.report.clusters import Clusters
 from clusterreel.render.report.formula import mathml
 from clusterreel.render.report.playback import Playback
 from clusterreel.render.report.plots import Plot, plot_of
-from clusterreel.render.report.sweep import Advice, sweep
 from clusterreel.render.report.tables import listing_of
 from clusterreel.render.report.templating import filled
 
@@ -40,16 +40,14 @@ def report_html(
     section, result, style = film.section, film.run.result, film.style
     playback, has_video = Playback(film), _VIDEO in files
     alone = set(files) <= {_VIDEO}  # a single file, with its video inside
-    is_one = not isinstance(film.run, Comparison)
+    is_one = not isinstance(film.run, Comparison)  # which has no one set of clusters to describe
     diagnosed = is_one and result.k > 0
 
     def plots(charts: Sequence[Chart]) -> list[Plot]:
         time_of = playback.time_of if has_video else lambda step: None
         return [plot_of(chart, style, time_of) for chart in charts[:_MOST_CHARTS] if len(chart.x)]
 
-    advice = Advice([], list(section.k_charts)) if section.k_charts else None
-    if diagnosed and advice is None:
-        advice = sweep(film.run, style.words, section.k_score)
+    advice = advice_on_k(film) if is_one else Advice([], [])
     return filled(
         "report.html.j2" if is_one else "comparison.html.j2",
         style.words,
@@ -59,6 +57,7 @@ def report_html(
         result=result,
         subtitle=subtitle(film),
         answer=answer(film),
+        blurb=blurb(film),
         figures=_key_figures(film) if is_one else section.facts,
         has_video=has_video,
         video=video,
@@ -73,10 +72,10 @@ def report_html(
         steps=playback.steps(),
         clusters=Clusters(result, style) if diagnosed else None,
         silhouette=quality.silhouette_plot(result, style) if diagnosed else None,
-        confusion=quality.confusion(result, style) if diagnosed else None,
-        advice=advice.sentences if advice else [],
-        k_plots=plots(advice.charts) if advice else [],
-        formulas=mathml(section.formula) if section.formula else [],
+        confusion=quality.class_table(result, style) if diagnosed else None,
+        advice=advice.sentences,
+        k_plots=plots(advice.charts),
+        formulas=mathml(section.formula) if section.formula and section.method else [],
         command=command,
         has_own_code=is_one and film.run.algorithm.source,
         files=[] if alone else links.entries(files, style.words),

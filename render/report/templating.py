@@ -1,6 +1,5 @@
 """Filling a page template, with its colours, styles, script and font inside."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import fields
 from functools import cache
@@ -10,26 +9,30 @@ from typing import Any
 lazy from jinja2 import Environment, FunctionLoader, StrictUndefined
 lazy from markupsafe import Markup
 
-from clusterreel import __version__
 from clusterreel.render.draw.color import Color, hex_code
 from clusterreel.render.look.theme import DARK, LIGHT
 from clusterreel.render.report.fonts import math_font, text_font
+from clusterreel.version import __version__
 from clusterreel.words import Words
 
-_FONT_PLACE = "<style id=font>"  # no text can hold this, since its "<" is escaped
 
-
-def filled(template: str, words: Words, palette: Sequence[Color] = (), **context: Any) -> str:
+def filled(
+    template: str,
+    words: Words,
+    palette: Sequence[Color] = (),
+    formulas: Sequence[str] = (),
+    **context: Any,
+) -> str:
     def say(key: str, /, **values: Any) -> str:
         return words(f"report.{key}", **values)
 
-    shared = {"say": say, "worded": words.say, "language": words.language, "version": __version__}
-    page = _environment().get_template(template).render(context, **shared, colors=_colors(palette))
+    def fonts(page: str) -> Markup:
+        return Markup(text_font(page) + (math_font("".join(formulas)) if formulas else ""))
+
+    context |= {"say": say, "worded": words.say, "language": words.language, "version": __version__}
+    context |= {"colors": _colors(palette), "formulas": formulas, "fonts": fonts}
     # A lone surrogate, as in a file name that is not UTF-8, cannot be saved.
-    page = page.encode(errors="replace").decode()
-    head, _, rest = page.partition(_FONT_PLACE)
-    formulas = "".join(re.findall("<math .*?</math>", page, re.DOTALL))
-    return f"{head}<style>{text_font(page)}{formulas and math_font(formulas)}{rest}"
+    return _environment().get_template(template).render(context).encode(errors="replace").decode()
 
 
 @cache

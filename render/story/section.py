@@ -1,9 +1,10 @@
 """A lesson's part of the report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from clusterreel.algorithms.core.result import Result
+import numpy as np
+
 from clusterreel.render.parts.chart import Chart
 from clusterreel.words import Wording
 
@@ -28,6 +29,13 @@ class Section:
     facts: Sequence[tuple[str, str]] = ()  # headline figures, as label and value
     charts: Sequence[Chart] = ()  # convergence; the first is the `convergence` figure
     tables: Sequence[Table] = ()
-    k_charts: Sequence[Chart] = ()  # help in choosing k; without any, the report makes its own
-    # A name and a score to maximise, for the report's own sweep where the silhouette would mislead.
-    k_score: tuple[str, Callable[[Result], float]] | None = None
+    k_charts: Sequence[Chart] = ()  # help in choosing k; without any, the run's sweep is shown
+
+
+def sweep_chart(
+    scores: Mapping[float, float], own: float, title: str, x_label: str, note: str
+) -> Chart:
+    """One measure of a sweep, with a ring on the run's own value."""
+    x, y = np.array(list(scores.items()), float).T
+    marked = list(scores).index(own) if own in scores else None
+    return Chart(title, x, y, x_label, marked=marked, note=note)

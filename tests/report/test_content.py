@@ -1,10 +1,12 @@
 """What the report says is true of the run, bounded, and fit to publish."""
 
 import re
+from io import BytesIO
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from pypdf import PdfReader
 from report.support import (
     AWKWARD,
     Slices,
@@ -21,6 +23,7 @@ from sklearn.metrics import silhouette_samples
 
 import clusterreel as cr
 from clusterreel.render.figures.answer import answer
+from clusterreel.render.figures.choosing import advice_on_k
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.report import gallery_html, write_report
 from clusterreel.render.report.clusters import Clusters
@@ -29,8 +32,6 @@ from clusterreel.render.report.page import report_html
 from clusterreel.render.report.playback import Playback
 from clusterreel.render.report.plots import plot_of
 from clusterreel.render.report.quality import silhouette_plot
-from clusterreel.render.report.sweep import sweep
-from clusterreel.words import Words
 
 
 @pytest.fixture(scope="module")
@@ -135,9 +136,26 @@ def test_each_section_is_shown_whole(name):
     page, section = report_html(film, "", ["video.mp4"]), film.section
     titles = [part.title for part in (*section.charts, *section.k_charts, *section.tables)]
     text = text_of(page)
-    assert all(" ".join(w.split()) in text for w in (*titles, *section.method, *section.findings))
+    said = map(str, (*titles, *section.method, *section.findings))
+    assert all(" ".join(sentence.split()) in text for sentence in said)
     assert "<math " in page
     assert ("Choosing k" in text) == (name != "DBSCAN" or bool(section.k_charts))
+
+
+def test_notes_and_method_are_worded_by_the_lesson(tmp_path):
+    (tmp_path / "de.toml").write_text(
+        'compare.note = "{name} meldet: {note}"\nkmeans.report.method = "Das Verfahren."\n'
+        'default.step_limit = "Nach {count} Schritten gestoppt."'
+    )
+    endless = type("Endless", (Slices,), {"step_limit": 1})
+    run = cr.compare([cr.KMeans(k=2), endless()], [1, 2, 8, 9])
+    assert run.result.notes[-1] == "endless: The run was stopped at its limit of 1 steps."
+    files = cr.Lesson(run, text=tmp_path / "de.toml").to_files(["html", "pdf"])
+    handout = PdfReader(BytesIO(files["handout.pdf"])).pages[0].extract_text()
+    for text in text_of(files["report.html"].decode()), handout:
+        assert "endless meldet: Nach 1 Schritten gestoppt." in text
+        assert "Das Verfahren." in text
+    assert run.result.notes[-1] in files["result.json"].decode()
 
 
 def test_a_comparison_has_scores_and_no_single_answer():
@@ -189,7 +207,7 @@ def test_a_large_result_stays_under_a_megabyte(tmp_path):
 
 
 def test_the_sweep_finds_the_true_k_whatever_the_run_had():
-    advice = sweep(cr.KMeans(k=5, init="worst").record("blobs", n=200), Words())
+    advice = advice_on_k(cr.Lesson(cr.KMeans(k=5, init="worst").record("blobs", n=200)).film)
     scores, spreads = advice.charts
     assert scores.x[scores.y.argmax()] == 3
     assert scores.x[scores.marked] == 5
@@ -204,7 +222,7 @@ def test_a_lesson_can_give_the_sweep_its_own_score():
 
 
 def test_the_sweep_leaves_out_a_k_that_fails():
-    advice = sweep(Slices().record("blobs", n=60), Words())
+    advice = advice_on_k(cr.Lesson(Slices().record("blobs", n=60)).film)
     assert advice.charts[0].x.tolist() == [2, 3, 5, 6, 7, 8]
 
 

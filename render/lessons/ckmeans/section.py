@@ -4,39 +4,38 @@ from dataclasses import replace
 
 import numpy as np
 
-from clusterreel.algorithms.ckmeans import Ckmeans, bic
-from clusterreel.algorithms.ckmeans.line import Line
+from clusterreel.algorithms.ckmeans.sweep import tried
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.run import Run
-from clusterreel.limits import MAX_K
+from clusterreel.algorithms.selection.sweep import Sweep
 from clusterreel.render.lessons.ckmeans.answer import in_full
 from clusterreel.render.lessons.ckmeans.result import ResultPicture, verdict
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.story.section import Section, Table
-from clusterreel.words import Words
+from clusterreel.render.story.section import Section, Table, sweep_chart
+from clusterreel.words import Phrase, Words
 
 FORMULA = (
     r"\mathrm{cost}(q, i) = \min_{q \le j \le i} "
     r"\left[ \mathrm{cost}(q - 1, j - 1) + \sum_{t = j}^{i} w_t (x_t - \bar{x}_{j..i})^2 \right]"
 )
-SWEEP_REACH = 4  # a fixed k is set among this many on each side
-SWEEP_VALUES = 50_000  # past this many, the sweep runs on a sample
 
 
-def k_charts(result: Result, chosen: int, words: Words, note: str = "") -> list[Chart]:
+def k_charts(result: Result, chosen: int, words: Words) -> list[Chart]:
     """The cost and the BIC of each k that an automatic run tried, if it had a choice."""
-    ks = list(result.details.get("bic", ()))
-    if len(ks) < 2:
+    return _by_k(tried(result), chosen, words)
+
+
+def _by_k(sweep: Sweep | None, k: int, words: Words) -> list[Chart]:
+    if sweep is None or "bic" not in sweep.scores:
         return []
-    x, label = np.array(ks, float), words("ckmeans.report.marked", k=chosen)
-    marked = ks.index(chosen) if chosen in ks else None
-    costs, scores = (np.array([by_k[k] for k in ks]) for by_k in (result.cost_by_k, result.bic))
-    title = words("ckmeans.report.bic")
-    return [
-        Chart(words("ckmeans.report.cost"), x, costs, label, "bars", marked=marked, note=note),
-        Chart(title, x, scores, label, "dots", from_zero=False, marked=marked, note=note),
-    ]
+    label = words("ckmeans.report.marked", k=k)
+    note = words("ckmeans.report.sampled", count=sweep.sample) if sweep.sample else ""
+    cost, bic = (
+        sweep_chart(sweep.scores[name], k, words(f"ckmeans.report.{name}"), label, note)
+        for name in ("cost", "bic")
+    )
+    return [replace(cost, kind="bars"), replace(bic, kind="dots", from_zero=False)]
 
 
 def section(run: Run, picture: ResultPicture, style: Style) -> Section:
@@ -52,17 +51,17 @@ def section(run: Run, picture: ResultPicture, style: Style) -> Section:
     counts = ("distinct", "cells", "evaluations", "naive_evaluations")
     method = ["method", "pruning", *(["bounds"] if run.find("bound") else [])]
     return Section(
-        method=[words(f"ckmeans.report.{key}") for key in method],
+        method=[Phrase(f"ckmeans.report.{key}") for key in method],
         formula=FORMULA,
-        reference=words("ckmeans.report.reference"),
-        outcome=words("ckmeans.report.optimal") if result.k > 1 else "",
+        reference=Phrase("ckmeans.report.reference"),
+        outcome=Phrase("ckmeans.report.optimal") if result.k > 1 else "",
         findings=findings,
         facts=[
             (words(f"ckmeans.report.{key}"), words.number(result.details[key])) for key in counts
         ],
         charts=_convergence(run, words),
         tables=[_classes(picture, style), *_comparison(picture, words)],
-        k_charts=k_charts(result, result.k, words) or _sweep(run, words),
+        k_charts=_by_k(run.sweep, result.k, words),
     )
 
 
@@ -85,21 +84,6 @@ def _convergence(run: Run, words: Words) -> list[Chart]:
     saving = replace(work[1], title=words("ckmeans.report.share_tried"), y=100 * work[1].y / naive)
     # A run on bins has no cost for most k, and a line through two points would invent them.
     return [cost, *work, saving] if solved == rows else [work[1], work[0], saving]
-
-
-def _sweep(run: Run, words: Words) -> list[Chart]:
-    """BIC and cost round a k that the user fixed."""
-    data, k, note = run.data, run.result.k, ""
-    if run.result.distinct > SWEEP_VALUES:
-        rows = np.random.default_rng(0).choice(data.n, SWEEP_VALUES, replace=False)
-        weights = None if data.weights is None else data.weights[rows]
-        data = replace(data, values=data.values[rows], weights=weights, truth=None, used=None)
-        note = words("ckmeans.report.sampled", count=SWEEP_VALUES)
-    line = Line.of(data.values[:, 0], data.weights)
-    low, high = max(k - SWEEP_REACH, 1), min(max(k + SWEEP_REACH, 9), MAX_K)
-    if not bic.can_score(line) or low >= len(line):
-        return []
-    return k_charts(Ckmeans(k="auto", k_range=(low, high)).fit(data), k, words, note)
 
 
 def _table(key: str, headers: list[str], rows: list[list[str]], words: Words) -> Table:

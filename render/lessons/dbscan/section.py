@@ -2,22 +2,17 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from clusterreel.algorithms.core.run import Run
-from clusterreel.algorithms.dbscan import DBSCAN
 from clusterreel.render.lessons.dbscan.analysis import Analysis
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.story.section import Section
-from clusterreel.words import Words
+from clusterreel.render.story.section import Section, sweep_chart
+from clusterreel.words import Phrase, Words
 
 FORMULA = r"x \text{ is core} \iff |\{ y : \| x - y \| \le \varepsilon \}| \ge \text{min samples}"
 REFERENCE = (
     "M. Ester, H.-P. Kriegel, J. Sander and X. Xu, A density-based algorithm for discovering "
     "clusters in large spatial databases with noise, KDD-96, 1996."
 )
-_FACTORS = (0.5, 0.625, 0.75, 0.875, 1, 1.25, 1.5, 1.75, 2)  # of eps, for the sweep
-_SWEPT_CELLS = 60_000
 
 
 def section(run: Run, analysis: Analysis, words: Words) -> Section:
@@ -38,9 +33,8 @@ def section(run: Run, analysis: Analysis, words: Words) -> Section:
     curve = replace(analysis.curve, level=analysis.level, note=note)
     growth = [by_wave("clustered", analysis.growth.title), by_wave("added", say("added"))]
     kinds = say("kinds", count=result.border) if result.border else say("all_core")
-    sweep = _sweep(run, words)
     return Section(
-        method=[say("method"), say("limits")],
+        method=[Phrase("dbscan.report.method"), Phrase("dbscan.report.limits")],
         formula=FORMULA,
         reference=REFERENCE,
         findings=[kinds if result.k else words("dbscan.only_noise")],
@@ -50,30 +44,14 @@ def section(run: Run, analysis: Analysis, words: Words) -> Section:
             (say("noise"), words.percent(result.noise / result.n)),
         ],
         charts=[curve, *growth] if result.k else [curve],
-        k_charts=sweep or [curve],
+        k_charts=_by_eps(run, words) or [curve],
     )
 
 
-def _sweep(run: Run, words: Words) -> list[Chart]:
-    """The outcome for other radii, where that is cheap."""
-    result = run.result
-    middle = (
-        result.eps if result.k and result.eps < 2 * result.suggested_eps else result.suggested_eps
-    )
-    if run.data.points.size > _SWEPT_CELLS or not middle:
-        return []
-    radii = middle * np.array(_FACTORS)
-    fits = [DBSCAN(eps=eps, min_samples=result.min_samples).fit(run.data) for eps in radii]
-    marked = _FACTORS.index(1) if middle == result.eps else None
-    series = {"clusters": [fit.k for fit in fits], "noise": [fit.noise for fit in fits]}
-    return [
-        Chart(
-            words(f"dbscan.report.{name}_by_eps"),
-            radii,
-            np.array(values, dtype=float),
-            words("dbscan.report.eps"),
-            marked=marked,
-            note=words(f"dbscan.report.{name}_by_eps_note"),
-        )
-        for name, values in series.items()
-    ]
+def _by_eps(run: Run, words: Words) -> list[Chart]:
+    label = words("dbscan.report.eps")
+    charts = []
+    for name, scores in run.sweep.scores.items() if run.sweep else ():
+        key = f"dbscan.report.{name}_by_eps"
+        charts.append(sweep_chart(scores, run.result.eps, words(key), label, words(f"{key}_note")))
+    return charts

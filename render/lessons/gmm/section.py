@@ -9,6 +9,7 @@ from clusterreel.render.lessons.gmm.analysis import SURE, Analysis
 from clusterreel.render.look.style import Style
 from clusterreel.render.story.rounds import Rounds
 from clusterreel.render.story.section import Section, Table
+from clusterreel.words import Phrase
 
 FORMULA = r"\log L = \sum_{i=1}^{n} \log \sum_{j=1}^{k} \pi_j \, N(x_i \mid \mu_j, \Sigma_j)"
 REFERENCE = (
@@ -34,7 +35,7 @@ def section(run: Run, analysis: Analysis, style: Style) -> Section:
     if analysis.better is not None:
         findings.append(words("gmm.poor", better=words.number(analysis.better, 4)))
     return Section(
-        method=[say("method"), say("limits")],
+        method=[Phrase("gmm.report.method"), Phrase("gmm.report.limits")],
         formula=FORMULA,
         reference=REFERENCE,
         findings=findings,
@@ -46,7 +47,6 @@ def section(run: Run, analysis: Analysis, style: Style) -> Section:
         charts=[chart for chart in charts if len(chart.x)],
         tables=[_components(run, style)],
         k_charts=[replace(analysis.bic, note=say("bic_note"))] if analysis.bic else [],
-        k_score=(words("gmm.bic"), lambda fit: fit.bic),
     )
 
 

@@ -8,7 +8,7 @@ from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.hierarchical.analysis import Analysis
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.story.section import Section
-from clusterreel.words import Words
+from clusterreel.words import Phrase, Words
 
 FORMULAS = {
     "single": r"d(A, B) = \min_{a \in A,\, b \in B} \| a - b \|",
@@ -33,7 +33,10 @@ def section(run: Run, analysis: Analysis, words: Words) -> Section:
     )
     every = replace(analysis.chart, note=words("hierarchical.report.heights_note"))
     return Section(
-        method=[words("hierarchical.report.method"), words(f"hierarchical.rule.{result.linkage}")],
+        method=[
+            Phrase("hierarchical.report.method"),
+            Phrase(f"hierarchical.rule.{result.linkage}"),
+        ],
         formula=FORMULAS[result.linkage],
         reference=REFERENCE,
         facts=[

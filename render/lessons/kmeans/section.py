@@ -6,7 +6,7 @@ from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.kmeans.analysis import Analysis, chart_by_k
 from clusterreel.render.story.rounds import Rounds
 from clusterreel.render.story.section import Section, Table
-from clusterreel.words import Words
+from clusterreel.words import Phrase, Words
 
 FORMULA = r"\text{inertia} = \sum_{j=1}^{k} \sum_{x \in C_j} \| x - \mu_j \|^2"
 REFERENCE = (
@@ -40,7 +40,7 @@ def section(run: Run, analysis: Analysis, words: Words) -> Section:
     if analysis.better is not None and result.converged:
         findings.append(words("kmeans.poor", better=analysis.better))
     return Section(
-        method=[say("method"), say("starts")],
+        method=[Phrase("kmeans.report.method"), Phrase("kmeans.report.starts")],
         formula=FORMULA,
         reference=REFERENCE,
         findings=findings,

@@ -8,7 +8,7 @@ from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.panels import Panels, step_chart
 from clusterreel.render.story.section import Section
-from clusterreel.words import Words
+from clusterreel.words import Phrase, Words
 
 
 def section(run: Run, analysis: Analysis, panels: Panels, words: Words) -> Section:
@@ -47,18 +47,17 @@ def section(run: Run, analysis: Analysis, panels: Panels, words: Words) -> Secti
         facts["eigengap"] = words.number(result.eigengap)
     factor = "" if sharpness == 1 else f"{sharpness:g}\\,"
     mass = "" if result.laplacian == "unnormalized" else "D"
+    method = ["graph", result.laplacian.replace("-", "_"), result.solver]
+    method += ["threshold" if result.k == 2 else "embedding"] * bool(indices)
     return Section(
         method=[
-            say("graph", count=result.neighbors),
-            say(result.laplacian.replace("-", "_")),
-            say(result.solver),
-            *([say("threshold" if result.k == 2 else "embedding", k=result.k)] if indices else []),
+            Phrase(f"spectral.report.{part}", count=result.neighbors, k=result.k) for part in method
         ],
         formula=(
             rf"A_{{ij}} = \exp\left(-\frac{{{factor}d_{{ij}}^2}}{{s_i s_j}}\right), \quad "
             rf"L = D - A, \quad Lv = \lambda {mass}v"
         ),
-        reference=say("reference"),
+        reference=Phrase("spectral.report.reference"),
         findings=findings,
         facts=[(say(f"fact.{name}"), value) for name, value in facts.items()],
         charts=charts or [spectrum],
