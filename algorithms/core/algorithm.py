@@ -11,6 +11,7 @@ from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.run import Run, record
 from clusterreel.data import load
 from clusterreel.data.dataset import Dataset, Needs
+from clusterreel.errors import OptionError
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,23 @@ class Algorithm(Procedure):
 
     def fit(self, data: Any, **options: Any) -> Result:
         """Cluster an array, list, data frame, file or built-in set. Options are `load`'s."""
-        dataset = load(data, self.needs(), **options)
-        return drain(self.resolved(dataset), dataset)
+        return drain(*self._with_data(data, options))
 
     def record(self, data: Any, **options: Any) -> Run:
         """Like `fit`, but keep the steps, for a `Lesson`."""
-        dataset = load(data, self.needs(), **options)
-        return record(self.resolved(dataset), dataset)
+        return record(*self._with_data(data, options))
+
+    def _with_data(self, source: Any, options: Mapping[str, Any]) -> tuple[Self, Dataset]:
+        """The loaded data, and this algorithm with the weights and the k that it brings."""
+        data = load(source, self.needs(), **options)
+        known: dict[str, Any] = {}
+        if data.weights is not None and hasattr(self, "weights"):
+            choices = (options.get("weights"), self.weights, data.weights_column)
+            known["weights"] = next((given for given in choices if given is not None), None)
+        elif data.weights is not None and self.needs().weights is None:
+            problem = f"cannot be used: {self.name} counts every row the same. Ckmeans takes them."
+            raise OptionError("weights", problem)
+        return (replace(self, **known) if known else self).resolved(data), data
 
     def resolved(self, data: Dataset) -> Self:
         """This algorithm with a missing `k` taken from a built-in set."""

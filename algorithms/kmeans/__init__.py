@@ -10,7 +10,6 @@ from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Steps
 from clusterreel.algorithms.kmeans.options import KMeansOptions, parse_init
 from clusterreel.arrays import Floats
-from clusterreel.data import load
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import OptionError
 lazy from clusterreel.algorithms.kmeans.lloyd import finish
@@ -46,10 +45,10 @@ class KMeans(KMeansOptions, Algorithm):
         if self.backend == "cpu":
             return super().fit(data, **options)
         # Fetching every round's labels, only to drop them, would take longer than the rounds.
-        dataset = load(data, self.needs(), **options)
+        algorithm, dataset = self._with_data(data, options)
         given = self._given(dataset.points)
         start = None if given is None else dataset.to_points(given)
-        outcome = finish(self.resolved(dataset)._solve(dataset.points, start, watched=False))
+        outcome = finish(algorithm._solve(dataset.points, start, watched=False))
         assert outcome is not None
         return Result.of(self.name, dataset, outcome)
 

@@ -28,6 +28,12 @@ def catalogue_text() -> str:
     return "\n".join(map(_file_text, _file_names()))
 
 
+class Cell(str):
+    """A phrase's value that is quoted from the user's table, and so is not for publishing."""
+
+    __slots__ = ()
+
+
 class Phrase:
     """A key of the catalogue with its values, put into words only where it is shown.
 
@@ -48,6 +54,18 @@ class Phrase:
 
     def __str__(self) -> str:
         return Words().say(self)
+
+    def without_cells(self) -> Phrase:
+        """The form to publish: a phrase with a `Cell` has a twin whose key ends in _unquoted."""
+        kept = {name: v for name, v in self.values.items() if not isinstance(v, Cell)}
+        key = self.key + "_unquoted" * (len(kept) < len(self.values))
+        return Phrase(key, **{name: _without_cells(value) for name, value in kept.items()})
+
+
+def _without_cells(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_without_cells, value))
+    return value.without_cells() if isinstance(value, Phrase) else value
 
 
 # Plain text is a user's own, or comes from a user's algorithm, and is shown as it is.

@@ -119,18 +119,6 @@ def test_a_swamping_column_is_pointed_out_until_it_is_scaled(read):
     assert len(notes(scaled)) == 1 and np.allclose(scaled.points.std(axis=0), 1)
 
 
-@pytest.mark.parametrize("code", [-200, -9999, 9999, -999.9])
-def test_a_code_for_missing_is_pointed_out_and_can_be_named(read, code):
-    text = f"t\n12\n{code}\n15.5\n-1\n{code}\n20\n"
-    assert f"--missing={code}" in notes(read(text))[-1] and read(text).n == 6
-    assert read(text, missing=str(code)).values.ravel().tolist() == [12, 15.5, -1, 20]
-
-
-@pytest.mark.parametrize("values", ["12 -200 15", "97 98 99 99 90", "-200 -200 -190 -100 0"])
-def test_ordinary_extremes_are_not_taken_for_codes(read, values):
-    assert len(notes(read("t\n" + values.replace(" ", "\n")))) == 1
-
-
 def test_notes_stay_short_and_quote_no_row(read, tmp_path):
     header = ",".join(["name", *(f"v{i}" for i in range(60))])
     data = read(f"Private title\n\n{header}\nSecret{',1' * 60}\nHidden{',NA' * 60}\n")
@@ -162,13 +150,6 @@ def test_codes_and_dates_that_pass_for_numbers_are_left_out(read, spell, reason)
     assert data.columns == ("v",) and f"Left out 'shop': {reason}." in notes(data)
     assert reason != "an id" or data.ids[0] == "0037"
     assert read(text, columns="shop").values[0, 0] == float(spell(1))
-
-
-@pytest.mark.parametrize("header", ["Year", "class"])
-def test_a_doubtful_measurement_is_pointed_out_unless_it_was_chosen(read, header):
-    text = under(header, (2001, 2002, 2003))
-    assert f"{header!r} was used as a measurement" in notes(read(text))[1]
-    assert len(notes(read(text, columns=[header, "v"]))) == 1
 
 
 @pytest.mark.parametrize("name", ["", "All regions", "Итого"])

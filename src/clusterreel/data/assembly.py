@@ -5,22 +5,26 @@ from typing import Any
 import numpy as np
 
 from clusterreel.data import notes
-from clusterreel.data.choice import choose, column_names, find_column, require_numbers
+from clusterreel.data.choice import Choice, choose, column_names, find_column, require_numbers
 from clusterreel.data.dataset import Dataset, Needs
+from clusterreel.data.no_data import without_codes
 from clusterreel.data.notation import missing_numbers
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Table, Texts
 from clusterreel.data.totals import total_rows
 from clusterreel.data.truth_and_weights import (
+    all_weightless,
     checked_weights,
     classes,
     given_column,
     names_a_column,
+    weighed_rows,
     weightless_rows,
 )
-from clusterreel.data.values import check_magnitudes, gather, is_present
+from clusterreel.data.values import Values, check_magnitudes, gather, is_present
 from clusterreel.data.wording import counted, quoted
-from clusterreel.errors import InputError, OptionError
+from clusterreel.errors import InputError
+from clusterreel.words import Phrase
 
 
 def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
@@ -37,18 +41,26 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
 
     truth, _ = reserve("truth", settings.truth)
     weights, weights_name = reserve("weights", needs.weights)
-    weighed = None
+    weighed = weighed_rows(weights) if weights else None
     if weights and weights_name:
         require_numbers(weights, weights_name)
         weighed = is_present(np.asarray(weights.numbers), codes)
 
-    choice = choose(table, names, settings.columns, reserved, needs.one_column)
-    unwanted = [*total_rows(table, choice.features), *weightless_rows(weights)]
-    values = gather(table, choice.features, codes, weighed, [rows for rows, _ in unwanted])
-    if values is None and weights and weights.numbers is not None and not weights.numbers.any():
-        raise OptionError("weights", "are all 0. Give some rows a positive weight.")
-    if values is None:
-        raise _no_complete_row(table, choice.features, names, codes)
+    def select(table: Table) -> tuple[Choice, list[Phrase], Values]:
+        choice = choose(table, names, settings.columns, reserved, needs.one_column, codes)
+        unwanted = [*total_rows(table, choice.features), *weightless_rows(weights)]
+        values = gather(table, choice.features, codes, weighed, [rows for rows, _ in unwanted])
+        if values is None and weights and weights.numbers is not None and not weights.numbers.any():
+            raise all_weightless()
+        if values is None:
+            raise _no_complete_row(table, choice.features, names, codes)
+        return choice, [note for _, note in unwanted], values
+
+    # Codes lie at the ends of a column's range, which copying the values gives for nothing.
+    choice, row_notes, values = select(table)
+    cleared = without_codes(table, choice.features, values, names, settings.missing, codes)
+    if cleared is not table:
+        choice, row_notes, values = select(table := cleared)
     columns = tuple(names[i] for i in choice.features)
     standardized = settings.scale == "standard"
     check_magnitudes(values, columns, standardized)
@@ -71,7 +83,7 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
         notes=(
             *table.notes,
             *notes.about_columns(table, choice, columns),
-            *(note for _, note in unwanted),
+            *row_notes,
             *notes.about_values(values, columns, standardized),
         ),
         settings=settings.recorded(),

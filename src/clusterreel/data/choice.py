@@ -8,23 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterreel.data.table import Column, Table, Texts, as_text
+from clusterreel.data.non_measurements import NAMING, reasons_to_leave_out
+from clusterreel.data.table import Column, Table, Texts
+from clusterreel.data.values import is_present
 from clusterreel.data.wording import counted, listed, quoted, reason
 from clusterreel.errors import InputError, OptionError, suggestion
 
-# Whole numbers under these headers are labels, in whatever order they come.
-_ID = re.compile(
-    r"(.* )?(id|uid|uuid|guid|identifier|fips|geoid|zip|zip ?code|post ?code)|id .*"
-    r"|row ?names?|unnamed 0|(user|item|customer|patient|sample|subject|object|row)id"
-)
-# These may be measurements (a price index, a number of visits) unless they count the rows.
-_COUNTER = re.compile(
-    r"(.* )?(index|idx|no|nr|num|number|key|code)"
-    r"|row|rownum|obs|observation|case|record|serial|sample|subject|sno|level 0|unnamed \d+"
-)
-# Dates that pass for numbers: 20200131 and 01.2020.
-_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])|(0[1-9]|1[0-2])\.(19|20)\d\d")
-_PADDED = re.compile(r"0\d\d+")
 _NAMING_KINDS = ("text", "mostly_text", "dates")
 _GLANCE = 1000
 
@@ -34,7 +23,6 @@ class Choice:
     features: list[int]
     identifier: Column | None
     left_out: Mapping[str, list[str]]  # names, by reason
-    by_default: bool
 
 
 def column_names(table: Table) -> list[str]:
@@ -79,10 +67,12 @@ def choose(
     wanted: Sequence[str | int] | None,
     reserved: Mapping[int, str],
     one_column: bool,
+    codes: Sequence[float],
 ) -> Choice:
     """Pick the columns to cluster. `reserved` gives the other use of the truth and the weights."""
-    reasons = {i: reserved.get(i) or _unfit(column, i) for i, column in enumerate(table.columns)}
+    reasons = dict(enumerate(reasons_to_leave_out(table))) | dict(reserved)
     if wanted is None:
+        reasons |= dict.fromkeys(_mostly_empty(table, reasons, codes), "mostly_empty")
         features = _by_default(table, names, reasons, reserved)
     else:
         features = _named(wanted, names)
@@ -96,8 +86,8 @@ def choose(
         # An empty column with no name is only a trailing separator.
         if why != "empty" or table.columns[i].header != "":
             left_out[why or "not_chosen"].append(names[i])
-    identifier = _identifier(table, [i for i in reasons if i not in reserved])
-    return Choice(features, identifier, left_out, by_default=wanted is None)
+    identifier = _identifier(table, {i: why for i, why in reasons.items() if i not in reserved})
+    return Choice(features, identifier, left_out)
 
 
 def several_columns(names: Sequence[str]) -> OptionError:
@@ -115,22 +105,6 @@ def require_numbers(column: Column, name: str) -> None:
             "is empty" if column.empty else f"holds {reason(column.kind or 'text')}, not numbers"
         )
         raise InputError(f"Column {quoted(name)} {holds}. Choose another column.")
-
-
-def is_label_header(header: str | None) -> bool:
-    """Whether a column under this header may name the rows, and so must be kept as typed."""
-    if header is None:
-        return False
-    words = _words(header)
-    return not words or any(pattern.fullmatch(words) for pattern in (_ID, _COUNTER))
-
-
-def counts_rows(column: Column) -> bool:
-    """Whether the numbers go up by one from row to row, from 0 or 1."""
-    numbers = column.numbers
-    if numbers is None or numbers[0] not in (0, 1):
-        return False
-    return all((np.diff(part.astype(float)) == 1).all() for part in (numbers[:_GLANCE], numbers))
 
 
 def _named(wanted: Sequence[str | int], names: Sequence[str]) -> list[int]:
@@ -159,8 +133,9 @@ def _by_default(
     if features := [i for i, why in reasons.items() if not why]:
         return features
     numeric = [i for i, c in enumerate(table.columns) if not (c.kind or c.empty or i in reserved)]
-    if len(numeric) == 1:
-        return numeric
+    for candidates in (numeric, [i for i in numeric if reasons[i] not in NAMING]):
+        if len(candidates) == 1:
+            return candidates
     found = [f"{quoted(names[i])} ({reason(why)})" for i, why in reasons.items()]
     doubts = (
         f" Column {quoted(names[i])} {c.doubt}" for i, c in enumerate(table.columns) if c.doubt
@@ -172,57 +147,30 @@ def _by_default(
     )
 
 
-def _unfit(column: Column, position: int) -> str:
-    """Why a column is not clustered by default, or nothing."""
-    if column.empty:
-        return "empty"
-    is_dates = column.header is not None and _all_spelt(column, _DATE)
-    return _label(column, position) or column.kind or "dates" * is_dates
+def _mostly_empty(table: Table, reasons: Mapping[int, str], codes: Sequence[float]) -> list[int]:
+    """The columns that would take most rows with them: under half as full as the fullest."""
+    if table.bare:
+        return []
+    columns = {i: np.asarray(table.columns[i].numbers) for i, why in reasons.items() if not why}
+    if all(
+        is_present(numbers[:: table.rows // _GLANCE + 1], codes).all()
+        for numbers in columns.values()
+    ):
+        return []
+    filled = {i: np.count_nonzero(is_present(numbers, codes)) for i, numbers in columns.items()}
+    fullest = max(filled.values())
+    return [i for i, count in filled.items() if 2 * count < fullest and not table.columns[i].doubt]
 
 
-def _label(column: Column, position: int) -> str:
-    """The kind of label that a column is, or nothing."""
-    if column.header is None or column.empty:
-        return "id" * _is_code(column)
-    header, words, numbers = column.header.strip(), _words(column.header), column.numbers
-    is_first_and_unnamed = position == 0 and not header
-    if is_first_and_unnamed or _ID.fullmatch(words):
-        is_name = is_first_and_unnamed or words.startswith(("row", "unnamed"))
-        if numbers is None or column.kind or not (numbers > np.floor(numbers)).any():
-            return "row_names" if is_name else "id"
-    may_count = header in ("", "#", "№") or _COUNTER.fullmatch(words)
-    return "row_numbers" if may_count and counts_rows(column) else "id" * _is_code(column)
-
-
-def _is_code(column: Column) -> bool:
-    """Whether the cells are digits that zeros pad to one length, as 007 and 130 are."""
-    first = column.cells[0]
-    if not isinstance(first, str) or not _all_spelt(column, re.compile(rf"\d{{{len(first)}}}")):
-        return False
-    return any(map(_PADDED.fullmatch, Texts(column.cells[:_GLANCE])))
-
-
-def _all_spelt(column: Column, pattern: re.Pattern[str]) -> bool:
-    """Whether the first cell fits, and so do those after it that are not blank."""
-    if not pattern.fullmatch(as_text(column.cells[0])):
-        return False
-    return all(map(pattern.fullmatch, filter(None, Texts(column.cells[:_GLANCE]))))
-
-
-def _identifier(table: Table, spare: Sequence[int]) -> Column | None:
+def _identifier(table: Table, spare: Mapping[int, str]) -> Column | None:
     """The column that best tells the rows apart, for labels.csv."""
-    labels = [table.columns[i] for i in spare if _label(table.columns[i], i)]
+    labels = [table.columns[i] for i, why in spare.items() if why in NAMING]
     texts = [table.columns[i] for i in spare if table.columns[i].kind in _NAMING_KINDS]
     for column in [*labels, *filter(None, [table.index]), *texts]:
         glance = Texts(column.cells[:_GLANCE])
         if column is table.index or len(set(glance)) >= 0.9 * len(glance):
             return column
     return labels[0] if labels else None
-
-
-def _words(header: str) -> str:
-    """CustomerID, customer_id and Customer-Id all give "customer id"."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", header))).lower()
 
 
 def _folded(name: str) -> str:

@@ -10,7 +10,9 @@ MISSING = NO_CLASS | {
     *("n.a.", "n.a", "n.d.", "nd", "none", "nil", "missing", "unknown", "\\n", "#na", "-nan"),
     *(".", "..", "...", "…", "-", "--", "---", "–", "—", ":", "??", "*"),
     *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+    *("#spill!", "#calc!"),
 }
+NO_CODES = "none"  # as a value of --missing: no number is taken for a code
 
 UNIT = r"(?:R\$|US\$|zł|Kč|[$€£¥₹₽₩₺₪%‰°])"
 # A typeset minus, an accountant's brackets, or the minus that some systems put last.
@@ -45,7 +47,7 @@ def is_number(cell: str) -> bool:
 
 def missing_words(given: Iterable[str | float]) -> frozenset[str]:
     """The values of --missing, as cells are compared with them."""
-    return frozenset(str(value).strip().lower() for value in given)
+    return frozenset(str(value).strip().lower() for value in given) - {NO_CODES}
 
 
 def missing_numbers(given: Iterable[str | float]) -> list[float]:

@@ -7,7 +7,7 @@ from clusterreel.errors import OptionError
 from clusterreel.limits import MAX_POINTS
 from clusterreel.options import Options, option
 
-_FOR_ANY_SOURCE = ("columns", "truth", "scale", "missing")
+_FOR_ANY_SOURCE = ("columns", "truth", "scale", "missing", "samples")
 _DELIMITER_NAMES = {
     "tab": "\t",
     "\\t": "\t",
@@ -48,7 +48,12 @@ class DataSettings(Options):
     noise: float | None = option(None, "noise of a built-in set", minimum=0)
     data_seed: int | None = option(None, "seed of a built-in set (default: 0)", minimum=0)
     sheet: str | int | None = option(None, "worksheet to read", metavar="NAME")
-    missing: tuple[str | float, ...] = option((), "values that mean missing", metavar="VALUE")
+    missing: tuple[str | float, ...] = option(
+        (), "values that mean missing, or 'none' to guess no code", metavar="VALUE"
+    )
+    samples: Literal["rows", "columns"] | None = option(
+        None, "which way the table lies: a sample to a row, or to a column (default: rows)"
+    )
     delimiter: str | None = option(
         None, "character between cells, or 'tab' or 'space'", metavar="CHAR", parse=_delimiter
     )

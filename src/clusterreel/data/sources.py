@@ -9,9 +9,14 @@ from clusterreel.data.builtin import SETS
 from clusterreel.data.choice import several_columns
 from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.data.memory import table_of
+from clusterreel.data.orientation import oriented
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Table
-from clusterreel.data.truth_and_weights import checked_weights, given_column, names_a_column
+from clusterreel.data.truth_and_weights import (
+    given_column,
+    names_a_column,
+    with_weights,
+)
 from clusterreel.errors import InputError, OptionError
 lazy from clusterreel.data.files import read_file
 
@@ -23,9 +28,11 @@ def dataset_of(source: Any, needs: Needs, settings: DataSettings) -> Dataset:
         return _built_in(source, needs, settings)
     if isinstance(source, str | os.PathLike):
         table, name, sha256 = read_file(source, settings)
-        return replace(assemble(table, needs, settings), name=name, sha256=sha256)
+        return replace(
+            assemble(oriented(table, settings), needs, settings), name=name, sha256=sha256
+        )
     settings.allow("data in memory", "decimal")
-    return assemble(table_of(source, settings), needs, settings)
+    return assemble(oriented(table_of(source, settings), settings), needs, settings)
 
 
 def _built_in(name: str, needs: Needs, settings: DataSettings) -> Dataset:
@@ -37,6 +44,8 @@ def _built_in(name: str, needs: Needs, settings: DataSettings) -> Dataset:
     settings.allow("a built-in set", "n", "noise", "data_seed")
     if names_a_column(settings.truth):
         raise OptionError("truth", "does not apply to a built-in set, which brings its classes.")
+    if settings.samples == "columns":
+        raise OptionError("samples", "does not apply to a built-in set. Leave it out.")
     made = SETS[name]
     points, truth = made.sample(settings.n, settings.noise, settings.data_seed)
     columns = [Column(*named, named[1]) for named in zip(made.columns, points.T, strict=True)]
@@ -62,5 +71,5 @@ def _reused(data: Dataset, needs: Needs, settings: DataSettings) -> Dataset:
             )
     elif needs.weights is not None:
         column = given_column("weights", needs.weights, data.n + data.skipped)
-        return replace(data, weights=checked_weights(column, data.used), weights_column=None)
+        return with_weights(data, column)
     return data

@@ -35,6 +35,7 @@ class Table:
     notes: tuple[Phrase, ...] = ()
     matrix: NDArray[Any] | None = None  # all the columns, where they came as one array
     index: Column | None = None  # row names that are not a column, as in pandas
+    typed: bool = False  # whether it came as lines of text or as a sheet
 
     def __post_init__(self) -> None:
         if not self.columns or not self.rows:
@@ -43,6 +44,11 @@ class Table:
     @property
     def rows(self) -> int:
         return len(self.columns[0].cells)
+
+    @property
+    def bare(self) -> bool:
+        """Whether it is only numbers from a program, whose every column is meant as data."""
+        return self.matrix is not None or (self.columns[0].header is None and not self.typed)
 
     def noting(self, *notes: Phrase) -> Table:
         return replace(self, notes=notes + self.notes)

@@ -2,12 +2,14 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from clusterreel import limits
 from clusterreel.arrays import Bools, Floats, Ints
+from clusterreel.data.dataset import Dataset
 from clusterreel.data.memory import column_of
 from clusterreel.data.notation import NO_CLASS, missing_numbers, missing_words
 from clusterreel.data.table import Column, Texts, as_text
@@ -57,6 +59,34 @@ def weightless_rows(weights: Column | None) -> Iterator[tuple[Bools, Phrase]]:
     """The rows of weight 0, if there are any, and the note that they are skipped."""
     if weights and weights.numbers is not None and (zero := weights.numbers == 0).any():
         yield zero, Phrase("data.note.weightless", count=int(zero.sum()))
+
+
+def weighed_rows(weights: Column) -> Bools | None:
+    """The rows whose weight is not a gap."""
+    return None if weights.numbers is None else ~np.isnan(weights.numbers)
+
+
+def with_weights(data: Dataset, weights: Column) -> Dataset:
+    """Loaded data with a weight for each input row, less the rows whose weight is 0 or a gap."""
+    before = np.ones(data.n, dtype=bool) if data.used is None else data.used
+    if weights.numbers is not None:
+        used = before & (np.nan_to_num(weights.numbers) != 0)
+        if not used.any():
+            raise all_weightless()
+        if lost := data.n - int(used.sum()):
+            kept = used[before]
+            data = replace(
+                data,
+                values=data.values[kept],
+                used=used,
+                truth=None if data.truth is None else data.truth[kept],
+                notes=(*data.notes, Phrase("data.note.weightless", count=lost)),
+            )
+    return replace(data, weights=checked_weights(weights, data.used), weights_column=None)
+
+
+def all_weightless() -> OptionError:
+    return OptionError("weights", "are all 0. Give some rows a positive weight.")
 
 
 def checked_weights(column: Column, used: Bools | None) -> Floats:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from clusterreel.data.choice import is_label_header
 from clusterreel.data.formats.cells import COMMENT, Dialect
+from clusterreel.data.headers import may_name_rows
 from clusterreel.data.notation import MISSING, missing_words
 from clusterreel.data.parsing import as_floats, shown_marks
 from clusterreel.data.settings import DataSettings
@@ -83,7 +83,7 @@ def _plain_columns(head: Head, mark: str, settings: DataSettings) -> dict[str, s
         numbers = as_floats(cells.str.strip_chars_start(" "), mark)
         words = set(cells.filter(numbers.is_null())) - {""}
         is_plain = numbers.count() and len(words) < 2 and {w.lower() for w in words} <= missing
-        may_be_label = is_label_header(header) or cells.str.contains("^0[0-9]").any()
+        may_be_label = may_name_rows(header) or cells.str.contains("^(0[0-9]|[0-9]{16,}$)").any()
         if is_plain and not may_be_label:
             gaps[cells.name] = words.pop() if words else "NA"
     return gaps

@@ -47,7 +47,7 @@ def split_rows(text: bytes, dialect: Dialect, first_line: int = 1) -> Iterator[R
             if dialect.delimiter == " ":
                 content = content.replace("\t", " ").strip() + "\n"
             taken.append(content)
-            yield "" if len(taken) == 1 and content.startswith(COMMENT) else content
+            yield "" if len(taken) == 1 and _is_remark(content) else content
 
     line = first_line
     try:
@@ -55,7 +55,7 @@ def split_rows(text: bytes, dialect: Dialect, first_line: int = 1) -> Iterator[R
             if len(taken) > 1:
                 # Read leniently, a stray quote would swallow the rows after it.
                 next(reader(taken, strict=True))
-            if taken[0].startswith(COMMENT):
+            if _is_remark(taken[0]):
                 yield Row(line, [taken[0].strip()])
             # A lone "" is how a missing value is written in a table of one column.
             elif (cells == [""] and dialect.quote in taken[0]) or any(map(str.strip, cells)):
@@ -82,7 +82,7 @@ def frame_of(rows: Iterable[Row], width: int, dialect: Dialect) -> pl.DataFrame:
 
 
 def is_comment(row: Row) -> bool:
-    return len(row.cells) == 1 and row.cells[0].startswith(COMMENT)
+    return len(row.cells) == 1 and _is_remark(row.cells[0])
 
 
 def _fitted(row: Row, width: int, dialect: Dialect) -> list[str]:
@@ -98,3 +98,7 @@ def _fitted(row: Row, width: int, dialect: Dialect) -> list[str]:
             "--delimiter and --header-row."
         )
     return cells[:width] + [""] * (width - len(cells))
+
+
+def _is_remark(line: str) -> bool:
+    return line.startswith(COMMENT) and not line.startswith("# of ")

@@ -52,7 +52,7 @@ def read(text: bytes, settings: DataSettings) -> Table:
     converted = [first[cells.name] for cells in frame if cells.dtype == pl.Float64]
     marks = shown_marks(*converted) if converted else []
     parsed = parse_columns(columns, settings, marks, comma_likely=dialect.delimiter == ";")
-    return Table(parsed, layout.notes + footer)
+    return Table(parsed, layout.notes + footer, typed=True)
 
 
 def _sample(text: bytes, header_line: int) -> bytes:

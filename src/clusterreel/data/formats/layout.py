@@ -52,7 +52,8 @@ def find_layout(rows: Sequence[Row], settings: DataSettings) -> Layout:
         notes.append(Phrase("data.note.header_of_numbers", line=header.line))
     if line is None and (above := start - (header is not None)):
         notes.append(Phrase("data.note.above", count=above))
-    if header and start + 1 < len(records) and shape.is_units(records[start]):
+    has_units = header and start + 1 < len(records) and settings.samples != "columns"
+    if has_units and shape.is_units(records[start]):
         notes.append(Phrase("data.note.units", line=records[start].line))
         start += 1
     if start == len(records):

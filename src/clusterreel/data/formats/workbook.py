@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 lazy from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -128,7 +129,7 @@ def _table(book: Any, name: str, settings: DataSettings) -> Table:
         if header or any(map(_is_filled, cells))
     ]
     check_size(end, len(columns))
-    return parsed_table(columns, settings).noting(*layout.notes, *footer)
+    return replace(parsed_table(columns, settings), typed=True).noting(*layout.notes, *footer)
 
 
 def _filled_rows(sheet: Any) -> list[Row]:
