@@ -12,6 +12,7 @@ from typing import Any
 
 lazy from threadpoolctl import threadpool_limits
 
+from clusterreel.forks import after_fork
 from clusterreel.watch import checkpoint, counting
 
 _CGROUP = Path("/sys/fs/cgroup")
@@ -40,14 +41,8 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(usable_cores())
 
 
-def forget_on_fork(cached: Any) -> None:
-    """Clear a function's cache in a forked child, which has none of its parent's threads."""
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=cached.cache_clear)
-
-
-forget_on_fork(usable_cores)
-forget_on_fork(_pool)
+after_fork(usable_cores.cache_clear)
+after_fork(_pool.cache_clear)
 
 
 def in_threads[T, R](work: Callable[[T], R], items: Iterable[T]) -> list[R]:
