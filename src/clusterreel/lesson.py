@@ -24,6 +24,7 @@ from clusterreel.progress import QUIET, Progress
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.workers import Workers
 lazy from clusterreel.output.contents import Contents
+lazy from clusterreel.output.keeping import with_earlier_formats
 lazy from clusterreel.render.encode.png import png_bytes
 lazy from clusterreel.render.figures.figure import figure_page
 lazy from clusterreel.render.figures.settings import FigureSettings
@@ -74,12 +75,17 @@ class Lesson:
         scheduler: str | None = None,
         progress: Progress | bool | None = None,
         workers: Workers | None = None,
+        force: bool = False,
+        keep_formats: bool = True,
     ) -> Path:
         """Write a lesson's folder, or one file, and return its path.
 
         A path that ends in .mp4 or .gif gets the film, .png, .svg or .pdf the figure of the
         result, and .html the report with the film inside. Any other is a folder, which gets
         `formats`. `workers` is a pool shared between lessons, in place of `jobs` or `scheduler`.
+
+        A folder keeps the other formats that it has of this very lesson, unless `keep_formats` is
+        false. A file in it that you have edited is replaced only with `force`.
         """
         path = output_path(path)
         alone = file_format(path, formats)
@@ -100,8 +106,11 @@ class Lesson:
                 with replacing(path) as staged:
                     alone(contents).write_alone(staged)
             else:
-                with open_store(path, recipe, progress.say) as store:
-                    store.check(contents.foreseen())
+                with open_store(path, recipe, progress.say, force) as store:
+                    if keep_formats:
+                        contents = with_earlier_formats(contents, store)
+                    remade = contents.remade(store.earlier().files)
+                    store.check(sorted({*contents.foreseen(), *remade}))
                     contents.write(store.staging)
         return path
 
@@ -142,10 +151,11 @@ class Lesson:
         `font_size` and `dpi`.
         """
         settings = FigureSettings.of({"show": show, **options})
+        page = figure_page(self.film, settings)
         if path is None:
-            return figure_page(self.film, settings).pixels()
+            return page.pixels()
         path = output_path(path)
-        write_file(path, figure_format(path).encode(figure_page(self.film, settings), self.film))
+        write_file(path, figure_format(path).encode(page, self.film))
         return path
 
     def _repr_html_(self) -> str:

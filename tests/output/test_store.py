@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from output_support import recipe, snapshot
 
-from clusterreel.errors import InputError
-from clusterreel.output.files import write_file
+from clusterreel.errors import InputError, MachineError
+from clusterreel.output.files import replacing, write_file
 from clusterreel.output.manifest import Manifest, is_current
 from clusterreel.output.store import open_store, publish, write_index
 
@@ -48,7 +48,7 @@ def test_a_lesson_is_current_until_its_recipe_versions_or_files_change(folder):
     (folder / "video.gif").unlink()
     assert Manifest.read(folder).faults(folder) == {"labels.csv": "altered", "video.gif": "missing"}
     assert not is_current(folder, recipe())
-    publish(folder, recipe(), FIRST)
+    publish(folder, recipe(), FIRST, force=True)
     assert is_current(folder, recipe())
     rewrite_manifest(folder, versions={"numpy": "1.0"})
     assert not is_current(folder, recipe())
@@ -194,3 +194,26 @@ def test_the_index_is_rewritten_only_when_it_changes_and_never_over_a_users_file
         write_index(tmp_path, {"index.html": b"three", "summary.md": b"ours"})
     assert (tmp_path / "index.html").read_bytes() == b"two"
     assert (tmp_path / "summary.md").read_bytes() == b"mine"
+
+
+@pytest.mark.parametrize("held", ["labels.csv", "video.gif", "manifest.json"])
+def test_a_file_that_a_player_holds_open_leaves_the_folder_as_it_was(folder, held, monkeypatch):
+    def as_on_windows(path, target, replace=Path.replace):
+        if folder / held in (path, target):
+            raise PermissionError(13, "The file is in use")
+        return replace(path, target)
+
+    before = snapshot(folder)
+    with monkeypatch.context() as patch, pytest.raises(MachineError, match="has it open"):
+        patch.setattr(Path, "replace", as_on_windows)
+        publish(folder, recipe(k=2), SECOND)
+    assert snapshot(folder) == before
+    publish(folder, recipe(k=2), SECOND)
+    assert is_current(folder, recipe(k=2))
+
+
+def test_a_file_is_staged_in_a_folder_with_ordinary_permissions(tmp_path):
+    (tmp_path / "ordinary").mkdir()
+    with replacing(tmp_path / "film.mp4") as staged:
+        staged.write_bytes(b"")
+        assert staged.parent.stat().st_mode == (tmp_path / "ordinary").stat().st_mode

@@ -38,6 +38,8 @@ def test_only_what_changed_is_rebuilt(monkeypatch):
     (OUT / "made/video.mp4").unlink()
     assert rebuilt() == {"made"}
     edit(OUT / "table/labels.csv", "0", "1")
+    assert build().status == 2
+    (OUT / "table/labels.csv").unlink()
     assert rebuilt() == {"table"}
     (OUT / "index.html").unlink()
     assert rebuilt() == set()
@@ -182,7 +184,7 @@ def test_the_default_folder_is_named_for_the_project_and_drafts_keep_apart():
         shutil.copy("reel.toml", name)
     for arguments in (["week1.toml"], ["course"], ["course", "--set", "defaults.preview=true"]):
         succeeds("build", "--jobs", 1, *arguments)
-    assert {path.name for path in Path("outputs").iterdir()} == {
+    assert {path.name for path in Path("outputs").glob("[!.]*")} == {
         "week1",
         "course",
         "course-preview",

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import redirect_stdout
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from clusterreel.cli.parser import Parser
 from clusterreel.errors import InputError, OptionError
 from clusterreel.job import Job, option_names
 from clusterreel.output.files import write_file
+from clusterreel.output.places import claimed, place_of
 from clusterreel.output.settings import OutputSettings
 from clusterreel.progress import Progress
 from clusterreel.project.build import build
@@ -32,12 +33,15 @@ def demo_command(argv: Sequence[str]) -> int:
     parser.add_fields("film and plot", FilmSettings)
     parser.add_output("DIR", "the folder to write (default: outputs/demo)")
     parser.add_fields("output", OutputSettings)
+    parser.add_flag("--force", "replace files of the lessons that you have edited")
     parser.add_quiet()
     options = parser.parse(argv)
-    root, quiet = options.pop("output"), options.pop("quiet")
+    root, quiet, force = (options.pop(name) for name in ("output", "quiet", "force"))
     lessons = [Planned(name, Job.of(name, None, options)) for name in FLAGSHIPS]
     root = root or _default_root("demo", lessons)
-    status = _report(build(lessons, root, _pool(options), quiet=quiet, force=True))
+    status = _report(
+        build(lessons, root, _pool(options), quiet=quiet, force=force, as_renders=True)
+    )
     Progress(quiet=quiet).say(f"Open {root / GALLERY}")
     return status
 
@@ -77,7 +81,7 @@ def build_command(argv: Sequence[str]) -> int:
         "--check", "write nothing; exit 1 if the outputs are not what the project gives"
     )
     parser.add_flag("--results-only", "with --check: compare only labels, and numbers loosely")
-    parser.add_flag("--force", "write every lesson, changed or not")
+    parser.add_flag("--force", "write every lesson, changed or not, even over your edits")
     parser.add_output("DIR", "the folder to write (default: one under outputs/)")
     parser.add_fields("output", OutputSettings, without=["formats"])
     parser.add_quiet()
@@ -90,10 +94,13 @@ def build_command(argv: Sequence[str]) -> int:
     pool, progress = _pool(given), Progress(quiet=given["quiet"])
     with redirect_stdout(sys.stderr):
         lessons = read_project(path, given["set"])
-        root = given["output"] or _default_root(_project_name(path), lessons)
+        wanted = _default_root(_project_name(path), lessons)
         if given["check"]:
+            root = given["output"] or place_of(wanted, [path], Path.is_dir)
             return _check(lessons, root, given["results_only"], progress)
-        statuses = build(lessons, root, pool, quiet=given["quiet"], force=given["force"])
+        output: AbstractContextManager[Path] = nullcontext(given["output"])
+        with output if given["output"] else claimed(wanted, [path], Path.is_dir) as root:
+            statuses = build(lessons, root, pool, quiet=given["quiet"], force=given["force"])
     status = _report(statuses)
     built, failed = sum(s.built for s in statuses), sum(s.exit_status > 0 for s in statuses)
     unchanged = sum(not s.built and s.error is None for s in statuses)
@@ -115,6 +122,8 @@ def verify_command(argv: Sequence[str]) -> int:
     parser.add_fields("output", OutputSettings, without=["formats"])
     parser.add_quiet()
     given = parser.parse(argv)
+    if given["code"] and not given["rebuild"]:
+        raise OptionError("code", "goes with --rebuild.")
     inputs = {role: given[role] for role in ROLES}
     verifier = Verifier(inputs, given["code"], given["rebuild"], _pool(given), given["quiet"])
     with redirect_stdout(sys.stderr):

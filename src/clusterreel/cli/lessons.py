@@ -1,18 +1,19 @@
 """The commands that run one algorithm, or one comparison: fit, render, compare and figure."""
 
-import re
 import sys
+from argparse import SUPPRESS
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 
 from clusterreel.cli import OUTPUTS
 from clusterreel.cli.job_parser import JobParser
-from clusterreel.data.dataset import STANDARD_INPUT
+from clusterreel.cli.places import default_output, slug
 from clusterreel.errors import InputError, OptionError
 from clusterreel.job import Job, option_names
 from clusterreel.output.formats import FIGURE_SUFFIXES, SUFFIXES, figure_format, file_format, one_of
 from clusterreel.output.settings import OutputSettings
+from clusterreel.output.store import refuse_edits_early
 from clusterreel.progress import Progress
 from clusterreel.render.look.settings import FilmSettings
 lazy from clusterreel.render.figures.settings import FigureSettings
@@ -67,17 +68,20 @@ def figure_command(argv: Sequence[str]) -> int:
     ]
     parser = JobParser("figure", "ALGORITHM [DATA] [options]", examples)
     parser.add_fields("figure", FigureSettings)
-    parser.add_fields("plot", FilmSettings, without=_MOTION)
+    parser.add_fields("plot", FilmSettings, without=[*_MOTION, "theme"])
+    parser.group("plot").add_argument(
+        "--theme", choices=["light"], default=SUPPRESS, help="a figure is always on white"
+    )
     parser.add_output("FILE", f"a {one_of(FIGURE_SUFFIXES)} file (default: a PDF under outputs/)")
     parser.add_quiet()
     job, given = parser.parse_job(argv)
     options = {name: given[name] for name in option_names([FigureSettings]) if name in given}
     settings = FigureSettings.of(options, typed=True)
-    path = given["output"] or OUTPUTS / f"{_default_name(job)}-{_slug(settings.show)}.pdf"
-    figure_format(path, "o")
-    _spare_inputs(job, path)
     progress = Progress(quiet=given["quiet"])
-    with redirect_stdout(sys.stderr):
+    ending = f"-{slug(settings.show)}.pdf"
+    with redirect_stdout(sys.stderr), _output(job, given["output"], ending) as path:
+        figure_format(path, "o")
+        _spare_inputs(job, path)
         job.lesson(progress).figure(path=path, **settings.changed())
     progress.say(f"Wrote {path}")
     return 0
@@ -94,29 +98,39 @@ def _render(parser: JobParser, argv: Sequence[str]) -> int:
         f"{one_of(SUFFIXES)} gets that one file",
     )
     parser.add_fields("output", OutputSettings)
+    parser.group("output").add_argument(
+        "--force", action="store_true", help="replace files of the lesson that you have edited"
+    )
     parser.add_quiet()
     job, given = parser.parse_job(argv)
     progress = Progress(quiet=given["quiet"])
     with redirect_stdout(sys.stderr), _in_command_line_terms():
         if given["at"] is None:
-            path = given["output"] or OUTPUTS / _default_name(job)
-            _write_lesson(job, path, progress)
+            with _output(job, given["output"]) as path:
+                _write_lesson(job, path, progress, given["force"])
         else:
             path = _write_still(job, given["at"], given["output"], progress)
     progress.say(f"Wrote {path}" + "/" * path.is_dir())
     return 0
 
 
-def _write_lesson(job: Job, path: Path, progress: Progress) -> None:
+def _output(job: Job, given: Path | None, ending: str = "") -> AbstractContextManager[Path]:
+    return nullcontext(given) if given else default_output(job, OUTPUTS, ending)
+
+
+def _write_lesson(job: Job, path: Path, progress: Progress, force: bool) -> None:
     formats = job.output.changed().get("formats")
     if formats == (path.suffix.lower()[1:],) and not path.is_dir():
         formats = None
     alone = file_format(path, formats)
     _spare_inputs(job, path)
+    if not (alone or force):
+        refuse_edits_early(path, job.output.formats)
     is_film = alone not in FIGURE_SUFFIXES.values() if alone else job.output.draws_every_frame
     # The workers warm up while the data is read and clustered.
     with Workers(job.output.jobs, job.output.scheduler) if is_film else Workers(1) as workers:
-        job.lesson(progress).save(path, formats=formats, progress=progress, workers=workers)
+        lesson = job.lesson(progress)
+        lesson.save(path, formats=formats, progress=progress, workers=workers, force=force)
 
 
 def _write_still(job: Job, seconds: float, path: Path | None, progress: Progress) -> Path:
@@ -125,23 +139,15 @@ def _write_still(job: Job, seconds: float, path: Path | None, progress: Progress
     if "formats" in job.output.changed():
         raise OptionError("at", "writes one PNG, so it cannot go with --formats.")
     if path is None or path.is_dir() or not path.suffix:
-        path = (path or OUTPUTS) / f"{_default_name(job)}-{seconds:g}s.png"
-    elif path.suffix.lower() != ".png":
+        output = default_output(job, path or OUTPUTS, f"-{seconds:g}s.png")
+    elif path.suffix.lower() == ".png":
+        output = nullcontext(path)
+    else:
         raise OptionError("o", f"must be a folder or end in .png for --at, not be {path.name}.")
-    _spare_inputs(job, path)
-    job.lesson(progress).frame(seconds, path)
-    return path
-
-
-def _default_name(job: Job) -> str:
-    """A draft has its own name, so that it never replaces the real lesson."""
-    source = "stdin" if job.source == STANDARD_INPUT else Path(job.source).name.partition(".")[0]
-    words = [*(member.name for member in job.members), source, *["preview"] * job.film.preview]
-    return _slug("-".join(words))
-
-
-def _slug(text: str) -> str:
-    return re.sub(r"\W+", "-", text).strip("-")
+    with output as still:
+        _spare_inputs(job, still)
+        job.lesson(progress).frame(seconds, still)
+    return still
 
 
 def _spare_inputs(job: Job, path: Path) -> None:

@@ -1,5 +1,6 @@
 """Which files a lesson has, and the order in which its formats make them."""
 
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -23,10 +24,11 @@ class Contents:
     recipe: Recipe
     workers: Pool
     progress: Progress
+    kept: Mapping[str, Sequence[str]] = frozendict()  # by format: files that need no writing
 
     @cached_property
     def _formats(self) -> list[Format]:
-        return [FORMATS[name](self) for name in self.recipe.formats]
+        return [FORMATS[name](self) for name in self.recipe.formats if name not in self.kept]
 
     def foreseen(self) -> list[str]:
         """The relative path of each file but the figures, whose names are not known beforehand."""
@@ -34,10 +36,15 @@ class Contents:
         return ["result.json", "labels.csv", "steps.csv", *names]
 
     def files(self, folder: Path) -> set[str]:
-        return {*self.foreseen(), *files_under(folder), MANIFEST}
+        kept = (file for files in self.kept.values() for file in files)
+        return {*self.foreseen(), *kept, *files_under(folder), MANIFEST}
 
     def command(self) -> str:
         return self.recipe.command()
+
+    def remade(self, files: Collection[str]) -> list[str]:
+        """Which of a folder's files belong to the formats to be written, figures included."""
+        return [file for kind in self._formats for file in kind.among(files)]
 
     def write(self, folder: Path) -> None:
         """Write every file but the manifest into an empty folder."""

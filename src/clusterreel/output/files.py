@@ -25,6 +25,32 @@ def sha256_of(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
+def has_digest(path: Path, digest: str) -> bool:
+    """Whether this is the file with that SHA-256, whichever line ends git has given it since."""
+    return sha256_of(path) == digest or digest in _text_digests(path)
+
+
+def text_sha256(path: Path) -> str:
+    """The hash of a text file as it is with Unix line ends."""
+    return next(iter(_text_digests(path)), None) or sha256_of(path)
+
+
+def _text_digests(path: Path) -> list[str]:
+    """With Unix line ends, and with Windows ones. A binary file has neither."""
+    if path.suffix.lower() == ".pdf":  # may look like text, but counts its own bytes
+        return []
+    unix, windows = hashlib.sha256(), hashlib.sha256()
+    with suppress(OSError), path.open("rb") as file:
+        while block := file.read(1 << 20):
+            if b"\0" in block:
+                return []
+            block = (block + file.readline()).replace(b"\r\n", b"\n")
+            unix.update(block)
+            windows.update(block.replace(b"\n", b"\r\n"))
+        return [unix.hexdigest(), windows.hexdigest()]
+    return []
+
+
 @contextmanager
 def writing_to(place: Path) -> Iterator[None]:
     """Report what the operating system refuses, and take back the empty folders made for it."""

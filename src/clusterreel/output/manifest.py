@@ -8,7 +8,7 @@ from typing import Any, get_origin
 
 from clusterreel.errors import InputError
 from clusterreel.installed import installed_versions
-from clusterreel.output.files import sha256_of
+from clusterreel.output.files import has_digest, sha256_of
 from clusterreel.output.recipe import InputFile, Recipe
 from clusterreel.threads import in_threads
 
@@ -76,7 +76,7 @@ class Manifest:
         for name, digest in self.files.items():
             if not (folder / name).is_file():
                 faults[name] = "missing"
-            elif sha256_of(folder / name) != digest:
+            elif not has_digest(folder / name, digest):
                 faults[name] = "altered"
         return faults
 
@@ -87,8 +87,8 @@ def is_current(folder: Path, recipe: Recipe) -> bool:
         manifest = Manifest.read(folder)
     except InputError:
         return False
-    same = manifest.recipe == recipe and manifest.versions == installed_versions()
-    return same and not manifest.faults(folder)
+    same = manifest.recipe is not None and manifest.recipe == recipe.seen_from(manifest.recipe)
+    return same and manifest.versions == installed_versions() and not manifest.faults(folder)
 
 
 def files_under(folder: Path) -> list[str]:
@@ -109,7 +109,7 @@ def first_link(folder: Path, names: list[str]) -> Path | None:
 
 def _recipe(content: dict[str, Any]) -> Recipe:
     recipe = _checked(Recipe(**content))
-    inputs = [_checked(InputFile(**item)) for item in content["inputs"]]
+    inputs = [_checked(InputFile(**item, path=None)) for item in content["inputs"]]
     for name in (recipe.data, *(item.name for item in inputs)):
         if Path(name).name != name or name == "..":
             raise ValueError(f"the input {name!r} is not a base name")

@@ -4,7 +4,7 @@ import hashlib
 import json
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from clusterreel.data.dataset import PIPED, STANDARD_INPUT
 from clusterreel.data.settings import DataSettings
 from clusterreel.errors import flag
 from clusterreel.options import as_typed
-from clusterreel.output.files import sha256_of
+from clusterreel.output.files import has_digest, sha256_of
 from clusterreel.output.neighbours import imported_neighbours
 from clusterreel.output.settings import OutputSettings
 lazy from clusterreel.algorithms.core.comparison import COMPARE
@@ -35,10 +35,18 @@ class InputFile:
     role: str  # data, font, text, algorithm or helper
     name: str  # without its folder
     sha256: str
+    path: Path | None = field(default=None, compare=False, repr=False)  # never recorded
 
     @classmethod
     def at(cls, role: str, path: Path) -> InputFile:
-        return cls(role, path.name, sha256_of(path))
+        return cls(role, path.name, sha256_of(path), path)
+
+    def seen_from(self, recorded: Sequence[InputFile]) -> InputFile:
+        """The recorded input that is this one but for its line ends, or else this one."""
+        if self.path is None or self in recorded:
+            return self
+        named = (item for item in recorded if (item.role, item.name) == (self.role, self.name))
+        return next((item for item in named if has_digest(self.path, item.sha256)), self)
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,8 @@ class Recipe:
     def of_run(cls, run: Run, film: FilmSettings, formats: Sequence[str]) -> Recipe:
         data = run.data
         digest = None if data.built_in else data.sha256 or _digest(data.values)
-        return cls._of(run.algorithms, data.name, digest, data.settings, film, formats)
+        table = InputFile("data", data.name, digest) if digest else None
+        return cls._of(run.algorithms, data.name, table, data.settings, film, formats)
 
     @classmethod
     def of_options(
@@ -75,22 +84,22 @@ class Recipe:
         `source` is a `Path` for a file and a `str` for a built-in set.
         """
         changed = DataSettings.of(data_options).changed()
-        digest = sha256_of(source) if isinstance(source, Path) else None
-        return cls._of(algorithms, Path(source).name, digest, changed, film, formats)
+        table = InputFile.at("data", source) if isinstance(source, Path) else None
+        return cls._of(algorithms, Path(source).name, table, changed, film, formats)
 
     @classmethod
     def _of(
         cls,
         algorithms: Sequence[Procedure],
         data: str,
-        digest: str | None,
+        table: InputFile | None,
         data_options: Mapping[str, Any],
         film: FilmSettings,
         formats: Sequence[str],
     ) -> Recipe:
         first, *others = algorithms
         code = dict.fromkeys(each.source for each in algorithms if each.source)
-        inputs = [InputFile("data", data, digest)] if digest else []
+        inputs = [table] if table else []
         inputs += [InputFile.at("algorithm", path) for path in code]
         helpers = {InputFile.at("helper", path) for each in algorithms for path in _read_by(each)}
         inputs += sorted(helpers, key=astuple)
@@ -107,14 +116,18 @@ class Recipe:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self, dict_factory=lambda items: {k: v for k, v in items if k != "path"})
+
+    def seen_from(self, recorded: Recipe) -> Recipe:
+        """With the recorded hash of each input whose line ends alone have changed, as by git."""
+        return replace(self, inputs=[item.seen_from(recorded.inputs) for item in self.inputs])
 
     def input(self, role: str) -> InputFile | None:
         return next((item for item in self.inputs if item.role == role), None)
 
     def differences(self, other: Recipe) -> list[str]:
         """A phrase for each thing that `other` changes, inputs first."""
-        was, now = dict(self._facts()), dict(other._facts())
+        was, now = dict(self._facts()), dict(other.seen_from(self)._facts())
         return [
             f"{name} changed"
             if name.startswith("the ")

@@ -3,32 +3,37 @@
 Files are written to a hidden staging folder, under a lock. A new folder is then renamed into
 place. In an existing one, the staging folder is first renamed to mark it complete, and its files
 move in one by one, the manifest last. If a kill cuts that short, the next writer finishes it.
+If the system refuses a move, as Windows does while a player holds a file, all are taken back.
 """
 
 import hashlib
 import os
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 lazy from filelock import FileLock, Timeout
 
 from clusterreel.errors import InputError
-from clusterreel.output.files import sha256_of, writing_to
+from clusterreel.output.files import has_digest, sha256_of, writing_to
 from clusterreel.output.manifest import MANIFEST, Manifest, first_link, subfolders
 from clusterreel.output.recipe import Recipe
 
 INDEX = "index.json"
 _STEM = ".clusterreel"
 _PICTURES = (".png", ".gif", ".mp4")
+_ASIDE = ".replaced"
+_MOST_NAMED = 5
 
 
 class Store:
     """An output folder that this process holds the lock on. Get one from `open_store`."""
 
-    def __init__(self, folder: Path, stem: Path, recipe: Recipe | None) -> None:
-        self.folder, self.recipe = folder, recipe
+    def __init__(self, folder: Path, stem: Path, recipe: Recipe | None, force: bool) -> None:
+        self.folder, self.recipe, self._force = folder, recipe, force
+        self.kept: dict[str, str] = {}  # earlier files that stay as they are, with their hashes
         self.staging = Path(f"{stem}.partial")
         self._complete = Path(f"{stem}.complete")
         self._record = MANIFEST if recipe else INDEX
@@ -39,8 +44,8 @@ class Store:
             (self.staging / name).write_bytes(content)
 
     def check(self, names: list[str]) -> None:
-        """Refuse if writing these would touch a file that is not ours, or an input."""
-        ours = self._earlier().files
+        """Refuse if writing these would touch a file that is not ours, an input or an edit."""
+        ours = self.earlier().files
         inputs = {item.sha256: item for item in self.recipe.inputs} if self.recipe else {}
         inputs.pop(hashlib.sha256().hexdigest(), None)  # any two empty files are alike
         in_the_way = [self.folder / name for name in names if name not in ours]
@@ -58,8 +63,10 @@ class Store:
                     f"{path} holds this lesson's {item.role}, and would be replaced. "
                     "Choose another output folder."
                 )
+        if not self._force:
+            _refuse_edits(self.folder, ours, names)
 
-    def _earlier(self) -> Manifest:
+    def earlier(self) -> Manifest:
         if os.path.lexists(self.folder / self._record):
             return Manifest.read(self.folder, self._record)
         return Manifest(None, {}, {})
@@ -74,16 +81,24 @@ class Store:
 
     def _commit(self) -> None:
         manifest = Manifest.of(self.staging, self.recipe)
+        staged = list(manifest.files)
+        manifest = replace(manifest, files=dict(sorted((self.kept | manifest.files).items())))
         self.write({self._record: manifest.to_json().encode()})
         if not self.folder.exists():
             self.staging.rename(self.folder)
             return
-        self.check(list(manifest.files))
+        self.check(staged)
         try:
             self.staging.rename(self._complete)
             self._move_in()
         except KeyboardInterrupt, SystemExit:
             self._move_in()
+            raise
+        except OSError:
+            with suppress(OSError):
+                # With none of its files left in the folder, the next writer has nothing to finish.
+                if all((self._complete / name).exists() for name in staged):
+                    self._complete.rename(self.staging)
             raise
 
     def _move_in(self) -> None:
@@ -99,31 +114,74 @@ def _replace_files(source: Path, folder: Path, record: str) -> None:
     earlier = Manifest.read(folder, record).files if (folder / record).exists() else {}
     if link := first_link(folder, names):
         raise InputError(f"{link} is a link, which could lead outside {folder}. Move it away.")
-    for subfolder in subfolders(names):
-        (folder / subfolder).mkdir(parents=True, exist_ok=True)
-    for name in names:
-        # A file that has appeared under a new name since a kill is the user's.
-        if (source / name).exists() and (name in earlier or not (folder / name).exists()):
-            (source / name).replace(folder / name)
     stale = sorted(earlier.keys() - names)
-    for name in stale:
-        # One that was edited holds the user's work, and stays.
-        if (folder / name).is_file() and sha256_of(folder / name) == earlier[name]:
-            (folder / name).unlink()
-    for subfolder in subfolders(stale):
-        with suppress(OSError):
-            (folder / subfolder).rmdir()
-    (source / record).replace(folder / record)
+    moved: list[tuple[Path, Path]] = []
+
+    def move(origin: Path, target: Path) -> None:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        origin.replace(target)
+        moved.append((origin, target))
+
+    try:
+        for name in stale:
+            # One that was edited holds the user's work, and stays.
+            if (folder / name).is_file() and has_digest(folder / name, earlier[name]):
+                move(folder / name, source / _ASIDE / name)
+        for name in filter(lambda name: (source / name).exists(), names):
+            if name in earlier and (folder / name).exists():
+                move(folder / name, source / _ASIDE / name)
+            # A file that has appeared under a new name since a kill is the user's.
+            if not (folder / name).exists():
+                move(source / name, folder / name)
+        (source / record).replace(folder / record)
+    except OSError:
+        for origin, target in reversed(moved):
+            target.replace(origin)
+        raise
+    finally:
+        for subfolder in subfolders([*stale, *names]):
+            with suppress(OSError):
+                (folder / subfolder).rmdir()
+
+
+def _refuse_edits(folder: Path, digests: Mapping[str, str], names: Iterable[str]) -> None:
+    there = (name for name in names if name in digests and (folder / name).is_file())
+    if edited := [name for name in there if not has_digest(folder / name, digests[name])]:
+        named = ", ".join(str(folder / name) for name in edited[:_MOST_NAMED])
+        more = f" and {len(edited) - _MOST_NAMED:,} more" * (len(edited) > _MOST_NAMED)
+        raise InputError(
+            f"This would replace what you have edited: {named}{more}. Move your edit away, choose "
+            "another output folder, or give --force (in Python, force=True) to replace it."
+        )
+
+
+def refuse_edits_early(folder: Path, formats: Collection[str] | None = None) -> None:
+    """Refuse before the data is read, if these formats, or else an index, would replace an edit."""
+    if (folder / f"{_STEM}.complete").exists():  # files are moving in, so a change is no edit
+        return
+    try:
+        earlier = Manifest.read(folder, INDEX if formats is None else MANIFEST)
+    except InputError:
+        return
+    # With other formats, only the film can tell which files are made again.
+    if earlier.recipe is None or set(earlier.recipe.formats) <= set(formats or ()):
+        _refuse_edits(folder, earlier.files, earlier.files)
 
 
 @contextmanager
 def open_store(
-    folder: Path, recipe: Recipe | None, say: Callable[[str], None] = lambda note: None
+    folder: Path,
+    recipe: Recipe | None,
+    say: Callable[[str], None] = lambda note: None,
+    force: bool = False,
 ) -> Iterator[Store]:
-    """Lock `folder`. What the block writes under `staging` goes into it if the block succeeds."""
+    """Lock `folder`. What the block writes under `staging` goes into it if the block succeeds.
+
+    Only with `force` may it replace a file that the user has edited.
+    """
     folder = Path(os.path.realpath(folder)) if folder.is_symlink() else folder
     with writing_to(folder), _locked(folder, say) as stem:
-        store = Store(folder, stem, recipe)
+        store = Store(folder, stem, recipe, force)
         try:
             store._begin()
             yield store
@@ -161,18 +219,18 @@ def _locked(folder: Path, say: Callable[[str], None]) -> Iterator[Path]:
             lock.release()
 
 
-def publish(folder: Path, recipe: Recipe, files: Mapping[str, bytes]) -> None:
+def publish(folder: Path, recipe: Recipe, files: Mapping[str, bytes], force: bool = False) -> None:
     """Write a lesson whose files were made elsewhere, as by `Lesson.to_files` on a worker."""
-    with open_store(folder, recipe) as store:
+    with open_store(folder, recipe, force=force) as store:
         store.write(files)
 
 
-def write_index(root: Path, files: Mapping[str, bytes]) -> None:
+def write_index(root: Path, files: Mapping[str, bytes], force: bool = False) -> None:
     """Write the files at the root of several lessons, unless they are there already."""
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     with suppress(InputError):
         earlier = Manifest.read(root, INDEX)
         if earlier.files == digests and not earlier.faults(root):
             return
-    with open_store(root, None) as store:
+    with open_store(root, None, force=force) as store:
         store.write(files)

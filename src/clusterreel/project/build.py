@@ -7,7 +7,7 @@ from clusterreel.errors import InputError
 from clusterreel.output.manifest import is_current
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
-from clusterreel.output.store import publish
+from clusterreel.output.store import publish, refuse_edits_early
 from clusterreel.progress import Progress
 from clusterreel.project.file import Planned
 from clusterreel.project.index import other_lessons, refuse_collisions, update_index
@@ -28,13 +28,19 @@ def build(
     *,
     quiet: bool = False,
     force: bool = False,
+    as_renders: bool = False,
 ) -> list[Status]:
     """Write each lesson that is not current into `root`/NAME, then the gallery and summary.
 
     A lesson's failure is reported in its status, and the rest go on. Each is stored as it
     finishes, which is all that it takes for an interrupted build to resume.
+
+    `force` writes every lesson, even over edits. A project file says all that a folder should
+    hold, but `as_renders` writes every lesson as `render` does, which keeps earlier formats.
     """
     refuse_collisions(root)
+    if not force:
+        refuse_edits_early(root)
     statuses = [Status(lesson) for lesson in lessons]
     stale: list[tuple[Status, Recipe]] = []
     for status in statuses:
@@ -43,27 +49,37 @@ def build(
             if folder.is_symlink():
                 raise InputError(f"{folder} is a link, which could lead outside {root}.")
             recipe = status.lesson.job.recipe()
-            if force or not is_current(folder, recipe):
+            if force or as_renders or not is_current(folder, recipe):
+                if not force:
+                    refuse_edits_early(folder, recipe.formats)
                 stale.append((status, recipe))
     if stale:
         shares_frames = any(status.lesson.job.output.draws_every_frame for status, _ in stale)
         with Workers(pool.jobs if shares_frames else 1, pool.scheduler) as workers:
-            _write(stale, root, workers, quiet)
+            _write(stale, root, workers, quiet, force, as_renders)
     for status in statuses:
         if status.error is None:
             with status.attempt():
                 status.judge(stored_result(root / status.name))
-    update_index(root, statuses)
+    update_index(root, statuses, force)
     for name in other_lessons(root, (status.name for status in statuses)):
         Progress(name, quiet=quiet).say(f"no longer in the project. You may delete {root / name}.")
     return statuses
 
 
-def _write(stale: list[tuple[Status, Recipe]], root: Path, workers: Workers, quiet: bool) -> None:
+def _write(
+    stale: list[tuple[Status, Recipe]],
+    root: Path,
+    workers: Workers,
+    quiet: bool,
+    force: bool,
+    keep_formats: bool,
+) -> None:
     # A cluster takes whole lessons when there are several, since each has a serial part.
     travellers = [item for item in stale if workers.is_remote and _can_travel(item[0].lesson)]
+    travellers = [t for t in travellers if not (keep_formats and (root / t[0].name).exists())]
     if len(travellers) > 1:
-        _write_remotely(travellers, root, workers, quiet)
+        _write_remotely(travellers, root, workers, quiet, force)
     for status, _ in stale:
         if not status.built and status.error is None:
             job, progress = status.lesson.job, Progress(status.name, quiet=quiet)
@@ -73,6 +89,8 @@ def _write(stale: list[tuple[Status, Recipe]], root: Path, workers: Workers, qui
                     formats=job.output.formats,
                     progress=progress,
                     workers=workers,
+                    force=force,
+                    keep_formats=keep_formats,
                 )
                 status.built = True
                 progress.say("built")
@@ -89,7 +107,7 @@ def _can_travel(lesson: Planned) -> bool:
 
 
 def _write_remotely(
-    travellers: list[tuple[Status, Recipe]], root: Path, workers: Workers, quiet: bool
+    travellers: list[tuple[Status, Recipe]], root: Path, workers: Workers, quiet: bool, force: bool
 ) -> None:
     parcels = []
     for status, recipe in travellers:
@@ -102,7 +120,7 @@ def _write_remotely(
             if made is not None:
                 with status.attempt():
                     files, notes = made
-                    publish(root / status.name, recipe, files)
+                    publish(root / status.name, recipe, files, force)
                     status.built = True
                     for note in (*notes, "built"):
                         Progress(status.name, quiet=quiet).say(note)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from clusterreel.errors import InputError
-from clusterreel.output.files import sha256_of
+from clusterreel.output.files import text_sha256
 from clusterreel.output.manifest import MANIFEST, Manifest
 from clusterreel.output.store import INDEX, Store, write_index
 from clusterreel.project.status import Status
@@ -24,15 +24,15 @@ def refuse_collisions(root: Path) -> None:
     """Say before the work, and not after it, that a file of the user's is in the way."""
     if root.exists() and not root.is_dir():
         raise InputError(f"{root} is a file, and a folder is needed. Choose another name.")
-    Store(root, root, None).check([GALLERY, SUMMARY, LESSONS])
+    Store(root, root, None, force=True).check([GALLERY, SUMMARY, LESSONS])
 
 
-def update_index(root: Path, statuses: Sequence[Status]) -> None:
+def update_index(root: Path, statuses: Sequence[Status], force: bool) -> None:
     if index_is_current(root, statuses):
         return
     names = [status.name for status in statuses if status.error is None]
     gallery = {GALLERY: gallery_html(root, names).encode()}
-    write_index(root, _listings(root, statuses) | gallery)
+    write_index(root, _listings(root, statuses) | gallery, force)
 
 
 def index_is_current(root: Path, statuses: Sequence[Status]) -> bool:
@@ -65,7 +65,7 @@ def other_lessons(root: Path, names: Iterable[str]) -> list[str]:
 
 
 def _listings(root: Path, statuses: Sequence[Status]) -> dict[str, bytes]:
-    digests = {s.name: sha256_of(root / s.name / MANIFEST) for s in statuses if s.error is None}
+    digests = {s.name: text_sha256(root / s.name / MANIFEST) for s in statuses if s.error is None}
     return {
         LESSONS: (json.dumps(digests, indent=2) + "\n").encode(),
         SUMMARY: _summary(root, statuses).encode(errors="replace"),

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from clusterreel.errors import InputError, OptionError
 from clusterreel.installed import version_differences
-from clusterreel.output.files import sha256_of
+from clusterreel.output.files import has_digest
 from clusterreel.output.manifest import MANIFEST, Manifest
 from clusterreel.output.recipe import InputFile, Recipe
 from clusterreel.output.settings import OutputSettings
@@ -42,7 +42,7 @@ class Verifier:
             lesson = folder / name
             if not (lesson / MANIFEST).is_file():
                 problems[lesson] = [f"missing: {MANIFEST}"]
-            elif name in digests and sha256_of(lesson / MANIFEST) != digests[name]:
+            elif name in digests and not has_digest(lesson / MANIFEST, digests[name]):
                 problems[lesson] = [f"altered: {MANIFEST}, which is not the one that was built"]
             else:
                 problems[lesson] = self._of_lesson(lesson, alone=False)
@@ -66,7 +66,7 @@ class Verifier:
                 )
             if item and (path := self._find(item, folder, alone)):
                 inputs[role] = path
-                if sha256_of(path) != item.sha256:
+                if not has_digest(path, item.sha256):
                     problems.append(f"the input changed: {path} is not the recorded {role} file")
         if self.rebuild:
             problems += self._rebuilt(folder, manifest, recipe, inputs)
@@ -88,7 +88,7 @@ class Verifier:
                     f"{folder} was made from {item.name}. To rebuild it, give that with "
                     f"--{item.role} FILE."
                 )
-        return min(found, key=lambda path: sha256_of(path) != item.sha256, default=None)
+        return min(found, key=lambda path: not has_digest(path, item.sha256), default=None)
 
     def _rebuilt(
         self, folder: Path, manifest: Manifest, recipe: Recipe, inputs: Mapping[str, Path]
@@ -124,11 +124,13 @@ def _recipe_of(manifest: Manifest, folder: Path) -> Recipe:
 
 
 def _is_meant(path: Path, item: InputFile) -> bool:
-    return path.name == item.name or sha256_of(path) == item.sha256
+    return path.name == item.name or has_digest(path, item.sha256)
 
 
 def _causes(manifest: Manifest, recorded: Recipe, rebuilt: Recipe) -> list[str]:
-    changed = {item.name: item for item in set(recorded.inputs) ^ set(rebuilt.inputs)}
+    changed = {
+        item.name: item for item in set(recorded.inputs) ^ set(rebuilt.seen_from(recorded).inputs)
+    }
     causes = [f"input: the {changed[name].role} file {name} changed" for name in sorted(changed)]
     causes += (f"library version: made with {d}" for d in version_differences(manifest.versions))
     return causes or [

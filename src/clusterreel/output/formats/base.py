@@ -1,6 +1,6 @@
 """What an output format is. Its module names its class `FORMAT`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
@@ -13,9 +13,13 @@ lazy from clusterreel.render.film.film import Film
 class LessonContents(Protocol):
     """What the formats of one lesson share."""
 
-    film: Film
-    workers: Pool
-    progress: Progress
+    # Properties, since a protocol evaluates an attribute's annotation, which would load the film.
+    @property
+    def film(self) -> Film: ...
+    @property
+    def workers(self) -> Pool: ...
+    @property
+    def progress(self) -> Progress: ...
 
     def command(self) -> str:
         """The command that makes the lesson again."""
@@ -44,6 +48,11 @@ class Format:
         """The relative paths that it will write. Their folders are made for it."""
         return ()
 
+    def among(self, files: Collection[str]) -> list[str]:
+        """Which of the files of this lesson are this format's."""
+        names = set(self.names())
+        return [file for file in files if file in names]
+
     def video_targets(self, folder: Path) -> dict[str, Any]:
         """Its arguments to `write_video`, which draws each frame once for all formats."""
         return {}
@@ -63,6 +72,10 @@ class FigureFormat(Format):
     """A format whose one file is a figure."""
 
     every_figure: ClassVar[bool] = False  # whether a lesson's folder gets them all, in figures/
+
+    def among(self, files: Collection[str]) -> list[str]:
+        figures = (file for file in files if self.every_figure and file.startswith("figures/"))
+        return [*super().among(files), *(file for file in figures if file.endswith(self.suffixes))]
 
     @staticmethod
     def encode(page: Page, film: Film) -> bytes:
