@@ -19,6 +19,7 @@ _LIBRARIES = (
     "jinja2",
     "latex2mathml",
     "llvmlite",
+    "markupsafe",
     "numba",
     "numpy",
     "pillow",

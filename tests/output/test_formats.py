@@ -18,9 +18,6 @@ class Text(Format):
 
     def write_alone(self, path):
         path.write_text(self.film.title)
-
-
-FORMAT = Text
 """
 TIFF = """
 from io import BytesIO
@@ -37,9 +34,6 @@ class Tiff(FigureFormat):
     def encode(page, film):
         Image.fromarray(page.pixels()).save(file := BytesIO(), "tiff")
         return file.getvalue()
-
-
-FORMAT = Tiff
 """
 # The package is given a second folder, as if the files had been put in its own.
 COMMANDS = """

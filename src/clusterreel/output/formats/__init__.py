@@ -18,13 +18,11 @@ _FILE_LIKE = (
 )
 
 
-def _found() -> list[type[Format]]:
-    modules = (import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__))
-    kinds = (module.FORMAT for module in modules if module.__name__ != Format.__module__)
-    return sorted(kinds, key=lambda kind: (kind.rank, kind.name))
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")
 
-
-KINDS = _found()
+_DEFINED = {*Format.__subclasses__(), *FigureFormat.__subclasses__()} - {FigureFormat}
+KINDS = sorted(_DEFINED, key=lambda kind: (kind.rank, kind.name))
 FORMATS = frozendict({kind.name: kind for kind in KINDS if kind.in_folder})
 SUFFIXES = frozendict({suffix: kind for kind in KINDS for suffix in kind.suffixes})
 FIGURE_SUFFIXES = frozendict({s: k for s, k in SUFFIXES.items() if issubclass(k, FigureFormat)})

@@ -1,4 +1,4 @@
-"""What an output format is. Its module names its class `FORMAT`."""
+"""What an output format is."""
 
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path

@@ -24,6 +24,3 @@ class Gif(Format):
         if not film.settings.size and width > _WIDTH:
             film = film.resized((_WIDTH, 2 * round(height * _WIDTH / width / 2)))
         write_gif(film, path, self.contents.workers, self.contents.progress, meanwhile)
-
-
-FORMAT = Gif

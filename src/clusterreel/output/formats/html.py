@@ -21,6 +21,3 @@ class Html(Format):
         self.contents.write_video(mp4=(video := path.with_name("video.mp4")))
         page = single_page(self.film, self.contents.command(), video.read_bytes())
         path.write_bytes(page.encode())
-
-
-FORMAT = Html

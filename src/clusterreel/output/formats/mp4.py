@@ -25,6 +25,3 @@ class Mp4(Format):
 
     def write_alone(self, path: Path) -> None:
         self.contents.write_video(mp4=path)
-
-
-FORMAT = Mp4

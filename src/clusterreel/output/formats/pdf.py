@@ -22,6 +22,3 @@ class Pdf(FigureFormat):
     @staticmethod
     def encode(page: Page, film: Film) -> bytes:
         return pdf_bytes([page], film.title, film.style.words.language)
-
-
-FORMAT = Pdf

@@ -24,6 +24,3 @@ class Png(FigureFormat):
     @staticmethod
     def encode(page: Page, film: Film) -> bytes:
         return png_bytes(page.pixels(), page.dpi)
-
-
-FORMAT = Png

@@ -34,6 +34,3 @@ class Slides(Format):
         slugs = (re.sub("[^a-z0-9]+", "-", span.key.lower())[:40].strip("-") for span in spans)
         stems = (f"slides/{n:02}-{slug or 'chapter'}" for n, slug in enumerate(slugs, 1))
         return dict(zip(stems, spans, strict=True))
-
-
-FORMAT = Slides

@@ -13,6 +13,3 @@ class Svg(FigureFormat):
     @staticmethod
     def encode(page: Page, film: Film) -> bytes:
         return svg_bytes(page, film.title)
-
-
-FORMAT = Svg
