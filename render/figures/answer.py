@@ -6,8 +6,6 @@ from clusterreel.render.film.film import Film
 from clusterreel.render.lessons import algorithm_name
 from clusterreel.words import Wording, Words
 
-BLURB = ("title", "subject", "description")
-
 
 def subtitle(film: Film) -> str:
     """The algorithm if the title does not name it, then the data and the main settings."""
@@ -24,8 +22,11 @@ def answer(film: Film) -> list[str]:
 
 def blurb(film: Film) -> dict[str, str]:
     """The lesson in a few words, for a gallery's card and a page's meta tags."""
-    texts = film.title, subtitle(film), " ".join(answer(film)[:2])
-    return dict(zip(BLURB, texts, strict=True))
+    return {
+        "title": film.title,
+        "subject": subtitle(film),
+        "description": " ".join(answer(film)[:2]),
+    }
 
 
 def _what_was_found(film: Film) -> list[Wording]:

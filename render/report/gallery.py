@@ -1,12 +1,11 @@
-"""index.html: a card for each lesson, made from the lessons' folders alone."""
+"""index.html: a card for each lesson, made without running any."""
 
 import json
-import re
-from collections.abc import Iterable
-from html import unescape
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from clusterreel.algorithms.core.comparison import named_results
 from clusterreel.render.figures.answer import found
 from clusterreel.render.report.templating import filled
 from clusterreel.words import Words
@@ -14,7 +13,6 @@ from clusterreel.words import Words
 # The first of each that a lesson has.
 _PAGES = ("report.html", "video.mp4", "video.gif", "handout.pdf", "slides/steps.pdf")
 _PICTURES = ("poster.png", "figures/result.svg", "slides/*.png", "frames/*.png", "video.gif")
-_META = re.compile(r'<meta name="(title|subject|description)" content="([^"]*)">')
 
 
 class Card(NamedTuple):
@@ -29,28 +27,22 @@ class Card(NamedTuple):
     has_video: bool
 
 
-def gallery_html(root: Path, names: Iterable[str]) -> str:
+def gallery_html(root: Path, blurbs: Mapping[str, Mapping[str, str]]) -> str:
+    """`blurbs` has each lesson's name, with what its report says of it: nothing, if it has none."""
     words = Words()
-    return filled("gallery.html.j2", words, cards=[_card(root, name, words) for name in names])
+    cards = [_card(root / name, blurb, words) for name, blurb in blurbs.items()]
+    return filled("gallery.html.j2", words, cards=cards)
 
 
-def _card(root: Path, name: str, words: Words) -> Card:
-    folder = root / name
+def _card(folder: Path, blurb: Mapping[str, str], words: Words) -> Card:
     result = json.loads((folder / "result.json").read_bytes())
     picture = _first(folder, _PICTURES)
-    if (report := folder / "report.html").is_file():
-        # The report has the lesson's own title and wording.
-        told = {key: unescape(text) for key, text in _META.findall(report.read_text("utf-8"))}
-    else:
-        compared = [
-            found(entry["name"], entry["k"], entry["n"], words)
-            for entry in result.get("entries", ())
-        ]
-        headline = " ".join(compared) or found(result["algorithm"], result["k"], result["n"], words)
-        told = {"title": name, "subject": "", "description": headline}
+    headlines = (found(run["name"], run["k"], run["n"], words) for run in named_results(result))
     return Card(
-        name,
-        **told,
+        name=folder.name,
+        title=blurb.get("title", folder.name),
+        subject=blurb.get("subject", ""),
+        description=blurb.get("description", " ".join(headlines)),
         converged=result["converged"],
         notes=len(result["notes"]),
         page=_first(folder, _PAGES) or picture or "result.json",

@@ -94,10 +94,6 @@ class Job:
             typeface(self.film.font.read_bytes())
 
     @property
-    def members(self) -> tuple[Algorithm, ...]:
-        return self.algorithms
-
-    @property
     def inputs(self) -> list[Path]:
         """The files that the job reads."""
         paths = [self.source, self.film.font, self.film.text, *(a.source for a in self.algorithms)]

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
@@ -26,6 +27,7 @@ from clusterreel.workers import Workers
 lazy from clusterreel.output.contents import Contents
 lazy from clusterreel.output.keeping import with_earlier_formats
 lazy from clusterreel.render.encode.png import png_bytes
+lazy from clusterreel.render.figures.answer import blurb
 lazy from clusterreel.render.figures.figure import figure_page
 lazy from clusterreel.render.figures.settings import FigureSettings
 lazy from clusterreel.render.film.film import Film
@@ -65,6 +67,10 @@ class Lesson:
     def recipe(self, formats: Any = None) -> Recipe:
         """What the manifest records of this lesson."""
         return Recipe.of_run(self.run, self.settings, _output(formats=formats).formats)
+
+    def blurb(self, formats: Sequence[str]) -> dict[str, str]:
+        """What the report says of this lesson in a few words, if these formats have a report."""
+        return blurb(self.film) if "html" in formats else {}
 
     def save(
         self,
@@ -112,6 +118,7 @@ class Lesson:
                     remade = contents.remade(store.earlier().files)
                     store.check(sorted({*contents.foreseen(), *remade}))
                     contents.write(store.staging)
+                    store.blurb = self.blurb(contents.recipe.formats)
         return path
 
     def to_files(self, formats: Any = None) -> dict[str, bytes]:

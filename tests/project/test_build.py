@@ -2,12 +2,14 @@
 
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from cli_support import TABLE, clusterreel, contents, heavy_imports, stamps, succeeds
 from project_support import LESSONS, OUT, build, edit, rebuilt, write_project
 
+from clusterreel.job import Job
 from clusterreel.output import manifest
 from clusterreel.project.expect import Expectations
 from clusterreel.render.draw.typeface import default_font
@@ -48,6 +50,25 @@ def test_only_what_changed_is_rebuilt(monkeypatch):
     newer = manifest.installed_versions() | {"clusterreel": "99"}
     monkeypatch.setattr(manifest, "installed_versions", lambda: newer)
     assert rebuilt() == {"table", "made"}
+
+
+def test_the_gallery_has_the_same_cards_for_lessons_that_were_not_rendered(monkeypatch):
+    write_project(LESSONS + 'formats = ["html"]\ntitle = "A <b> & c"')
+    rebuilt()
+    gallery = (OUT / "index.html").read_text()
+    assert "A &lt;b&gt; &amp; c" in gallery
+    assert "k-means found 3 clusters in 30 points. It converged" in gallery
+    (OUT / "index.html").unlink()
+    with monkeypatch.context() as patch:
+        patch.delattr(Job, "lesson")
+        assert rebuilt() == set()
+    assert (OUT / "index.html").read_text() == gallery
+
+    older = replace(manifest.Manifest.read(OUT / "made"), blurb={})
+    (OUT / "made/manifest.json").write_text(older.to_json())
+    (OUT / "index.html").unlink()
+    assert rebuilt() == set()
+    assert (OUT / "index.html").read_text() == gallery
 
 
 def test_the_content_of_every_input_counts():

@@ -8,6 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 from report.support import AWKWARD, awkward_lesson, flagship
 
+from clusterreel.output.manifest import Manifest
 from clusterreel.render.report import gallery_html
 
 PHONE, DESK = 390, 1280
@@ -23,7 +24,8 @@ def site(tmp_path_factory, lesson):
     root = tmp_path_factory.mktemp("site")
     lesson.save(root / "film", jobs=1)
     flagship("Ckmeans").save(root / "stills", formats=["html"])
-    (root / "index.html").write_text(gallery_html(root, ["film", "stills"]), "utf-8")
+    blurbs = {name: Manifest.read(root / name).blurb for name in ("film", "stills")}
+    (root / "index.html").write_text(gallery_html(root, blurbs), "utf-8")
     return root
 
 

@@ -267,6 +267,6 @@ def test_text_in_a_formula_stays_text():
 
 def test_the_gallery_needs_no_report(tmp_path, lesson):
     lesson.save(tmp_path / "bare", formats=["svg"])
-    page = gallery_html(tmp_path, ["bare"])
+    page = gallery_html(tmp_path, {"bare": {}})
     assert "kmeans found 3 clusters in 90 points." in text_of(page)
     assert set(re.findall('(?:src|href)="(bare/[^"]*)', page)) == {"bare/figures/result.svg"}

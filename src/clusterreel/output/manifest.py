@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, get_origin
 
@@ -24,6 +24,7 @@ class Manifest:
     recipe: Recipe | None  # None for the index of several lessons
     versions: dict[str, str]
     files: dict[str, str]  # relative path to SHA-256
+    blurb: dict[str, str] = field(default_factory=dict)  # what its report says of it, for a gallery
 
     @classmethod
     def of(cls, folder: Path, recipe: Recipe | None) -> Manifest:
@@ -59,7 +60,8 @@ class Manifest:
         if content["format"] != FORMAT:
             raise ValueError(f"its format is {content['format']!r}, and only {FORMAT} is known")
         recipe = None if content.get("recipe") is None else _recipe(content["recipe"])
-        manifest = _checked(cls(recipe, content.get("versions", {}), content.get("files", {})))
+        tables = (content.get(key, {}) for key in ("versions", "files", "blurb"))
+        manifest = _checked(cls(recipe, *tables))
         for name in manifest.files:
             if not _RELATIVE_PATH.fullmatch(name):
                 raise ValueError(f"the path {name!r} is not a plain one inside the folder")
@@ -68,6 +70,7 @@ class Manifest:
     def to_json(self) -> str:
         recipe = self.recipe and self.recipe.to_dict()
         content = {"format": FORMAT, "recipe": recipe, "versions": self.versions}
+        content |= {"blurb": self.blurb} if self.blurb else {}
         return json.dumps(content | {"files": self.files}, indent=2) + "\n"
 
     def faults(self, folder: Path) -> dict[str, str]:

@@ -34,6 +34,7 @@ class Store:
     def __init__(self, folder: Path, stem: Path, recipe: Recipe | None, force: bool) -> None:
         self.folder, self.recipe, self._force = folder, recipe, force
         self.kept: dict[str, str] = {}  # earlier files that stay as they are, with their hashes
+        self.blurb: dict[str, str] = {}  # for the manifest
         self.staging = Path(f"{stem}.partial")
         self._complete = Path(f"{stem}.complete")
         self._record = MANIFEST if recipe else INDEX
@@ -80,7 +81,7 @@ class Store:
         self.staging.mkdir()
 
     def _commit(self) -> None:
-        manifest = Manifest.of(self.staging, self.recipe)
+        manifest = replace(Manifest.of(self.staging, self.recipe), blurb=self.blurb)
         staged = list(manifest.files)
         manifest = replace(manifest, files=dict(sorted((self.kept | manifest.files).items())))
         self.write({self._record: manifest.to_json().encode()})
@@ -219,9 +220,16 @@ def _locked(folder: Path, say: Callable[[str], None]) -> Iterator[Path]:
             lock.release()
 
 
-def publish(folder: Path, recipe: Recipe, files: Mapping[str, bytes], force: bool = False) -> None:
+def publish(
+    folder: Path,
+    recipe: Recipe,
+    files: Mapping[str, bytes],
+    force: bool = False,
+    blurb: Mapping[str, str] = frozendict(),
+) -> None:
     """Write a lesson whose files were made elsewhere, as by `Lesson.to_files` on a worker."""
     with open_store(folder, recipe, force=force) as store:
+        store.blurb = dict(blurb)
         store.write(files)
 
 

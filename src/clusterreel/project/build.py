@@ -119,19 +119,19 @@ def _write_remotely(
             # A lesson that failed there is tried here, where its error can name the user's files.
             if made is not None:
                 with status.attempt():
-                    files, notes = made
-                    publish(root / status.name, recipe, files, force)
+                    files, blurb, notes = made
+                    publish(root / status.name, recipe, files, force, blurb)
                     status.built = True
                     for note in (*notes, "built"):
                         Progress(status.name, quiet=quiet).say(note)
 
 
-def _files_of(parcel: Parcel) -> tuple[dict[str, bytes], list[str]] | None:
-    """On a worker: a lesson's files and notes, or None if it cannot be made."""
+def _files_of(parcel: Parcel) -> tuple[dict[str, bytes], dict[str, str], list[str]] | None:
+    """On a worker: a lesson's files, blurb and notes, or None if it cannot be made."""
     try:
         with unpacked(*parcel) as job:
             lesson = job.lesson()
             notes = [*lesson.run.result.notes, *lesson.film.notes]
-            return lesson.to_files(job.output.formats), notes
+            return lesson.to_files(job.output.formats), lesson.blurb(job.output.formats), notes
     except Exception:
         return None

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from clusterreel.errors import InputError
+from clusterreel.job import Job
 from clusterreel.output.files import text_sha256
 from clusterreel.output.manifest import MANIFEST, Manifest
 from clusterreel.output.store import INDEX, Store, write_index
@@ -30,9 +31,16 @@ def refuse_collisions(root: Path) -> None:
 def update_index(root: Path, statuses: Sequence[Status], force: bool) -> None:
     if index_is_current(root, statuses):
         return
-    names = [status.name for status in statuses if status.error is None]
-    gallery = {GALLERY: gallery_html(root, names).encode()}
+    blurbs = {s.name: _blurb(root / s.name, s.lesson.job) for s in statuses if s.error is None}
+    gallery = {GALLERY: gallery_html(root, blurbs).encode()}
     write_index(root, _listings(root, statuses) | gallery, force)
+
+
+def _blurb(folder: Path, job: Job) -> dict[str, str]:
+    """An older manifest has none. Its lesson is current, so planning it again gives the same."""
+    if (stored := Manifest.read(folder).blurb) or "html" not in job.output.formats:
+        return stored
+    return job.lesson().blurb(job.output.formats)
 
 
 def index_is_current(root: Path, statuses: Sequence[Status]) -> bool:
