@@ -20,6 +20,7 @@ from clusterreel.render.parts.memo import remembered
 from clusterreel.render.story.layout import PADDING, SHORT_SIDE, Layout
 from clusterreel.render.story.script import RESULT
 from clusterreel.render.story.section import Section
+from clusterreel.render.story.shot import BaseShot
 from clusterreel.render.story.timeline import Moment, Timeline
 
 BLEED = 7  # how far a part of the frame may draw outside its rectangle
@@ -45,7 +46,6 @@ class Film:
         self.timeline = Timeline(self.story.script, self.fps, settings.duration)
         self.frames, self.poster = self.timeline.frames, self.timeline.stills[RESULT].frame
         self.stage, self.code = self.story.stage, tuple(self.story.code)
-        self._has_panel = self.story.has_panel
         words, data = self.style.words, run.data
         known = data.built_in and f"data.{data.name}" in words
         name = words(f"data.{data.name}") if known else data.name
@@ -70,7 +70,7 @@ class Film:
 
     @property
     def layout(self) -> Layout:
-        return Layout.of(self.size, self.settings.hide, len(self.code), self._has_panel)
+        return Layout.of(self.size, self.settings.hide, len(self.code), self.stage.has_panel)
 
     def resized(self, size: tuple[int, int]) -> Film:
         other = copy(self)
@@ -118,7 +118,7 @@ class Film:
         painter.show(index)
         return painter.rgb()
 
-    def _panel(self, shot: Any, rect: Rect) -> list[Mark]:
+    def _panel(self, shot: BaseShot, rect: Rect) -> list[Mark]:
         inside = rect.inset(PADDING, 22 if rect.height > 330 else 14)
         return [frame.card(rect, self.style), *self.stage.panel(shot, inside, self.style)]
 

@@ -9,11 +9,14 @@ from clusterreel.render.draw.color import fade, ink_on
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import SMALL, SMALLEST, Style
+from clusterreel.render.parts.outlines import CIRCLE
+from clusterreel.render.parts.plot import Plot
 from clusterreel.render.parts.text import shortened
 
 _LONGEST_NAME = 240
 _CROWDED = 0.2  # share of the plot that badges may cover before they give way to plain markers
 _PUSHES = 40
+_SAMPLE = 1000  # points that stand for a larger set when a badge is placed
 
 
 def badges(
@@ -26,7 +29,7 @@ def badges(
 ) -> list[Mark]:
     """A badge at each position in `rect`. One that must make room is tied to its true place.
 
-    They also keep clear of `tags`, as made by `labels.tag`.
+    They also keep clear of `tags`, as made by `tags.tag`.
     """
     theme, alphas = style.theme, np.broadcast_to(alpha, len(xy))
     inside = ((xy >= (rect.x, rect.y)) & (xy <= (rect.right, rect.bottom))).all(axis=1)
@@ -52,6 +55,23 @@ def badges(
         ]
         marks.append(Group(badge, float(alphas[i])))
     return marks
+
+
+def beside(groups: Sequence[Ints], plot: Plot) -> Floats:
+    """A place for a badge at the edge of each group of points, where it hides the least."""
+    area = plot.rect.inset(24).trim(top=36)
+    ways = CIRCLE[:: len(CIRCLE) // 12]
+    sample, places = plot.xy[:: -(-len(plot.xy) // _SAMPLE)], np.empty((0, 2))
+    for rows in groups:
+        xy = plot.xy[rows[:: -(-len(rows) // _SAMPLE)]]
+        edges = xy[(xy[:, None] * ways).sum(axis=2).argmax(axis=0)] + ways * (plot.radius + 27)
+        edges = np.clip(edges, area[:2], (area.right, area.bottom))
+        hidden = [
+            (np.abs(edges[:, None] - at).max(axis=2) < reach).sum(axis=1)
+            for at, reach in ((sample, 24), (places, 46))
+        ]
+        places = np.vstack([places, edges[(hidden[0] + _SAMPLE * hidden[1]).argmin()]])
+    return places
 
 
 def trails(start: Floats, end: Floats, centers: int, style: Style) -> list[Mark]:

@@ -19,6 +19,7 @@ from clusterreel.render.parts.motion import between, lerp
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import Tick, log_ticks, round_step, ticks, ticks_across, widest
 
+TALL_PANEL = 290  # a shorter panel has its reading beside its heading
 _MOST_VERTICES = 240
 _MOST_DOTTED = 24
 
@@ -121,6 +122,11 @@ class Chart:
             series.append(Dots(xy[[self.marked]], 12, style.theme.ink, ring=2.5))
         return [axes, Group(series, min(end + 1, 1))]
 
+    def best_so_far(self, share: float) -> tuple[float, int]:
+        """The fractional index this share of the way along, and that of the top value up to it."""
+        upto = share * (len(self.x) - 1)
+        return upto, int(self.y[: int(upto) + 1].argmax())
+
     def _bars(self, area: Rect, xy: Floats, colors: Floats) -> Rects:
         width = min(0.7 * area.width / len(xy), 56)
         base = area.bottom - area.height * self.y_scale.share([0.0])[0]
@@ -153,26 +159,28 @@ class Chart:
         return area, Group(axes), xy
 
 
-def live_chart(
-    chart: Chart, upto: float, label: str, value: str, rect: Rect, style: Style, rest: float = 0
-) -> list[Mark]:
-    """The chart panel: what is being measured, its value now, and its history so far.
+class Reading(NamedTuple):
+    """The chart panel: what is being measured, its value now, and its history so far."""
 
-    `rest` is the opacity of the series past `upto`.
-    """
-    theme = style.theme
-    heading = Text(label, rect.x, rect.y + 12, SMALL, theme.muted)
-    if rect.height >= 290:
-        reading = Text(value, rect.x, rect.y + 58, HUGE, theme.ink, weight=BOLD)
-        texts, body = [heading, reading], rect.trim(top=98)
-        return [
-            *chart.marks(body, style, upto, rest),
-            *(fitted(t, rect.width, style) for t in texts),
-        ]
-    reading = Text(value, rect.right, rect.y + 12, LARGE, theme.ink, "end", BOLD)
-    reading = fitted(reading, rect.width / 2, style)
-    heading = fitted(heading, rect.width - style.typeface.bounds(reading).width - 14, style)
-    return [*chart.marks(rect.trim(top=38), style, upto, rest), heading, reading]
+    chart: Chart
+    upto: float  # a fractional index into the series
+    value: str = "–"
+    label: str = ""  # in place of the chart's title
+    alpha: float = 1
+    rest: float = 0  # the opacity of the series past `upto`
+
+    def mark(self, rect: Rect, style: Style) -> Mark:
+        theme, is_tall = style.theme, rect.height >= TALL_PANEL
+        name = Text(self.label or self.chart.title, rect.x, rect.y + 12, SMALL, theme.muted)
+        if is_tall:
+            value = Text(self.value, rect.x, rect.y + 58, HUGE, theme.ink, weight=BOLD)
+            value, room = fitted(value, rect.width, style), rect.width
+        else:
+            value = Text(self.value, rect.right, rect.y + 12, LARGE, theme.ink, "end", BOLD)
+            value = fitted(value, rect.width / 2, style)
+            room = rect.width - style.typeface.bounds(value).width - 14
+        series = self.chart.marks(rect.trim(top=98 if is_tall else 38), style, self.upto, self.rest)
+        return Group([*series, fitted(name, room, style), value], self.alpha)
 
 
 def _line(passed: Floats, tip: Floats, count: int, style: Style) -> list[Mark]:

@@ -1,10 +1,13 @@
 """Easing. Time runs from 0 to 1."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from clusterreel.arrays import Floats
+
+type Ease = Callable[[float], float]
 
 
 def linear(t: float) -> float:

@@ -1,5 +1,6 @@
 """A view of the data placed in a rectangle: its scale, its axes and the size of its dots."""
 
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +10,9 @@ from clusterreel.render.draw.color import Color, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import SMALL, SMALLEST, Style
-from clusterreel.render.parts.labels import Corner
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import stagger
+from clusterreel.render.parts.tags import Corner
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import Tick, ticks, ticks_across, widest
 from clusterreel.render.parts.view import Axis, View
@@ -69,16 +70,19 @@ class Plot:
 
     def to_screen(self, xy: Floats) -> Floats:
         """From the view's plane to the screen."""
-        screen: Floats = (xy - self._center) * self.scale + (self.rect.cx, self.rect.cy)
+        screen: Floats = (xy - self.center) * self.scale + (self.rect.cx, self.rect.cy)
         return screen
 
     def to_view(self, screen: Floats) -> Floats:
-        xy: Floats = (screen - (self.rect.cx, self.rect.cy)) / self.scale + self._center
+        xy: Floats = (screen - (self.rect.cx, self.rect.cy)) / self.scale + self.center
         return xy
 
-    def place(self, points: Floats) -> Floats:
-        """From the algorithm's space to the screen."""
-        return self.to_screen(self.view.project(points))
+    def moved(self, **changes: object) -> Plot:
+        """A copy with other values of these attributes. Tags stay in their corner."""
+        other = copy(self)
+        vars(other).update(changes, corner=self.corner)
+        vars(other).pop("_waves", None)
+        return other
 
     def dots(
         self, color: Color | Floats, pick: Ints | None = None, xy: Floats | None = None
@@ -87,9 +91,9 @@ class Plot:
         dots = Dots(self.xy if xy is None else xy, self.radius, color, pick)
         return Group([dots], self.opacity, self.rect)
 
-    def appearing(self, t: float, color: Color) -> Mark:
+    def appearing(self, t: float) -> Mark:
         """The points fading in from left to right."""
-        table = np.tile(color, (_WAVES, 1))
+        table = np.tile(self.style.theme.neutral, (_WAVES, 1))
         table[:, 3] *= stagger(t, np.linspace(0, 1, _WAVES))
         return self.dots(table, self._waves)
 
@@ -144,7 +148,7 @@ class Plot:
             scale[:] = scale.min()
         self.rect = rect
         self.scale: Floats = scale * (1, -1)  # screen units for one unit of distance, along x and y
-        self._center = np.array([x.low + x.high, y.low + y.high]) / 2
+        self.center = np.array([x.low + x.high, y.low + y.high]) / 2
 
     def _note_fits_beside_label(self) -> bool:
         width = self.style.typeface.width
@@ -156,7 +160,7 @@ class Plot:
 
     def _shown(self, side: int) -> tuple[float, float]:
         axis, half = self._axis(side), self.rect[2 + side] / 2 / abs(self.scale[side])
-        low, high = (axis.origin + axis.unit * (self._center[side] + s * half) for s in (-1, 1))
+        low, high = (axis.origin + axis.unit * (self.center[side] + s * half) for s in (-1, 1))
         return float(low), float(high)
 
     def _ticks_down(self) -> list[Tick]:

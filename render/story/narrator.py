@@ -1,70 +1,131 @@
-"""What the narrators of all lessons share."""
+"""The narrator: the shape of every lesson's story, and the passages that they share."""
 
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import ClassVar
 
-from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.run import Run
+from clusterreel.render.look.settings import FilmSettings
+from clusterreel.render.look.style import Style
+from clusterreel.render.parts.motion import linear
 from clusterreel.render.parts.view import View
 from clusterreel.render.story.script import Priority, Script
+from clusterreel.render.story.section import Section
+from clusterreel.render.story.shot import BaseShot
+from clusterreel.render.story.story import Picture, Stage, Story
 from clusterreel.words import Words
 
 _LONGEST_NAME = 40
 _NAMED_SIZES = 5
 
 
-class Narrator:
-    """Writes a script from one lesson's part of the catalogue."""
+class Narrator[S: BaseShot, A](ABC):
+    """A lesson gives `introduce`, `explain` and `conclude`, which write the script in turn."""
 
-    lesson: str  # its table in the catalogue
-    captions = ""  # a table inside that, such as "say.", if the captions have their own
+    lesson: ClassVar[str]  # its table in the catalogue
+    captions: ClassVar[str] = ""  # a table inside that, such as "say.", if the captions have one
+    lines: ClassVar[Sequence[str]] = ()  # the keys of its pseudocode
 
-    def __init__(self, run: Run, words: Words, opening: Any) -> None:
-        self.run, self.result, self.words = run, run.result, words
-        self.script = Script(opening)
+    def __init__(
+        self, run: Run, style: Style, settings: FilmSettings, analysis: A, opening: S
+    ) -> None:
+        self.run, self.style, self.settings, self.analysis = run, style, settings, analysis
+        self.result, self.words, self.script = run.result, style.words, Script(opening)
 
-    def _chapter(self, key: str) -> None:
+    def story(self, stage: Stage[S], section: Callable[[], Section]) -> Story[S]:
+        self.chapter("data")
+        self.introduce()
+        self.explain()
+        self.conclude()
+        self.score()
+        heading = self.title(), self.facts()
+        return Story(*heading, self.script, stage, section, self.code(), self.picture_of)
+
+    @abstractmethod
+    def introduce(self) -> None:
+        """The `data` chapter: say the goal, and `show_data`."""
+
+    @abstractmethod
+    def explain(self) -> None:
+        """The chapters in which the algorithm runs."""
+
+    @abstractmethod
+    def conclude(self) -> None:
+        """Say the answer, and mark the picture of it, as `show_sizes` does."""
+
+    def score(self) -> None:
+        """Set the clusters against the known classes, if there are any."""
+        ari, truth = self.result.ari, self.run.data.truth
+        if ari is None or truth is None:
+            return
+        key = "score" if ari != 1 else "exact_where_known" if truth.min() < 0 else "exact"
+        caption = self.words(f"film.truth_{key}", ari=self.words.score(ari))
+        self.script.say(caption, Priority.DETAIL, optional=True)
+
+    def title(self) -> str:
+        return self.words(f"{self.lesson}.title")
+
+    def facts(self) -> list[str]:
+        return [self.words("film.k", k=self.result.k)]
+
+    def code(self) -> list[str]:
+        return [self.words(f"{self.lesson}.code.{line}") for line in self.lines]
+
+    def picture_of(self, step: int) -> Picture[S] | None:
+        """For a figure of a step that the script passes over."""
+        return None
+
+    def chapter(self, key: str) -> None:
         self.script.chapter(key, self.words(f"{self.lesson}.chapter.{key}"))
 
-    def _say(
-        self, key: str, priority: Priority = Priority.NORMAL, aside: bool = False, **values: Any
+    def say(
+        self,
+        key: str,
+        priority: Priority = Priority.NORMAL,
+        /,
+        optional: bool = False,
+        **values: object,
     ) -> None:
         caption = self.words(f"{self.lesson}.{self.captions}{key}", **values)
-        self.script.say(caption, priority, aside)
+        self.script.say(caption, priority, optional)
+
+    def show_data(
+        self, view: View, seconds: float, steps: Sequence[int] = (), by_distance: bool = True
+    ) -> None:
+        self.script.play(seconds, appear=1, ease=linear, steps=steps)
+        say_how_data_is_shown(self.script, view, self.words, by_distance)
+
+    @contextmanager
+    def time_lapse(self, tagged: bool = True) -> Iterator[None]:
+        self.script.play(0.2, lapse=tagged)
+        yield
+        self.script.play(0.2, lapse=0)
+
+    def show_sizes(self, seconds: float) -> None:
+        self.script.play(seconds, sizes=1)
+        self.script.result()
+
+    def listed_sizes(self) -> str:
+        """The clusters' sizes for a caption, or nothing if they would be hard to read."""
+        # Separators of thousands would run into those of the list.
+        if not (1 < self.result.k <= _NAMED_SIZES and 1 < self.result.sizes.max() < 1000):
+            return ""
+        return self.words.join([self.words.number(size) for size in self.result.sizes])
 
 
-def say_how_data_is_shown(
-    script: Script, view: View, words: Words, by_distance: bool = True
+def say_how_data_is_shown[S: BaseShot](
+    script: Script[S], view: View, words: Words, by_distance: bool = True
 ) -> None:
     """Warn the viewer when the picture, or a distance, is not simply the data's."""
     if view.kind == "line":
-        script.say(words("film.line_caption"), Priority.DETAIL, aside=True)
+        script.say(words("film.line_caption"), Priority.DETAIL, optional=True)
     elif not view.faithful:
-        script.say(words("film.projection_caption", count=len(view.middle)), aside=True)
+        script.say(words("film.projection_caption", count=len(view.middle)), optional=True)
     if by_distance and view.standardized and view.kind != "line":
-        script.say(words("film.standardized"), Priority.DETAIL, aside=True)
+        script.say(words("film.standardized"), Priority.DETAIL, optional=True)
     if by_distance and (name := view.swamping) is not None:
         # A name that no axis shows would mean nothing, and the font may lack its characters.
         is_shown = 0 < len(name) <= _LONGEST_NAME and name in view.x.label + view.y.label
         key = "film.swamping" if is_shown else "film.swamping_unnamed"
-        script.say(words(key, name=name), Priority.KEY, aside=True)
-
-
-def named_sizes(result: Result, words: Words) -> str:
-    """The clusters' sizes as a list for a caption, or nothing if that would be hard to read."""
-    # Separators of thousands would run into those of the list.
-    if not (1 < result.k <= _NAMED_SIZES and 1 < result.sizes.max() < 1000):
-        return ""
-    return words.join([words.number(size) for size in result.sizes])
-
-
-def say_agreement(script: Script, result: Result, words: Words) -> None:
-    """Score the clusters against the known classes, if there are any."""
-    if result.ari is None:
-        return
-    if result.ari == 1:
-        has_unclassed = result.data.truth is not None and result.data.truth.min() < 0
-        key = "film.truth_exact_where_known" if has_unclassed else "film.truth_exact"
-        script.say(words(key), Priority.DETAIL, aside=True)
-    else:
-        score = words.score(result.ari)
-        script.say(words("film.truth_score", ari=score), Priority.DETAIL, aside=True)
+        script.say(words(key, name=name), Priority.KEY, optional=True)

@@ -39,7 +39,7 @@ def pace(passages: Sequence[Passage], duration: float | None) -> list[Paced]:
     else:
         kept = _captions_that_fit(passages, room)
         speed, stretch = _share_that_fills(passages, kept, room), 1.0
-    shown = [(i, p) for i, p in enumerate(passages) if i in kept or not p.aside]
+    shown = [(i, p) for i, p in enumerate(passages) if i in kept or not p.optional]
     return [
         _spread(passage, i in kept, speed, stretch, final_hold if i == shown[-1][0] else 0)
         for i, passage in shown
@@ -50,7 +50,7 @@ def _time(passage: Passage, captioned: bool, share: float) -> float:
     motion = share * sum(beat.seconds for beat in passage.beats)
     if captioned:
         return max(motion, reading_time(passage.caption))
-    return 0 if passage.aside else motion
+    return 0 if passage.optional else motion
 
 
 def _length(passages: Sequence[Passage], kept: set[int], share: float) -> float:

@@ -1,16 +1,16 @@
 """What a lesson says and does, in order, before it is given a length.
 
-A shot is a frozen dataclass that holds everything a stage needs to draw one picture. A script
-only says where its fields go next: float fields glide there, so motion cannot jump, and any other
-field switches as the beat begins.
+A script only says where the shot's fields go next: float fields glide there, so motion cannot
+jump, and any other field switches as the beat begins.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
-from clusterreel.render.parts.motion import linear, smooth
+from clusterreel.render.parts.motion import Ease, linear, smooth
+from clusterreel.render.story.shot import BaseShot
 
 RESULT = "result"
 
@@ -28,7 +28,7 @@ class Priority(IntEnum):
 class Beat:
     seconds: float
     changes: Mapping[str, Any]
-    ease: Callable[[float], float] = smooth
+    ease: Ease = smooth
     lines: tuple[int, ...] = ()  # of the pseudocode, lit
     steps: tuple[int, ...] = ()  # of the run, reached at even intervals, the last at the end
     stills: list[str] = field(default_factory=list)  # figures taken at the end
@@ -42,28 +42,31 @@ class Passage:
     chapter: str
     caption: str
     priority: Priority
-    aside: bool
+    optional: bool
     beats: list[Beat] = field(default_factory=list)
 
 
-class Script:
-    def __init__(self, opening: Any) -> None:
+class Script[S: BaseShot = BaseShot]:
+    def __init__(self, opening: S) -> None:
         self.opening = self.shot = opening  # `shot` is where the script has got to
         self.chapters: dict[str, str] = {}
         self.passages: list[Passage] = []
+        self.tempo = 1.0  # beats take this share of the seconds that they ask for
         self._lines: tuple[int, ...] = ()
 
     def chapter(self, key: str, title: str) -> None:
         """Begin a chapter. The key names its figure and its clip."""
         self.chapters[key] = title
 
-    def say(self, caption: str, priority: Priority = Priority.NORMAL, aside: bool = False) -> None:
+    def say(
+        self, caption: str, priority: Priority = Priority.NORMAL, optional: bool = False
+    ) -> None:
         """Begin a passage. Its beats slow down to fill the time that the caption takes to read.
 
-        A short film drops the caption and keeps the beats. It drops an `aside` whole, so an aside
-        must leave the picture as it found it.
+        A short film drops the caption and keeps the beats. It drops an `optional` passage whole,
+        so the passages after one must not count on what it changes.
         """
-        self.passages.append(Passage(next(reversed(self.chapters)), caption, priority, aside))
+        self.passages.append(Passage(next(reversed(self.chapters)), caption, priority, optional))
 
     def light(self, *lines: int) -> None:
         """Light a run of pseudocode lines, from 0, or none, from the next beat on."""
@@ -74,7 +77,7 @@ class Script:
         seconds: float,
         /,
         *,
-        ease: Callable[[float], float] = smooth,
+        ease: Ease = smooth,
         steps: Sequence[int] = (),
         **changes: Any,
     ) -> None:
@@ -82,7 +85,7 @@ class Script:
         glides = {name for name in changes if isinstance(getattr(self.opening, name), float)}
         changes |= {name: float(changes[name]) for name in glides}
         self.shot = replace(self.shot, **changes)
-        beat = Beat(seconds, changes, ease, self._lines, tuple(map(int, steps)))
+        beat = Beat(seconds * self.tempo, changes, ease, self._lines, tuple(map(int, steps)))
         self.passages[-1].beats.append(beat)
 
     def set(self, **changes: Any) -> None:
@@ -104,12 +107,12 @@ class Script:
         """Take the `result` figure and the poster here. A comparison plays up to this point."""
         self.passages[-1].beats[-1].stills.append(RESULT)
 
-    def silent_until_result(self) -> Script:
-        """The action alone, without captions, asides or waits, as far as the result."""
+    def silent_until_result(self) -> Script[S]:
+        """The action alone, as far as the result: no captions, waits or optional passages."""
         silent = Script(self.opening)
         silent.chapters = self.chapters
         for passage in self.passages:
-            if not passage.aside:
+            if not passage.optional:
                 silent.passages.append(replace(passage, caption="", beats=[]))
                 for beat in passage.beats:
                     seconds = beat.seconds if beat.changes else 0

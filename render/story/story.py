@@ -1,38 +1,42 @@
 """What a lesson hands to the film, the figures and the report."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import ClassVar
 
 from clusterreel.render.draw.marks import Mark
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import Style
 from clusterreel.render.story.script import Script
 from clusterreel.render.story.section import Section
+from clusterreel.render.story.shot import BaseShot
 
 
-class Stage(Protocol):
+class Stage[S: BaseShot = BaseShot](ABC):
     """Draws any shot of its script. It travels to the workers, so it holds only what it draws."""
 
-    def draw(self, shot: Any, rect: Rect, style: Style, /) -> Sequence[Mark]:
+    has_panel: ClassVar[bool] = False
+    names_cover_points: ClassVar[bool] = True  # so a figure moves long names of clusters to a key
+
+    @abstractmethod
+    def draw(self, shot: S, rect: Rect, style: Style, /) -> Sequence[Mark]:
         """The main picture."""
 
-    def panel(self, shot: Any, rect: Rect, style: Style, /) -> Sequence[Mark]:
-        """The inside of the chart panel, if the story has one."""
+    def panel(self, shot: S, rect: Rect, style: Style, /) -> Sequence[Mark]:
+        """The inside of the chart panel, if it has one."""
+        return []
 
 
-Picture = tuple[Stage, Any]  # a stage and a shot for it
+type Picture[S: BaseShot = BaseShot] = tuple[Stage[S], S]
 
 
 @dataclass(frozen=True)
-class Story:
+class Story[S: BaseShot = BaseShot]:
     title: str
     facts: Sequence[str]  # follow the data's name and size under the title, such as "k = 3"
-    script: Script
-    stage: Stage
+    script: Script[S]
+    stage: Stage[S]
     section: Callable[[], Section]  # called only when a report or figure needs it
     code: Sequence[str] = ()  # at most seven short lines; leading spaces indent
-    has_panel: bool = True
-    names_cover_points: bool = True  # so a figure moves long names of clusters to a key
-    # For a figure of a step that the script passes over. It gives None if there is no picture.
-    picture_of: Callable[[int], Picture | None] = lambda step: None
+    picture_of: Callable[[int], Picture[S] | None] = lambda step: None

@@ -1,13 +1,15 @@
 """A script laid out on frames. What any frame shows is a pure function of its index."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from clusterreel.render.parts.motion import during, lerp, smooth
 from clusterreel.render.story.pacing import Paced, pace
 from clusterreel.render.story.script import RESULT, Beat, Script
+from clusterreel.render.story.shot import BaseShot
 
 _CAPTION_FADE = 0.17  # seconds
 _LIGHT_GLIDE = 0.25
@@ -20,18 +22,18 @@ class Span(NamedTuple):
     end: int  # the first frame after it
 
 
-class Stop(NamedTuple):
+class Stop[S: BaseShot = BaseShot](NamedTuple):
     """A step of the run, the frame where it has been reached, and its exact shot."""
 
     frame: int
     step: int
-    shot: Any
+    shot: S
 
 
-class Still(NamedTuple):
+class Still[S: BaseShot = BaseShot](NamedTuple):
     frame: int
     caption: str
-    shot: Any
+    shot: S
 
 
 class Light(NamedTuple):
@@ -42,8 +44,8 @@ class Light(NamedTuple):
     alpha: float
 
 
-class Moment(NamedTuple):
-    shot: Any
+class Moment[S: BaseShot = BaseShot](NamedTuple):
+    shot: S
     chapter: int
     progress: float  # through the chapter's motion
     light: Light
@@ -52,19 +54,19 @@ class Moment(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Clip:
+class _Clip[S: BaseShot]:
     """A beat on frames. It reaches its target on its last frame, and rests until the next clip."""
 
     beat: Beat
     start: int
     end: int
-    before: Any
-    after: Any
+    before: S
+    after: S
 
     def progress(self, frame: int) -> float:
         return min((frame + 1 - self.start) / (self.end - self.start), 1)
 
-    def shot(self, progress: float) -> Any:
+    def shot(self, progress: float) -> S:
         if progress >= 1 or not self.beat.changes:
             return self.after
         eased = self.beat.ease(progress)
@@ -76,15 +78,15 @@ class _Clip:
         return replace(self.after, **gliding)
 
 
-class Timeline:
-    def __init__(self, script: Script, fps: int, duration: float | None = None) -> None:
+class Timeline[S: BaseShot = BaseShot]:
+    def __init__(self, script: Script[S], fps: int, duration: float | None = None) -> None:
         paced = pace(script.passages, duration)
         total = sum(sum(part.seconds) + part.hold for part in paced)
         self.fps, self.frames = fps, max(round((duration or total) * fps), 1)
-        self.stills: dict[str, Still] = {}  # for each chapter, and for `result`
-        self.pauses: list[Still] = []  # where a lecturer may stop between the steps
-        self._clips: list[_Clip] = []
-        self._stops: list[Stop] = []
+        self.stills: dict[str, Still[S]] = {}  # for each chapter, and for `result`
+        self.pauses: list[Still[S]] = []  # where a lecturer may stop between the steps
+        self._clips: list[_Clip[S]] = []
+        self._stops: list[Stop[S]] = []
         spans = self._lay_out(paced, script.opening, self.frames / total)
         self.stops = tuple(self._stops)
         self.captions = tuple(span for span in spans if span.text and span.end > span.start)
@@ -98,20 +100,20 @@ class Timeline:
         self._clips = [clip for clip in self._clips if clip.end > clip.start]
         self._lights = self._light_changes()
 
-    def at(self, frame: int) -> Moment:
+    def at(self, frame: int) -> Moment[S]:
         chapter = _last_begun(self.chapters, frame)
         caption, alpha = self._caption(frame)
         progress = self._progress(self.chapters[chapter], frame)
         return Moment(self.shot(frame), chapter, progress, self._light(frame), caption, alpha)
 
-    def shot(self, frame: int) -> Any:
+    def shot(self, frame: int) -> S:
         if frame >= self.frames - 1:
             return self._closing
         if (index := _last_begun(self._clips, frame)) < 0:
             return self._opening
         return self._clips[index].shot(self._clips[index].progress(frame))
 
-    def _lay_out(self, paced: list[Paced], shot: Any, rate: float) -> list[Span]:
+    def _lay_out(self, paced: list[Paced], shot: S, rate: float) -> list[Span]:
         spans, time, ends = [], 0.0, {}
         for part in paced:
             passage, first = part.passage, round(time * rate)
@@ -133,7 +135,7 @@ class Timeline:
         self.stills = {key: self.stills.get(key, ends[key]) for key in keys}
         return spans
 
-    def _add(self, clip: _Clip) -> None:
+    def _add(self, clip: _Clip[S]) -> None:
         self._clips.append(clip)
         for number, step in enumerate(clip.beat.steps, 1):
             share = number / len(clip.beat.steps)
@@ -180,5 +182,5 @@ class _Glide(NamedTuple):
         return Light(*(lerp(a, b, t) for a, b in zip(self.origin, self.target, strict=True)))
 
 
-def _last_begun(items: Any, frame: int) -> int:
+def _last_begun[S: BaseShot](items: Sequence[Span | _Clip[S] | _Glide], frame: int) -> int:
     return bisect_right(items, frame, key=lambda item: item.start) - 1

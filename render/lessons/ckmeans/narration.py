@@ -4,81 +4,73 @@ import math
 
 import numpy as np
 
-from clusterreel.algorithms.core.run import Run
-from clusterreel.render.lessons.ckmeans.alternatives import LLOYD_STARTS, Alternatives
+from clusterreel.render.lessons.ckmeans.alternatives import LLOYD_STARTS
+from clusterreel.render.lessons.ckmeans.analysis import Analysis
 from clusterreel.render.lessons.ckmeans.answer import in_full
 from clusterreel.render.lessons.ckmeans.shot import Shot
-from clusterreel.render.lessons.ckmeans.stage import CkmeansStage
-from clusterreel.render.lessons.ckmeans.tables import FIRST_CELLS
-from clusterreel.render.look.style import Style
-from clusterreel.render.parts.motion import linear
-from clusterreel.render.story.narrator import Narrator
-from clusterreel.render.story.script import Priority
+from clusterreel.render.lessons.ckmeans.tables import FIRST_CELLS, Tables
+from clusterreel.render.story.kit import Narrator, Priority, linear
 
 MOST_LISTED = 5  # sizes or breaks in one caption
 MOST_FOLLOWED = 30  # columns; in a wider table the cursor is too quick to show each split
 MOST_PAUSED = 8  # hops of the backtrack
 MOST_WAYS = 10**300  # the largest count of ways to cut that a caption can write
 
-# A short film leaves scenes out. These are the seconds that it needs for each.
-TRIALS_FROM = (20, 45, 45)
+# The seconds that a film needs to have its last chapter, and to move at its ease.
 COMPARISON_FROM = 25
 FULL_TEMPO_FROM = 60
 
 
-class CkmeansNarrator(Narrator):
-    lesson = "ckmeans"
-    captions = "say."
+class CkmeansNarrator(Narrator[Shot, Analysis]):
+    lesson, captions = "ckmeans", "say."
 
-    def __init__(self, run: Run, stage: CkmeansStage, style: Style, seconds: float) -> None:
-        super().__init__(run, style.words, Shot())
-        self.style = style
-        self.stage, self.tables, self.answer = stage, stage.tables, stage.picture.answer
-        self._data()
+    @property
+    def tables(self) -> Tables:
+        return self.analysis.tables
+
+    def facts(self) -> list[str]:
+        facts = [self.words("ckmeans.k_by_bic")] if self.analysis.charts else super().facts()
+        facts += [self.words("ckmeans.weighted")] * (self.run.data.weights is not None)
+        return facts + [self.words("ckmeans.standardized")] * self.run.data.standardized
+
+    def introduce(self) -> None:
+        # A short film moves more briskly from the outset, which leaves room for more captions.
+        self.script.tempo = min(max((self.settings.duration or math.inf) / FULL_TEMPO_FROM, 0.4), 1)
+        key = "goal_auto" if self.analysis.charts else "goal" if self.result.k > 1 else "goal_one"
+        self.say(key, Priority.KEY, count=self.result.n, k=self.result.k)
+        self.script.play(1.8, ease=linear, appear=1)
+        if self.run.data.weights is not None:
+            self.say("weights", optional=True)
+            self.script.wait(0.5)
+
+    def explain(self) -> None:
         self._sort()
         self._fill()
-        if stage.charts:
+        if self.analysis.charts:
             self._choose()
         self._backtrack()
-        self._result()
-        if seconds >= COMPARISON_FROM and stage.picture.alternatives:
-            self._compare(stage.picture.alternatives)
-        # A short film moves more briskly from the outset, which leaves room for more captions.
-        tempo = min(max(seconds / FULL_TEMPO_FROM, 0.4), 1)
-        for passage in self.script.passages:
-            for beat in passage.beats:
-                beat.seconds *= tempo
-
-    def _data(self) -> None:
-        self._chapter("data")
-        key = "goal_auto" if self.stage.charts else "goal" if self.result.k > 1 else "goal_one"
-        self._say(key, Priority.KEY, count=self.result.n, k=self.result.k)
-        self.script.play(1.8, ease=linear, arrived=1)
-        if self.run.data.weights is not None:
-            self._say("weights", aside=True)
-            self.script.wait(0.5)
 
     def _sort(self) -> None:
         script, result = self.script, self.result
-        self._chapter("sort")
+        self.chapter("sort")
         ways = math.comb(result.distinct - 1, result.k - 1)
         if (np.diff(self.run.data.values[:, 0]) >= 0).all():
-            self._say("in_order")
-        elif self.stage.charts or not 2 <= ways < MOST_WAYS:
-            self._say("sort")
+            self.say("in_order")
+        elif self.analysis.charts or not 2 <= ways < MOST_WAYS:
+            self.say("sort")
         else:
-            self._say("sort_ways", ways=self.words.number(float(ways), 2))
+            self.say("sort_ways", ways=self.words.number(float(ways), 2))
         script.play(2.2, ease=linear, ordered=1, steps=self.run.find("sort"))
         if self.tables.binned:
-            self._say("bins", Priority.KEY, True, count=self.tables.columns)
+            self.say("bins", Priority.KEY, optional=True, count=self.tables.columns)
         elif result.distinct < result.n:
-            self._say("merged", Priority.NORMAL, True, count=result.distinct)
+            self.say("merged", Priority.NORMAL, optional=True, count=result.distinct)
         script.wait(0.3)
 
     def _fill(self) -> None:
         script, tables = self.script, self.tables
-        self._chapter("fill")
-        self._say("first_row")
+        self.chapter("fill")
+        self.say("first_row")
         script.play(0.35, input=0)
         script.play(0.4, tables=1)
         script.play(0.25, cursor=1, split=1, glow=1)
@@ -97,7 +89,7 @@ class CkmeansNarrator(Narrator):
         script.set(trial=None)
         tried, naive = self.result.evaluations, self.result.naive_evaluations
         if not tables.binned and tried < naive:
-            self._say("saving", Priority.DETAIL, True, tried=tried, naive=naive)
+            self.say("saving", Priority.DETAIL, optional=True, tried=tried, naive=naive)
             script.wait(0.5)
         elif tables.windows:
             self._refine()
@@ -143,11 +135,11 @@ class CkmeansNarrator(Narrator):
 
     def _first_cell(self) -> None:
         visit = self.tables.visits[self.tables.trials[0].visit]
-        self._say("first_cell", Priority.KEY)
+        self.say("first_cell", Priority.KEY)
         self._open(0)
         self._sweep(0, 0.55, 4.4)
         start, cost = self.tables.positions[visit.cut] + 1, self.words.number(visit.cost, 4)
-        self._say("cheapest", Priority.DETAIL, start=start, cost=cost)
+        self.say("cheapest", Priority.DETAIL, start=start, cost=cost)
         self._settle(0)
         self.script.still()
         self.script.wait(0.8)
@@ -155,11 +147,11 @@ class CkmeansNarrator(Narrator):
     def _pruned_cell(self, index: int) -> None:
         trial = self.tables.trials[index]
         visit = self.tables.visits[trial.visit]
-        self._say("midpoint", Priority.DETAIL)
+        self.say("midpoint", Priority.DETAIL)
         self._close(follow=self.tables.columns <= MOST_FOLLOWED)
         self._advance(min(self.tables.row_ends[0] + FIRST_CELLS, trial.visit), 1.8)
         self._advance(trial.visit, 2.6)
-        self._say("pruned", skipped=visit.skipped, count=visit.possible)
+        self.say("pruned", skipped=visit.skipped, count=visit.possible)
         self._open(index)
         self.script.play(0.5, skipped=1)
         self.script.wait(0.4)
@@ -169,7 +161,7 @@ class CkmeansNarrator(Narrator):
 
     def _rest(self, clock: int) -> None:
         if self.script.shot.clock < clock:
-            self._say("rest", Priority.DETAIL if self.tables.trials else Priority.KEY)
+            self.say("rest", Priority.DETAIL if self.tables.trials else Priority.KEY)
             self._close(follow=False)
             self.script.play(0.2, lapse=1)
             self._advance(clock, 3.5 if self.tables.rows < 7 else 5)
@@ -177,7 +169,7 @@ class CkmeansNarrator(Narrator):
     def _last_cell(self, index: int) -> None:
         script, tables = self.script, self.tables
         self._rest(tables.trials[index].visit)
-        self._say("last_cell" if index else "only_cell", count=tables.rows)
+        self.say("last_cell" if index else "only_cell", count=tables.rows)
         self._open(index)
         self._sweep(index, 0.15 if index else 0.5, 1.8 if index else 5)
         self._settle(index)
@@ -188,7 +180,7 @@ class CkmeansNarrator(Narrator):
     def _refine(self) -> None:
         refined = sum(self.run.steps[i].stats["cells"] for i in self.run.find("refine")[1:])
         share = refined / ((self.tables.rows - 1) * self.result.distinct)
-        self._say("refine", Priority.KEY, share=self.words.percent(share))
+        self.say("refine", Priority.KEY, share=self.words.percent(share))
         self.script.play(0.8, windows=1, steps=self.run.find("bound"))
         self.script.play(1.5, steps=self.run.find("refine"))
         self.script.wait(2.5)
@@ -196,35 +188,31 @@ class CkmeansNarrator(Narrator):
 
     def _choose(self) -> None:
         script, k = self.script, self.result.k
-        self._chapter("choose")
-        self._say("penalty")
+        self.chapter("choose")
+        self.say("penalty")
         script.play(0.4, tables=0)
         script.play(0.4, charts=1)
         script.play(2.2, ease=linear, scored=1)
         at_limit = k == max(self.result.bic) < self.result.distinct
-        self._say("chosen_limit" if at_limit else "chosen", Priority.KEY, k=k)
+        self.say("chosen_limit" if at_limit else "chosen", Priority.KEY, k=k)
         script.wait(1)
         script.still()
 
     def _backtrack(self) -> None:
         script, hops = self.script, self.tables.hops
-        self._chapter("backtrack")
-        low = self.answer.value(self.answer.clusters[-1].lower, self.words)
-        self._say(
-            "first_hop" if len(hops) > 1 else "only_hop",
-            Priority.KEY,
-            k=len(hops),
-            start=hops[0].start,
-            value=low,
-        )
-        if self.stage.charts:
+        self.chapter("backtrack")
+        answer = self.analysis.picture.answer
+        low = answer.value(answer.clusters[-1].lower, self.words)
+        key = "first_hop" if len(hops) > 1 else "only_hop"
+        self.say(key, Priority.KEY, k=len(hops), start=hops[0].start, value=low)
+        if self.analysis.charts:
             script.play(0.3, charts=0)
             script.play(0.4, tables=1)
         script.play(0.4, pointers=1)
         script.play(1.4, ease=linear, hops=1)
         if len(hops) > 1:
             script.pause()
-            self._say("next_hops", Priority.DETAIL)
+            self.say("next_hops", Priority.DETAIL)
             self._follow(len(hops))
         script.play(0.05, steps=self.run.find("backtrack"))
         script.still()
@@ -240,39 +228,35 @@ class CkmeansNarrator(Narrator):
             seconds /= hops - 1
         self.script.play(seconds, ease=linear, hops=hops)
 
-    def _result(self) -> None:
+    def conclude(self) -> None:
         script, result, words = self.script, self.result, self.words
-        self._chapter("result")
+        self.chapter("result")
         sizes = words.join([words.number(size) for size in result.sizes])
-        key = (
-            "answer_one"
-            if result.k == 1
-            else "answer_sizes"
-            if result.k <= MOST_LISTED
-            else "answer"
-        )
-        self._say(
-            key, Priority.ANSWER, k=result.k, sizes=sizes, cost=words.number(result.objective, 4)
-        )
+        key = "answer_sizes" if result.k <= MOST_LISTED else "answer"
+        key, cost = key if result.k > 1 else "answer_one", words.number(result.objective, 4)
+        self.say(key, Priority.ANSWER, k=result.k, sizes=sizes, cost=cost)
         script.play(0.5, leaving=1)
         script.play(0.9, enlarged=1)
         script.play(0.9, ease=linear, cards=1)
-        if breaks := self.answer.breaks:
+        if breaks := self.analysis.picture.answer.breaks:
             listed = words.join([in_full(value, words) for value in breaks])
             key = "breaks" if len(breaks) < MOST_LISTED else "many_breaks"
-            self._say(key, Priority.DETAIL, count=len(breaks), breaks=listed)
+            self.say(key, Priority.DETAIL, count=len(breaks), breaks=listed)
             script.play(0.7, breaks=1)
         script.wait(0.6)
         script.result()
         script.pause()
 
-    def _compare(self, alternatives: Alternatives) -> None:
-        script = self.script
-        self._chapter("compare")
+    def score(self) -> None:
+        """Against the usual other ways to cut a column."""
+        script, alternatives = self.script, self.analysis.picture.alternatives
+        if not alternatives or (self.settings.duration or math.inf) < COMPARISON_FROM:
+            return
+        self.chapter("compare")
         _, intervals, quantiles, _ = alternatives.entries
         ties = alternatives.ties(intervals), alternatives.ties(quantiles)
         key = ("rules_lose", "quantiles_tie", "intervals_tie", "rules_tie")[2 * ties[0] + ties[1]]
-        self._say(key)
+        self.say(key)
         script.play(0.9, compared=1)
         script.play(1.4, ease=linear, methods=2)
         script.pause()
@@ -280,6 +264,6 @@ class CkmeansNarrator(Narrator):
         key = (
             "lloyd_always" if hits == LLOYD_STARTS else "lloyd_sometimes" if hits else "lloyd_never"
         )
-        self._say(key, hits=hits, starts=LLOYD_STARTS)
+        self.say(key, hits=hits, starts=LLOYD_STARTS)
         script.play(0.7, ease=linear, methods=3)
         script.wait(0.5)

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
+from clusterreel.render.story.kit import BaseShot
+
 
 @dataclass(frozen=True)
-class Shot:
-    """A float is an opacity or a progress from 0 to 1, unless its comment says otherwise."""
-
-    arrived: float = 0.0
+class Shot(BaseShot):
     ordered: float = 0.0
     input: float = 1.0  # the plot of the values in their order
     tables: float = 0.0
@@ -16,7 +15,6 @@ class Shot:
     glow: float = 0.0  # of the cells just written
     cursor: float = 0.0
     split: float = 0.0  # the cursor's two parts, on the line and in the recurrence
-    lapse: float = 0.0
     trial: int | None = None  # the cell whose search is being shown
     candidate: float = 0.0  # the start being tried, as an index into the trial's
     tried: float = 0.0  # how many starts have been

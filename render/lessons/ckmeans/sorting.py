@@ -47,7 +47,7 @@ class Sorting:
         theme, count, area = grid.style.theme, len(self.values), _area(grid)
         given = (np.arange(count) + 0.5) / count
         ordered = (self.columns - 0.5) / grid.tables.columns
-        moved, arrived = stagger(shot.ordered, ordered, 0.6), stagger(shot.arrived, given)
+        moved, arrived = stagger(shot.ordered, ordered, 0.6), stagger(shot.appear, given)
         x = area.x + area.width * lerp(given, ordered, moved)
         y = lerp(np.full(count, area.bottom), self._y(self.values, area), arrived)
         colors = lerp(np.array(theme.neutral), np.array(theme.palette[0]), moved[:, None])

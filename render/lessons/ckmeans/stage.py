@@ -1,27 +1,24 @@
 """The picture for any shot of the Ckmeans film."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, Group, Mark, Rects, Text
-from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.ckmeans.analysis import Analysis
 from clusterreel.render.lessons.ckmeans.backtrack import Backtrack, opened
 from clusterreel.render.lessons.ckmeans.cells import Cells
 from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
 from clusterreel.render.lessons.ckmeans.header import Header
-from clusterreel.render.lessons.ckmeans.result import BADGE_ROW, ResultPicture
+from clusterreel.render.lessons.ckmeans.result import BADGE_ROW
 from clusterreel.render.lessons.ckmeans.search import Search, written
 from clusterreel.render.lessons.ckmeans.shot import Shot
-from clusterreel.render.lessons.ckmeans.sorting import Sorting
-from clusterreel.render.lessons.ckmeans.tables import Tables
-from clusterreel.render.look.style import BODY, SMALLEST, Style
-from clusterreel.render.parts.chart import Chart
-from clusterreel.render.parts.labels import time_lapse
+from clusterreel.render.look.style import BODY, SMALLEST
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.parts.plot import CORNER
+from clusterreel.render.parts.tags import time_lapse
 from clusterreel.render.parts.text import fitted
+from clusterreel.render.story.kit import Rect, Stage, Style
 
 
 class Parts(NamedTuple):
@@ -34,12 +31,13 @@ class Parts(NamedTuple):
     backtrack: Backtrack
 
 
-@dataclass(frozen=True, eq=False)
-class CkmeansStage:
-    tables: Tables
-    sorting: Sorting
-    picture: ResultPicture
-    charts: list[Chart]  # cost and BIC by k, if the run chose k
+class CkmeansStage(Stage[Shot]):
+    """The tables and the recurrence take the place of the panels."""
+
+    names_cover_points = False
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.tables, self.picture = analysis, analysis.tables, analysis.picture
 
     def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         if style.compact:
@@ -51,10 +49,6 @@ class CkmeansStage:
         if shot.enlarged:
             return [Group(self._result(shot, rect, style), 1 - 2 * shot.compared)]
         return self._work(shot, self._parts(rect, style))
-
-    def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        """The tables and the recurrence take the place of the panels."""
-        return []
 
     @remembered
     def _parts(self, rect: Rect, style: Style) -> Parts:
@@ -80,11 +74,11 @@ class CkmeansStage:
             tables += [cells.flashes(done, shot.clock, shot.glow), *search.marks(shot)]
             marks.append(Group([*tables, *backtrack.marks(shot)], shot.tables * (1 - shot.leaving)))
         if shot.input:
-            marks.append(Group(self.sorting.marks(shot, grid), shot.input))
+            marks.append(Group(self.analysis.sorting.marks(shot, grid), shot.input))
         if shot.charts:
             marks.append(Group(self._choice(shot, grid), shot.charts))
         marks.append(Group(header.marks(stretches, gaps), heads))
-        marks += number_line.marks(grid.line, style, [s.band for s in stretches], shot.arrived)
+        marks += number_line.marks(grid.line, style, [s.band for s in stretches], shot.appear)
         if shot.lapse and not grid.is_low:
             corner = Rect(grid.rect.x + 16, grid.rect.bottom - 57, grid.rect.width, 60)
             marks.append(time_lapse(corner, style, shot.lapse))
@@ -121,7 +115,9 @@ class CkmeansStage:
         style, rect = grid.style, grid.rect
         area = rect.trim(top=grid.positions.bottom - rect.y + 24)
         marks: list[Mark] = []
-        for chart, box in zip(self.charts, area.grid(2, 1, 0.04 * rect.width), strict=True):
+        for chart, box in zip(
+            self.analysis.charts, area.grid(2, 1, 0.04 * rect.width), strict=True
+        ):
             title = Text(chart.title, box.x, box.y + 16, BODY, style.theme.ink, weight=BOLD)
             marks.append(fitted(title, box.width, style))
             marks += chart.marks(box.trim(top=44), style, shot.scored * (len(chart.x) - 1))
@@ -150,7 +146,7 @@ class CkmeansStage:
             Rects([rect], style.theme.panel, radius=CORNER),
             number_line.axis(line, style),
         ]
-        marks += number_line.marks(line, style, bands, shot.arrived)
+        marks += number_line.marks(line, style, bands, shot.appear)
         return [
             *marks,
             Group(self.picture.names(line.trim(top=-BADGE_ROW).overlap(rect), style), shot.cards),

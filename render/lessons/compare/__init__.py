@@ -69,5 +69,5 @@ def _script(entries: list[Entry], view: View, findings: list[str], words: Words)
     script.pause()
     script.wait(1.5)
     for finding in findings[1:]:
-        script.say(finding, Priority.KEY, aside=True)
+        script.say(finding, Priority.KEY, optional=True)
     return script

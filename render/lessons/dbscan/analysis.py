@@ -5,12 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
-from clusterreel.render.look.settings import FilmSettings
-from clusterreel.render.parts.chart import Chart
 from clusterreel.render.parts.recolor import narrowed
-from clusterreel.render.parts.view import View
+from clusterreel.render.story.kit import BaseAnalysis, Chart, FilmSettings, Run, View
 from clusterreel.words import Words
 
 LENS_REACH = 2.0  # the magnifier shows this many times eps
@@ -33,8 +30,7 @@ class Probe:
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
-    view: View
+class Analysis(BaseAnalysis):
     eps: float  # no more than it takes to reach every point
     eps_text: str
     k: int  # of the k-distance
@@ -44,7 +40,6 @@ class Analysis:
     curve: Chart
     level: float | None  # eps, if the curve's axis can show it
     clusters: Ints
-    sizes: Ints
     parents: Ints  # the core point through which each point joined
     core: Ints  # in the order of their waves
     wave_starts: Ints  # places in `core`, and last its length
@@ -99,7 +94,6 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
         curve=_curve(distances, measure["k"], words),
         level=result.eps if result.eps <= 2 * distances[-1] else None,
         clusters=narrowed(result.clusters),
-        sizes=result.sizes,
         parents=narrowed(parents),
         core=narrowed(core),
         wave_starts=starts,

@@ -1,12 +1,9 @@
 """The script of the DBSCAN film."""
 
-from clusterreel.algorithms.core.run import Run
 from clusterreel.render.lessons.dbscan.analysis import Analysis
-from clusterreel.render.lessons.dbscan.stage import Shot
-from clusterreel.render.look.style import Style
-from clusterreel.render.parts.motion import linear
-from clusterreel.render.story.narrator import Narrator, say_agreement, say_how_data_is_shown
-from clusterreel.render.story.script import Priority
+from clusterreel.render.lessons.dbscan.shot import Shot
+from clusterreel.render.story.kit import Narrator, Plot, Priority, linear
+from clusterreel.render.story.layout import Layout
 
 RADIUS, CORE, SEED, SPREAD, BORDER, NOISE = range(6)
 _SLOW_WAVES = 2  # after the first seed
@@ -14,52 +11,53 @@ _WAVE_SECONDS = 0.4
 _FASTEST_FRONTIER = 12  # waves a second; past this its outlines would flicker
 
 
-class DbscanNarrator(Narrator):
-    lesson = "dbscan"
+class DbscanNarrator(Narrator[Shot, Analysis]):
+    lesson, lines = "dbscan", ("radius", "core", "seed", "spread", "border", "noise")
 
-    def __init__(self, run: Run, analysis: Analysis, style: Style, equal_scales: bool) -> None:
-        super().__init__(run, style.words, Shot())
-        self.analysis, self.style = analysis, style
-        self._equal_scales = equal_scales
-        self._step_after = {int(run.steps[i].stats["wave"]): i for i in run.find("grow")}
-        self._data()
+    def facts(self) -> list[str]:
+        eps = self.words("dbscan.eps", eps=self.analysis.eps_text)
+        return [eps, self.words("dbscan.min_samples", count=self.result.min_samples)]
+
+    def code(self) -> list[str]:
+        count = self.result.min_samples
+        return [self.words(f"dbscan.code.{line}", count=count) for line in self.lines]
+
+    def introduce(self) -> None:
+        self.say("goal")
+        self.show_data(self.analysis.view, 1.6)
+
+    def explain(self) -> None:
         self._radius()
         self._core()
         if self.result.k:
             self._grow()
             self._border()
-        self._result()
-
-    def _data(self) -> None:
-        self._chapter("data")
-        self._say("goal")
-        self.script.play(1.6, appear=1, ease=linear)
-        say_how_data_is_shown(self.script, self.analysis.view, self.words)
 
     def _radius(self) -> None:
         script, analysis, result = self.script, self.analysis, self.result
-        self._chapter("radius")
+        self.chapter("radius")
         script.light(RADIUS)
         crowded, *lonely = analysis.probes
         shape = "circle" if analysis.view.kind == "plane" else "reach"
-        # These are asides because the next passage hides the probes, wherever they have got to.
-        self._say(f"measure_{shape}", aside=True, count=analysis.k, radius=crowded.k_distance)
+        # These can be optional: the next passage hides the probes, wherever they have got to.
+        self.say(f"measure_{shape}", optional=True, count=analysis.k, radius=crowded.k_distance)
         script.play(0.4, crowded=1)
         script.play(0.8, crowded_reach=1)
         script.wait(2.0)
         if lonely:
-            self._say("measure_lonely", Priority.DETAIL, aside=True, radius=lonely[0].k_distance)
+            self.say("measure_lonely", Priority.DETAIL, optional=True, radius=lonely[0].k_distance)
             script.play(0.3, lonely=1)
             script.play(1.0, lonely_reach=1)
             script.wait(1.2)
-        if shape == "circle" and not self._equal_scales:
-            self._say("ellipses", aside=True)
+        layout = Layout.of(self.settings.pixels, self.settings.hide, len(self.lines), True)
+        if shape == "circle" and not Plot(analysis.view, layout.stage, self.style).equal:
+            self.say("ellipses", optional=True)
         sampled = len(analysis.measured) < result.n
-        self._say("curve_sample" if sampled else "curve", count=len(analysis.measured))
+        self.say("curve_sample" if sampled else "curve", count=len(analysis.measured))
         script.play(0.3, crowded=0, lonely=0, glow=1)
         script.play(2.6, curve=1, steps=self.run.find("measure"))
         script.play(0.4, glow=0)
-        self._say(self._cut_key(), eps=analysis.eps_text, suggested=result.suggested_eps)
+        self.say(self._cut_key(), eps=analysis.eps_text, suggested=result.suggested_eps)
         script.play(0.4, crowded=1, lonely=1)
         script.play(1.5, cut=1, crowded_reach=2, lonely_reach=2)
 
@@ -74,39 +72,39 @@ class DbscanNarrator(Narrator):
 
     def _core(self) -> None:
         script, analysis, result = self.script, self.analysis, self.result
-        self._chapter("core")
+        self.chapter("core")
         script.light(CORE)
         counts = [probe.count(analysis.eps) for probe in analysis.probes]
         contrast = len(counts) == 2 and counts[0] >= result.min_samples > counts[1]
         values = {"crowded": counts[0], "lonely": counts[-1], "count": result.min_samples}
-        self._say("rule_contrast" if contrast else "rule", Priority.KEY, **values)
+        self.say("rule_contrast" if contrast else "rule", Priority.KEY, **values)
         script.play(1.0, judged=1)
         others = result.n - result.core
         key = "none_core" if not result.core else "sorted_out" if others else "all_core"
-        self._say(key, count=result.core, n=result.n)
+        self.say(key, count=result.core, n=result.n)
         script.play(0.5, crowded=0, lonely=0)
         script.play(1.4, sorted=1, steps=self.run.find("core"))
 
     def _grow(self) -> None:
         script, analysis = self.script, self.analysis
-        self._chapter("grow")
+        self.chapter("grow")
         script.light(SEED)
         end = int(analysis.seeds[1])
-        self._say("seed")
+        self.say("seed")
         script.play(0.5, growth_chart=1)
         self._advance(1, 1.2)
         script.light(SPREAD)
         if end > 1:
-            self._say("first_wave", count=len(analysis.wave(1)))
+            self.say("first_wave", count=len(analysis.wave(1)))
             self._advance(2, 1.4)
         if end > 2:
-            self._say("spread", Priority.KEY)
+            self.say("spread", Priority.KEY)
             slow = min(2 + _SLOW_WAVES, end)
             for wave in range(3, slow + 1):
                 self._advance(wave, 0.9)
             script.still()
             self._run_on(end, 5, still=True)
-        self._say("complete", Priority.DETAIL, count=len(analysis.cluster(0)))
+        self.say("complete", Priority.DETAIL, count=len(analysis.cluster(0)))
         script.play(0.8, named=1)
         self._later_clusters()
         script.play(0.4, frontier=0)
@@ -114,14 +112,14 @@ class DbscanNarrator(Narrator):
     def _later_clusters(self) -> None:
         script, analysis, k = self.script, self.analysis, self.result.k
         if k > 1:
-            self._say("second")
+            self.say("second")
             script.light(SEED)
             self._advance(int(analysis.seeds[1]) + 1, 1.0)
             script.light(SPREAD)
             self._run_on(int(analysis.seeds[2]), 4)
             script.play(0.4, named=2)
         if k > 2:
-            self._say("more", count=k - 2)
+            self.say("more", count=k - 2)
             script.light(SEED, SPREAD)
             self._run_on(analysis.waves, 5)
             script.play(0.6, named=k)
@@ -143,43 +141,44 @@ class DbscanNarrator(Narrator):
             script.play(0.2, lapse=0, frontier=1)
 
     def _advance(self, wave: int, seconds: float) -> None:
-        passed = range(round(self.script.shot.waves) + 1, wave + 1)
-        steps = [step for number, step in self._step_after.items() if number in passed]
+        passed = set(range(round(self.script.shot.waves) + 1, wave + 1))
+        steps = [i for i in self.run.find("grow") if self.run.steps[i].stats["wave"] in passed]
         self.script.play(seconds, waves=wave, ease=linear, steps=steps)
 
     def _border(self) -> None:
         script, result = self.script, self.result
-        self._chapter("border")
+        self.chapter("border")
         script.light(BORDER)
         if result.border:
-            self._say("border", Priority.KEY, count=result.border)
+            self.say("border", Priority.KEY, count=result.border)
             script.play(0.8, waiting=1)
         else:
-            self._say("no_border", Priority.DETAIL)
+            self.say("no_border", Priority.DETAIL)
         script.play(1.2, border=1, steps=self.run.find("border"))
         script.still()
         script.play(0.5 * bool(result.border), waiting=0)
         script.light(NOISE)
         if result.noise:
-            self._say("noise", count=result.noise)
+            self.say("noise", count=result.noise)
         script.play(1.2, noise=1)
 
-    def _result(self) -> None:
+    def conclude(self) -> None:
         script, result = self.script, self.result
-        self._chapter("result")
+        self.chapter("result")
         if not result.k:
             script.light(NOISE)
-            self._say("only_noise", Priority.ANSWER)
+            self.say("only_noise", Priority.ANSWER)
             script.play(1.6, border=1, noise=1, steps=self.run.find("border"))
             script.result()
             return
         script.light()
         noise = self.words("dbscan.noise_points", count=result.noise)
         key = "result" if result.noise else "result_clean"
-        self._say(key, Priority.ANSWER, count=result.k, noise=noise)
+        self.say(key, Priority.ANSWER, count=result.k, noise=noise)
         script.play(0.8, links=0)
-        script.play(1.6, sizes=1)
-        script.result()
+        self.show_sizes(1.6)
+
+    def score(self) -> None:
         # The score leaves out rows of no class, and those are the ones that should be noise.
-        if (truth := self.run.data.truth) is not None and truth.min() >= 0:
-            say_agreement(script, result, self.words)
+        if self.result.k and (truth := self.run.data.truth) is not None and truth.min() >= 0:
+            super().score()

@@ -8,12 +8,13 @@ import numpy as np
 
 from clusterreel.arrays import Floats
 from clusterreel.render.draw.color import fade
-from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Rects, Segments, Text
+from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Segments, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.dbscan.analysis import LENS_REACH, Analysis, Probe
-from clusterreel.render.lessons.dbscan.shapes import neighbourhoods
 from clusterreel.render.look.style import SMALL
+from clusterreel.render.parts.outlines import neighbourhoods
 from clusterreel.render.parts.plot import Plot
+from clusterreel.render.parts.tags import plate
 from clusterreel.render.parts.text import shortened
 
 _SMALLEST_REACH = 0.036  # of the plot's shorter side, before the magnifier is needed
@@ -135,9 +136,5 @@ def _label_sides(spots: Sequence[_Spot], eps: float) -> tuple[Floats, ...]:
 
 
 def _pill(text: str, box: Rect, plot: Plot) -> list[Mark]:
-    theme = plot.style.theme
-    return [
-        Rects([box], fade(theme.background, 0.92), radius=19),
-        Rects([box], theme.accent, radius=19, ring=1.5),
-        Text(text, box.cx, box.cy, SMALL, theme.ink, "middle", BOLD),
-    ]
+    label = Text(text, box.cx, box.cy, SMALL, plot.style.theme.ink, "middle", BOLD)
+    return [*plate(box, 19, plot.style.theme.accent, 1.5, plot.style), label]

@@ -1,4 +1,4 @@
-"""How neighbourhoods and the three kinds of point are drawn."""
+"""How the three kinds of point are drawn."""
 
 from collections.abc import Sequence
 
@@ -6,34 +6,12 @@ import numpy as np
 
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import Color, fade
-from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Rects, Segments, Text
+from clusterreel.render.draw.marks import Dots, Group, Mark, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import SMALLEST
-from clusterreel.render.parts.ellipse import CIRCLE
 from clusterreel.render.parts.plot import Plot
 
-_SAMPLE = 1000  # points that stand for a larger set when a badge is placed
 _SMALLEST_HOLLOW = 2.4  # a smaller dot has no room for a hole or a cross
-
-
-def neighbourhoods(xy: Floats, reach: Floats, color: Color, plot: Plot, ring: float = 0) -> Mark:
-    """All that lies within `reach` (across, down) of each position, filled or outlined.
-
-    That is a disc, an ellipse under unequal scales, or a band on a number line. In a projection
-    it is no shape at all, since a point that looks near may be far away.
-    """
-    rect, across = plot.rect, float(reach[0])
-    if not plot.view.faithful or across <= 0:
-        return Group([])
-    if plot.view.kind == "line":
-        boxes = np.tile((0, rect.y - 4, 2 * across, rect.height + 8), (len(xy), 1))
-        boxes[:, 0] = xy[:, 0] - across
-        return Rects(boxes, color, ring=ring)
-    if plot.equal:
-        return Dots(xy, across, color, ring=ring)
-    outline = CIRCLE * np.minimum(reach, 1e5)  # cairo's coordinates are fixed-point
-    stroke, fill = (color, None) if ring else (None, color)
-    return Group([Path(at + outline, stroke, ring, fill, closed=True) for at in xy])
 
 
 def hollow(xy: Floats, radius: float, color: Color | Floats, pick: Ints | None = None) -> Mark:
@@ -69,20 +47,3 @@ def legend(entries: Sequence[tuple[str, float]], rect: Rect, plot: Plot) -> list
         marks.append(Group([ground, Group([signs[kind]], signed), text], alpha))
         x = box.right + 6
     return marks
-
-
-def beside(groups: Sequence[Ints], plot: Plot) -> Floats:
-    """A place for a badge at the edge of each group of points, where it hides the least."""
-    area = plot.rect.inset(24).trim(top=36)
-    ways = CIRCLE[:: len(CIRCLE) // 12]
-    crowd, places = plot.xy[:: -(-len(plot.xy) // _SAMPLE)], np.empty((0, 2))
-    for rows in groups:
-        xy = plot.xy[rows[:: -(-len(rows) // _SAMPLE)]]
-        edges = xy[(xy[:, None] * ways).sum(axis=2).argmax(axis=0)] + ways * (plot.radius + 27)
-        edges = np.clip(edges, area[:2], (area.right, area.bottom))
-        hidden = [
-            (np.abs(edges[:, None] - at).max(axis=2) < reach).sum(axis=1)
-            for at, reach in ((crowd, 24), (places, 46))
-        ]
-        places = np.vstack([places, edges[(hidden[0] + _SAMPLE * hidden[1]).argmin()]])
-    return places

@@ -1,23 +1,22 @@
 """The picture of the DBSCAN film."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import Color, fade, mix
 from clusterreel.render.draw.marks import Dots, Group, Mark, Segments
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.dbscan.analysis import Analysis, Probe
 from clusterreel.render.lessons.dbscan.probe import Probes
-from clusterreel.render.lessons.dbscan.shapes import beside, crosses, hollow, legend, neighbourhoods
-from clusterreel.render.look.style import Style
-from clusterreel.render.parts.badges import badges
-from clusterreel.render.parts.chart import live_chart
-from clusterreel.render.parts.labels import chart_then_sizes, time_lapse
+from clusterreel.render.lessons.dbscan.shapes import crosses, hollow, legend
+from clusterreel.render.lessons.dbscan.shot import Shot
+from clusterreel.render.parts.badges import beside
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp, smooth
-from clusterreel.render.parts.plot import Plot
+from clusterreel.render.parts.outlines import neighbourhoods
+from clusterreel.render.parts.tags import TOP_RIGHT
+from clusterreel.render.story.kit import Names, Plot, Reading, Rect, ScatterStage, Style
 
 _MOST_LINKS = 3000
 _MOST_OUTLINES = 150
@@ -26,43 +25,16 @@ _HEADROOM = 0.04
 _BADGE_ROOM = 12_000  # of the stage, for each cluster that is named
 
 
-@dataclass(frozen=True)
-class Shot:
-    """A field runs from 0 (absent) to 1 (shown) unless its comment says otherwise."""
+class DbscanStage(ScatterStage[Shot, Analysis]):
+    tag_corner = TOP_RIGHT  # the legend has the top left
 
-    appear: float = 0.0
-    crowded: float = 0.0  # the first probe
-    crowded_reach: float = 0.0  # 1 at its k-distance, 2 at eps
-    lonely: float = 0.0
-    lonely_reach: float = 0.0
-    judged: float = 0.0
-    curve: float = 0.0
-    glow: float = 0.0  # the points that the curve has passed
-    cut: float = 0.0
-    sorted: float = 0.0  # into core points and others
-    growth_chart: float = 0.0
-    waves: float = 0.0  # how many have joined
-    frontier: float = 1.0
-    named: float = 0.0  # how many clusters have their badge
-    lapse: float = 0.0
-    waiting: float = 0.0  # rings on the border points
-    border: float = 0.0
-    noise: float = 0.0
-    links: float = 1.0
-    sizes: float = 0.0
+    def plot(self, shot: Shot, rect: Rect, style: Style) -> Plot:
+        return self._plot(rect, style)
 
-
-class DbscanStage:
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
-
-    def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        plot, theme = self._plot(rect, style), style.theme
-        marks = [plot.backdrop, plot.axes]
-        if shot.appear < 1:
-            return [*marks, plot.appearing(shot.appear, theme.neutral)]
+    def layers(self, shot: Shot, plot: Plot) -> list[Mark]:
+        marks: list[Mark] = []
         if shot.sorted < 1:
-            marks.append(plot.dots(fade(theme.neutral, 1 - during(shot.sorted, 0.5, 1))))
+            marks.append(plot.dots(fade(plot.style.theme.neutral, 1 - during(shot.sorted, 0.5, 1))))
         if shot.glow:
             marks.append(plot.clipped([self._passed(shot.curve, plot)], shot.glow))
         if shot.waves:
@@ -72,35 +44,42 @@ class DbscanStage:
             marks.append(plot.clipped(self._core(shot, plot), during(shot.sorted, 0, 0.6)))
         if shot.waves % 1:
             marks.append(plot.clipped([self._pointer(shot.waves, plot)]))
-        if shot.named and len(self.analysis.sizes) * _BADGE_ROOM < rect.width * rect.height:
-            marks += self._badges(shot.named, plot)
-        if probes := self._probes(shot):
-            marks += self._laid_out(plot).marks(probes, shot.judged)
-        if not style.compact:
-            marks += self._legend(shot, rect if style.page else plot.rect, plot)
-        return [*marks, time_lapse(plot.rect, style, shot.lapse)]
+        return marks
 
-    def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        if shot.growth_chart < 0.5:
-            return [Group(self._curve(shot, rect, style), 1 - 2 * shot.growth_chart)]
-        growth, words = self.analysis.growth, style.words
-        value = words.number(int(growth.y[round(shot.waves)]))
-        live = live_chart(growth, shot.waves, growth.title, value, rect, style)
-        marks = chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)
-        return [Group(marks, 2 * shot.growth_chart - 1)]
+    def names(self, shot: Shot, plot: Plot) -> Names | None:
+        room = plot.outer.width * (plot.outer.height + _above(plot.style))
+        if not shot.named or len(self.sizes) * _BADGE_ROOM >= room:
+            return None
+        xy, clusters = self._badge_places(plot)
+        shown = np.clip(shot.named - np.arange(len(xy)), 0, 1)
+        return Names(xy, clusters, shown, area=plot.rect.trim(top=_LEGEND_HEIGHT))
 
-    def _curve(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+    def overlay(self, shot: Shot, plot: Plot, rect: Rect) -> list[Mark]:
+        style, probes = plot.style, self._probes(shot)
+        marks = self._laid_out(plot).marks(probes, shot.judged) if probes else []
+        if style.compact:
+            return marks
+        shown = {"core": shot.sorted, "border": shot.border, "noise": shot.noise}
+        entries = [
+            (style.words(f"dbscan.legend.{kind}", count=len(getattr(self.analysis, kind))), alpha)
+            for kind, alpha in shown.items()
+        ]
+        return marks + legend(entries, rect if style.page else plot.rect, plot)
+
+    def reading(self, shot: Shot, rect: Rect, style: Style) -> Reading:
+        alpha = abs(2 * shot.growth_chart - 1)
+        if shot.growth_chart >= 0.5:
+            count = int(self.analysis.growth.y[round(shot.waves)])
+            return Reading(self.analysis.growth, shot.waves, style.words.number(count), alpha=alpha)
         analysis, curve = self.analysis, self.analysis.curve
         upto = shot.curve * (len(curve.y) - 1) if shot.curve else -1
         readings = [curve.y[round(upto)]] if shot.curve else [r for *_, r in self._probes(shot)]
         value = style.words.number(readings[-1]) if readings else "–"
         if shot.cut:
             value = style.words("dbscan.eps", eps=analysis.eps_text)
-            if analysis.level:
-                curve = replace(
-                    curve, level=lerp(min(curve.y[0], analysis.level), analysis.level, shot.cut)
-                )
-        return live_chart(curve, upto, curve.title, value, rect, style)
+            if level := analysis.level:
+                curve = replace(curve, level=lerp(min(curve.y[0], level), level, shot.cut))
+        return Reading(curve, upto, value, alpha=alpha)
 
     def _probes(self, shot: Shot) -> list[tuple[Probe, float, float]]:
         """Each probe that is shown, with its opacity and its radius."""
@@ -117,7 +96,7 @@ class DbscanStage:
         """With room for the legend: above the frame on a page, and inside it in a film."""
         view = self.analysis.view
         if style.page:
-            return Plot(view, rect.trim(top=_LEGEND_HEIGHT * (not style.compact)), style)
+            return Plot(view, rect.trim(top=_above(style)), style)
         if not (style.compact or view.y.fixed):
             top = view.y.high + _HEADROOM * (view.y.high - view.y.low)
             view = replace(view, y=replace(view.y, high=top))
@@ -192,9 +171,9 @@ class DbscanStage:
 
     def _outlined(self, plot: Plot) -> bool:
         """Whether the frontier has outlines. If not, its points light up."""
-        crowd = np.diff(self.analysis.wave_starts).max(initial=0)
+        largest = np.diff(self.analysis.wave_starts).max(initial=0)
         visible = self.analysis.eps * np.abs(plot.scale).max() > 8
-        return bool(plot.view.faithful and visible and crowd <= _MOST_OUTLINES)
+        return bool(plot.view.faithful and visible and largest <= _MOST_OUTLINES)
 
     @remembered
     def _core_layout(self, plot: Plot) -> tuple[Floats, Ints]:
@@ -220,14 +199,8 @@ class DbscanStage:
         return [*marks, Group([ringed], shot.waiting)]
 
     @remembered
-    def _badges(self, named: float, plot: Plot) -> list[Mark]:
-        xy, clusters = self._badge_places(plot)
-        shown = np.clip(named - np.arange(len(xy)), 0, 1)
-        return badges(xy, clusters, plot.rect.trim(top=_LEGEND_HEIGHT), plot.style, shown)
-
-    @remembered
     def _badge_places(self, plot: Plot) -> tuple[Floats, Ints]:
-        groups = [self.analysis.cluster(turn) for turn in range(len(self.analysis.sizes))]
+        groups = [self.analysis.cluster(turn) for turn in range(len(self.sizes))]
         return beside(groups, plot), self.analysis.clusters[[rows[0] for rows in groups]]
 
     def _pointer(self, waves: float, plot: Plot) -> Mark:
@@ -237,14 +210,10 @@ class DbscanStage:
         ink = fade(plot.style.theme.ink, 4 * t * (1 - t))
         return Dots(plot.xy[rows], lerp(110, plot.radius, smooth(t)), ink, ring=3)
 
-    def _legend(self, shot: Shot, rect: Rect, plot: Plot) -> list[Mark]:
-        analysis, style = self.analysis, plot.style
-        entries = [
-            (style.words("dbscan.legend.core", count=len(analysis.core)), shot.sorted),
-            (style.words("dbscan.legend.border", count=len(analysis.border)), shot.border),
-            (style.words("dbscan.legend.noise", count=len(analysis.noise)), shot.noise),
-        ]
-        return legend(entries, rect, plot)
-
     def _color(self, wave: Ints, style: Style) -> Color:
         return style.color(int(self.analysis.clusters[wave[0]]) if len(wave) else -1)
+
+
+def _above(style: Style) -> float:
+    """The height that the legend takes from the plot."""
+    return _LEGEND_HEIGHT * (style.page and not style.compact)

@@ -7,13 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clusterreel.algorithms.core.result import cluster_means
-from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
-from clusterreel.render.look.settings import FilmSettings
-from clusterreel.render.parts.chart import Chart
 from clusterreel.render.parts.motion import thinned
 from clusterreel.render.parts.recolor import narrowed
-from clusterreel.render.parts.view import View
+from clusterreel.render.story.kit import BaseAnalysis, Chart, FilmSettings, Run, View
 from clusterreel.words import Words
 
 _MOST_SCENES = 40
@@ -33,10 +30,8 @@ class Scene:
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
-    view: View
+class Analysis(BaseAnalysis):
     scenes: list[Scene]  # the data, the shown steps, and the result on the unmoved points
-    sizes: Ints
     charts: list[Chart]  # the first is shown live
 
     @property
@@ -75,7 +70,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] 
         centers = view.project(data.to_points(result.centers))
     clusters, numbers = narrowed(result.clusters), np.arange(result.k)
     scenes.append(Scene(scenes[-1].step, clusters, view.xy, centers, numbers))
-    return Analysis(view, scenes, result.sizes, _charts(run, scenes[:-1], words))
+    return Analysis(view, scenes, _charts(run, scenes[:-1], words))
 
 
 def _numbers(ids: Ints, run: Run) -> Ints:

@@ -1,74 +1,107 @@
 """The script for any run: its first steps one by one, a time-lapse, its last step, the result."""
 
+import re
+from functools import cached_property
+
 import numpy as np
 
-from clusterreel.algorithms.core.run import Run
-from clusterreel.render.lessons.default.analysis import Analysis, Scene, stat_title
-from clusterreel.render.lessons.default.stage import Shot
-from clusterreel.render.look.style import Style
-from clusterreel.render.parts.chart import Chart
-from clusterreel.render.parts.motion import linear
-from clusterreel.render.story.narrator import named_sizes, say_agreement, say_how_data_is_shown
-from clusterreel.render.story.script import Priority, Script
+from clusterreel.render.lessons.default.analysis import Analysis, Scene, analyse, stat_title
+from clusterreel.render.lessons.default.shot import Shot
+from clusterreel.render.lessons.default.stage import DefaultStage
+from clusterreel.render.story.kit import Chart, Narrator, Picture, Priority, Run, linear
 from clusterreel.words import Words
 
 _TOLD_STEPS = 4
+_MOST_LINES = 7
 
 
-def write_script(run: Run, analysis: Analysis, phases: list[str], style: Style) -> Script:
-    script, words, scenes, result = Script(Shot()), style.words, analysis.scenes, run.result
+class DefaultNarrator(Narrator[Shot, Analysis]):
+    lesson = "default"
 
-    def light(shown: list[Scene]) -> None:
-        lit = {run.steps[scene.step].phase for scene in shown}
-        script.light(*(line for line, phase in enumerate(phases) if phase in lit))
+    def title(self) -> str:
+        kind, inner_word = type(self.run.algorithm), r"(?<=[a-z])[A-Z](?=[a-z])"
+        return kind.title or re.sub(inner_word, lambda m: f" {m[0].lower()}", kind.__name__)
 
-    def tell(at: int) -> None:
+    def facts(self) -> list[str]:
+        return [
+            f"{name.replace('_', ' ')} = {self.words.number(value)}"
+            for name, value in vars(self.run.algorithm).items()
+            if type(value) in (int, float)
+        ][:2]
+
+    def code(self) -> list[str]:
+        return list(self._lines.values())[:_MOST_LINES]
+
+    def picture_of(self, step: int) -> Picture[Shot] | None:
+        """What a step leaves out comes from the last that gave it, which only kept steps tell."""
+        if step >= self.run.whole_steps:
+            return None
+        givers = {
+            part: index
+            for index, earlier in enumerate(self.run.steps[: step + 1])
+            for part in ("labels", "centers", "positions")
+            if getattr(earlier, part) is not None
+        }
+        analysis = analyse(self.run, self.settings, self.words, also=[*givers.values(), step])
+        scene = [scene.step for scene in analysis.scenes].index(step)
+        return DefaultStage(self.run, analysis), Shot(appear=1, scene=scene)
+
+    def introduce(self) -> None:
+        goal = self.run.algorithm.summary() or self.words("default.data", count=self.result.n)
+        self.script.say(goal, Priority.KEY)
+        self.show_data(self.analysis.view, 1.8)
+
+    def explain(self) -> None:
+        scenes, chart = self.analysis.scenes, self.analysis.charts[0]
+        if last := len(scenes) - 2:
+            self.chapter("run")
+        has_lapse = last > _TOLD_STEPS + 2
+        for at in range(1, (_TOLD_STEPS if has_lapse else last) + 1):
+            self._tell(at)
+        if has_lapse:
+            steps = [scene.step for scene in scenes[_TOLD_STEPS + 1 : last]]
+            self.script.say(_lapse_caption(chart, steps[0], steps[-1], self.words))
+            self._light(steps)
+            with self.time_lapse():
+                self.script.play(min(0.5 * len(steps), 8), scene=last - 1, ease=linear, steps=steps)
+            self._tell(last)
+
+    def conclude(self) -> None:
+        script, result, end = self.script, self.result, len(self.analysis.scenes) - 1
+        self.chapter("result")
+        script.light()
+        if self.analysis.points_move:
+            self.say("return")
+            script.play(2.0, scene=end)
+        key = "capped" if not result.converged else "result_noise" if result.noise else "result"
+        sizes, steps = self.listed_sizes(), len(self.run.steps)
+        if result.converged and not result.k:
+            key = "only_noise"
+        elif key == "result" and sizes:
+            key = "result_sizes"
+        self.say(key, Priority.ANSWER, count=result.k, noise=result.noise, steps=steps, sizes=sizes)
+        if not self.analysis.points_move:
+            script.play(0.8, scene=end)
+        self.show_sizes(2.0)
+
+    @cached_property
+    def _lines(self) -> dict[str, str]:
+        """The line of pseudocode for each phase."""
+        phases = list(dict.fromkeys(step.phase for step in self.run.steps))[:_MOST_LINES]
+        return dict(self.run.algorithm.pseudocode) or {p: p.replace("_", " ") for p in phases}
+
+    def _light(self, steps: list[int]) -> None:
+        lit = {self.run.steps[step].phase for step in steps}
+        self.script.light(*(line for line, phase in enumerate(self._lines) if phase in lit))
+
+    def _tell(self, at: int) -> None:
+        before, scene = self.analysis.scenes[at - 1 : at + 1]
         priority = Priority.KEY if at == 1 else Priority.NORMAL
-        script.say(_caption(run, scenes[at - 1], scenes[at], words), priority)
-        light(scenes[at : at + 1])
-        script.play(1.6, scene=at, steps=[scenes[at].step])
+        self.script.say(_caption(self.run, before, scene, self.words), priority)
+        self._light([scene.step])
+        self.script.play(1.6, scene=at, steps=[scene.step])
         if at == 2:
-            script.still()
-
-    script.chapter("data", words("default.chapter.data"))
-    script.say(type(run.algorithm).summary() or words("default.data", count=result.n), Priority.KEY)
-    script.play(1.8, appear=1, ease=linear)
-    say_how_data_is_shown(script, analysis.view, words)
-
-    if last := len(scenes) - 2:
-        script.chapter("run", words("default.chapter.run"))
-    has_lapse = last > _TOLD_STEPS + 2
-    for at in range(1, (_TOLD_STEPS if has_lapse else last) + 1):
-        tell(at)
-    if has_lapse:
-        passed = scenes[_TOLD_STEPS + 1 : last]
-        script.say(_lapse_caption(analysis.charts[0], passed[0].step, passed[-1].step, words))
-        light(passed)
-        script.play(0.2, lapse=1)
-        steps = [scene.step for scene in passed]
-        script.play(min(0.5 * len(steps), 8), scene=last - 1, ease=linear, steps=steps)
-        script.play(0.2, lapse=0)
-        tell(last)
-
-    script.chapter("result", words("default.chapter.result"))
-    script.light()
-    if analysis.points_move:
-        script.say(words("default.return"))
-        script.play(2.0, scene=last + 1)
-    key = "capped" if not result.converged else "result_noise" if result.noise else "result"
-    sizes = named_sizes(result, words)
-    if result.converged and not result.k:
-        key = "only_noise"
-    elif key == "result" and sizes:
-        key = "result_sizes"
-    values = {"count": result.k, "noise": result.noise, "steps": len(run.steps), "sizes": sizes}
-    script.say(words(f"default.{key}", **values), Priority.ANSWER)
-    if not analysis.points_move:
-        script.play(0.8, scene=last + 1)
-    script.play(2.0, sizes=1)
-    script.result()
-    say_agreement(script, result, words)
-    return script
+            self.script.still()
 
 
 def _lapse_caption(chart: Chart, first: int, last: int, words: Words) -> str:

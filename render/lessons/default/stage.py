@@ -1,6 +1,5 @@
 """Points that change colour or move, and centres that follow."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -8,37 +7,25 @@ import numpy as np
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import fade, mix
 from clusterreel.render.draw.marks import Group, Mark, Segments
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.default.analysis import Analysis
-from clusterreel.render.look.style import Style
-from clusterreel.render.parts.badges import badges, trails
-from clusterreel.render.parts.chart import live_chart
-from clusterreel.render.parts.labels import chart_then_sizes, time_lapse
+from clusterreel.render.lessons.default.shot import Shot
+from clusterreel.render.parts.badges import trails
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import between, during, lerp
-from clusterreel.render.parts.plot import Plot, plot_in
 from clusterreel.render.parts.recolor import Recolor
+from clusterreel.render.story.kit import Names, Plot, Reading, Rect, Run, ScatterStage, Style
 
 _MOST_TRAILS = 2000
 
 
-@dataclass(frozen=True)
-class Shot:
-    appear: float = 0.0
-    scene: float = 0.0  # a place in `Analysis.scenes`
-    lapse: float = 0.0
-    sizes: float = 0.0
+class DefaultStage(ScatterStage[Shot, Analysis]):
+    def __init__(self, run: Run, analysis: Analysis) -> None:
+        super().__init__(run, analysis)
+        self.scenes = analysis.scenes
 
-
-class DefaultStage:
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self.scenes = analysis, analysis.scenes
-
-    def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        plot = plot_in(self.analysis.view, rect, style)
-        marks = [plot.backdrop, plot.axes]
-        if shot.appear < 1:
-            return [*marks, plot.appearing(shot.appear, style.theme.neutral)]
+    def layers(self, shot: Shot, plot: Plot) -> list[Mark]:
+        style = plot.style
+        marks: list[Mark] = []
         before, after, t = between(shot.scene, len(self.scenes))
         old, new = self.scenes[before], self.scenes[after]
         color, pick = self._recolor(before, after, style).at(t)
@@ -51,23 +38,33 @@ class DefaultStage:
             lit = mix(style.theme.neutral, style.theme.accent, away)
             color, _ = self._recolor(before, after, style).at(t, lit)
         marks.append(plot.dots(color, pick, xy))
-        lapse = time_lapse(plot.rect, style, shot.lapse, plot.corner)
         if not self.analysis.points_move and before and shot.sizes < 0.3:
             ways = self._center_trails(before, after, t, plot)
             marks.append(plot.clipped(ways, 1 - during(shot.sizes, 0, 0.3)))
-        return [*marks, *self._centers(before, after, t, plot, lapse), lapse]
+        return marks
 
-    def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+    def names(self, shot: Shot, plot: Plot) -> Names | None:
+        """A centre glides if its cluster is in both scenes, and otherwise fades."""
+        before, after, t = between(shot.scene, len(self.scenes))
+        old, new = (
+            dict(zip(scene.center_clusters.tolist(), scene.centers, strict=True))
+            for scene in (self.scenes[before], self.scenes[after])
+        )
+        if not (clusters := sorted(old.keys() | new.keys())):
+            return None
+        start, end = (np.array([(b | a)[c] for c in clusters]) for a, b in ((old, new), (new, old)))
+        alpha = np.array([lerp(float(c in old), float(c in new), t) for c in clusters])
+        return Names(plot.to_screen(lerp(start, end, t)), clusters, alpha)
+
+    def reading(self, shot: Shot, rect: Rect, style: Style) -> Reading:
         chart, words = self.analysis.charts[0], style.words
         before, after, t = between(shot.scene, len(self.scenes))
         places = np.searchsorted(chart.x, [self.scenes[i].step + 1.5 for i in (before, after)]) - 1
         upto = float(lerp(places[0], places[1], t))
-        label, value = chart.title, "–"
-        if (now := int(upto + 1.5) - 1) >= 0:
-            label = words("default.reading", name=chart.title, step=int(chart.x[now]))
-            value = words.number(chart.y[now])
-        live = live_chart(chart, upto, label, value, rect, style)
-        return chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)
+        if (now := int(upto + 1.5) - 1) < 0:
+            return Reading(chart, upto)
+        label = words("default.reading", name=chart.title, step=int(chart.x[now]))
+        return Reading(chart, upto, words.number(chart.y[now]), label)
 
     @remembered
     def _recolor(self, before: int, after: int, style: Style) -> Recolor:
@@ -103,16 +100,3 @@ class DefaultStage:
             return []
         start, end = (plot.to_screen(np.vstack(ends)) for ends in zip(*moves, strict=True))
         return trails(start, end, len(self.scenes[before].centers), plot.style)
-
-    def _centers(self, before: int, after: int, t: float, plot: Plot, tag: Group) -> list[Mark]:
-        """A centre glides if its cluster is in both scenes, and otherwise fades."""
-        old, new = (
-            dict(zip(scene.center_clusters.tolist(), scene.centers, strict=True))
-            for scene in (self.scenes[before], self.scenes[after])
-        )
-        if not (clusters := sorted(old.keys() | new.keys())):
-            return []
-        start, end = (np.array([(b | a)[c] for c in clusters]) for a, b in ((old, new), (new, old)))
-        alpha = np.array([lerp(float(c in old), float(c in new), t) for c in clusters])
-        xy = plot.to_screen(lerp(start, end, t))
-        return badges(xy, clusters, plot.rect, plot.style, alpha, [tag])

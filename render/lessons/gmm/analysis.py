@@ -5,15 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterreel.algorithms.core.run import Run
 from clusterreel.algorithms.core.step import Step
 from clusterreel.algorithms.gmm import GaussianMixture
 from clusterreel.algorithms.gmm.mixture import Mixture
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.lessons.gmm.blends import Blends
-from clusterreel.render.look.settings import FilmSettings
-from clusterreel.render.parts.chart import Chart
-from clusterreel.render.parts.view import View
+from clusterreel.render.story.kit import BaseAnalysis, Chart, FilmSettings, Run, View
 from clusterreel.words import Words
 
 TOLD_ROUNDS = 3  # narrated one by one; later ones pass in a time-lapse
@@ -38,10 +35,8 @@ class Scene:
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
-    view: View
+class Analysis(BaseAnalysis):
     clusters: Ints  # the final number of each component, or -1
-    sizes: Ints
     scenes: list[Scene]
     labels: Blends
     chart: Chart
@@ -73,7 +68,6 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] 
     return Analysis(
         view=view,
         clusters=result.numbering,
-        sizes=result.sizes,
         scenes=scenes,
         labels=Blends.hard(labels, result.components),
         chart=replace(chart, from_zero=False),

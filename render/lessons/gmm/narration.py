@@ -4,18 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from clusterreel.algorithms.core.run import Run
-from clusterreel.render.lessons.gmm.analysis import SURE, TOLD_ROUNDS, Analysis, change
-from clusterreel.render.lessons.gmm.stage import Shot
-from clusterreel.render.look.style import Style
-from clusterreel.render.parts.motion import linear
-from clusterreel.render.story.narrator import (
-    Narrator,
-    named_sizes,
-    say_agreement,
-    say_how_data_is_shown,
+from clusterreel.render.lessons.gmm.analysis import (
+    SURE,
+    TOLD_ROUNDS,
+    Analysis,
+    Scene,
+    analyse,
+    change,
 )
-from clusterreel.render.story.script import Priority
+from clusterreel.render.lessons.gmm.shot import Shot
+from clusterreel.render.lessons.gmm.stage import MixtureStage
+from clusterreel.render.story.kit import Narrator, Picture, Priority, linear
 
 START, EXPECT, MAXIMIZE, UNTIL, LABEL = range(5)
 _STILL = 0.01  # a change of under this share of the picture is hard to see
@@ -23,19 +22,41 @@ _SHARED = 0.95
 _ESCAPE = 0.05  # log-likelihood a point
 
 
-class MixtureNarrator(Narrator):
-    lesson = "gmm"
+class MixtureNarrator(Narrator[Shot, Analysis]):
+    lesson, lines = "gmm", ("start", "expect", "maximize", "until", "label")
 
-    def __init__(self, run: Run, analysis: Analysis, style: Style) -> None:
-        super().__init__(run, style.words, Shot(bic=float(analysis.bic is not None)))
-        self.analysis, self.style = analysis, style
-        self.scenes = analysis.scenes
-        self._data()
+    @property
+    def scenes(self) -> list[Scene]:
+        return self.analysis.scenes
+
+    def facts(self) -> list[str]:
+        kind = self.result.covariance
+        shapes = [] if kind == "full" else [self.words(f"gmm.covariance.{kind}")]
+        return [self.words("film.k", k=self.result.components), *shapes]
+
+    def picture_of(self, step: int) -> Picture[Shot] | None:
+        """An E step shows a model with its own shares, and an M step the next model with those."""
+        if (phase := self.run.steps[step].phase) not in ("expect", "maximize"):
+            return None
+        fitted = [index for index in self.run.find("start", "maximize") if index <= step]
+        analysis = analyse(self.run, self.settings, self.words, also=fitted[-2:])
+        model = [scene.step for scene in analysis.scenes].index(fitted[-1])
+        shot = Shot(appear=1, placed=1, tinted=1, model=model, shares=model - (phase == "maximize"))
+        return MixtureStage(self.run, analysis), shot
+
+    def introduce(self) -> None:
+        self.say("goal", count=self.result.components)
+        is_round = self.run.algorithm.changed().get("covariance") == "spherical"
+        self.show_data(self.analysis.view, 1.8, by_distance=is_round)
+        if bic := self.analysis.bic:
+            self.say("chose_k", low=int(bic.x[0]), high=int(bic.x[-1]), k=self.result.components)
+            self.script.play(2.0, tried=1, ease=linear)
+
+    def explain(self) -> None:
         self._start()
         self._first_expectation()
         self._first_maximisation()
         self._iterate()
-        self._result()
 
     def _likelihood(self, scene: int) -> float:
         return float(self.analysis.chart.y[self.scenes[scene].round])
@@ -43,77 +64,65 @@ class MixtureNarrator(Narrator):
     def _gain(self, first: int, last: int) -> float:
         return max(self._likelihood(last) - self._likelihood(first), 0.0)
 
-    def _data(self) -> None:
-        self._chapter("data")
-        self._say("goal", count=self.result.components)
-        self.script.play(1.8, appear=1, ease=linear)
-        is_round = self.run.algorithm.changed().get("covariance") == "spherical"
-        say_how_data_is_shown(self.script, self.analysis.view, self.words, by_distance=is_round)
-        if bic := self.analysis.bic:
-            self._say("chose_k", low=int(bic.x[0]), high=int(bic.x[-1]), k=self.result.components)
-            self.script.play(2.0, tried=1, ease=linear)
-
     def _start(self) -> None:
         script, result = self.script, self.result
-        self._chapter("start")
+        self.chapter("start")
         script.light(START)
         trials = len(result.restarts)
-        self._say(f"start.{result.init}", count=result.components)
+        self.say(f"start.{result.init}", count=result.components)
         script.play(1.8, placed=1, bic=0, ease=linear, steps=[self.scenes[0].step])
         if trials > 1:
-            self._say("start.best", Priority.DETAIL, aside=True, trials=trials)
+            self.say("start.best", Priority.DETAIL, optional=True, trials=trials)
         shape = "bell" if self.analysis.view.kind == "line" else "ellipse"
-        self._say(shape, Priority.DETAIL, aside=True)
-        self._say(
+        self.say(shape, Priority.DETAIL, optional=True)
+        self.say(
             "likelihood_is", Priority.DETAIL, likelihood=self.words.number(self._likelihood(0), 4)
         )
         script.play(1.2, measured=1)
 
     def _first_expectation(self) -> None:
         script, analysis = self.script, self.analysis
-        self._chapter("expect")
+        self.chapter("expect")
         script.light(EXPECT)
         if self.result.components == 1:
-            self._say("expect_one", Priority.KEY)
+            self.say("expect_one", Priority.KEY)
             script.play(1.6, tinted=1, steps=[self.scenes[1].step - 1])
             return
-        self._say("expect", aside=True)
+        self.say("expect", optional=True)
         script.play(1.8, probe=1, ease=linear)
         script.wait(1.5)
-        self._say("blend" if analysis.probe_shares.max() < _SHARED else "no_blend", Priority.KEY)
+        self.say("blend" if analysis.probe_shares.max() < _SHARED else "no_blend", Priority.KEY)
         script.play(1.5, tinted=1, steps=[self.scenes[1].step - 1])
         script.still()
         script.play(0.5, probe_fade=1)
 
     def _first_maximisation(self) -> None:
         script, analysis = self.script, self.analysis
-        self._chapter("maximize")
+        self.chapter("maximize")
         script.light(MAXIMIZE)
         name = self.style.name(analysis.clusters[analysis.lead])
-        self._say("maximize", Priority.KEY, name=name)
+        self.say("maximize", Priority.KEY, name=name)
         script.play(0.8, focus=self.result.components > 1)
         script.play(1.6, lead=1)
         script.still()
         is_still = change(self.scenes[0], self.scenes[1], analysis.view).max() < _STILL
         if is_still or not self._gain(0, 1):
-            self._say("hardly_moves", gain=self._gain(0, 1))
+            self.say("hardly_moves", gain=self._gain(0, 1))
         else:
-            self._say(
-                "others", Priority.DETAIL, count=self.result.components, gain=self._gain(0, 1)
-            )
+            self.say("others", Priority.DETAIL, count=self.result.components, gain=self._gain(0, 1))
         script.play(0.6, focus=0)
         script.play(1.5, model=1, steps=[self.scenes[1].step])
 
     def _iterate(self) -> None:
         script, result, last = self.script, self.result, len(self.scenes) - 1
-        self._chapter("iterate")
+        self.chapter("iterate")
         told = last if last == TOLD_ROUNDS + 1 else min(TOLD_ROUNDS, last)
         for scene in range(2, told + 1):
             key, priority = (
                 ("again", Priority.NORMAL) if scene == 2 else ("round_gain", Priority.DETAIL)
             )
             key = "once_more" if scene == last > 2 else key  # its gain is told next
-            self._say(key, priority, round=scene, gain=self._gain(scene - 1, scene))
+            self.say(key, priority, round=scene, gain=self._gain(scene - 1, scene))
             script.light(EXPECT)
             script.play(1.0, shares=scene - 1, steps=[self.scenes[scene].step - 1])
             script.light(MAXIMIZE)
@@ -125,14 +134,13 @@ class MixtureNarrator(Narrator):
         if result.converged:
             gain = abs(self.run.steps[self.scenes[last].step].stats["gain"])
             key = "settled" if gain > 1e-9 * result.n else "settled_exactly"
-            self._say(key, round=result.iterations, gain=gain)
+            self.say(key, round=result.iterations, gain=gain)
         else:
-            self._say("capped", Priority.ANSWER, count=result.iterations)
-        script.set(converged=result.converged)
+            self.say("capped", Priority.ANSWER, count=result.iterations)
         script.play(1.0, shares=last, verdict=1)
         if len(collapsed := self.analysis.collapsed):
             name = self.style.name(self.analysis.clusters[collapsed[0]])
-            self._say("collapsed", Priority.KEY, aside=True, count=len(collapsed), name=name)
+            self.say("collapsed", Priority.KEY, optional=True, count=len(collapsed), name=name)
 
     def _time_lapse(self, last: int) -> None:
         script, plateau = self.script, self._plateau_end(last)
@@ -143,7 +151,7 @@ class MixtureNarrator(Narrator):
         for key, start, end in legs:
             before, after = self.scenes[start].round, self.scenes[end].round
             rounds: dict[str, Any] = {"first": before + 1, "last": after, "count": after - before}
-            self._say(key, Priority.DETAIL, gain=self._gain(start, end), **rounds)
+            self.say(key, Priority.DETAIL, gain=self._gain(start, end), **rounds)
             if start == TOLD_ROUNDS:
                 script.play(0.2, lapse=last > start + 1)
             steps = [scene.step for scene in self.scenes[start + 1 : end + 1]]
@@ -160,23 +168,21 @@ class MixtureNarrator(Narrator):
         gains, turn = np.diff(self.analysis.chart.y), self.scenes[slow[-1]].round
         return slow[-1] if gains[turn:].max() > 3 * gains[TOLD_ROUNDS:turn].mean() else None
 
-    def _result(self) -> None:
+    def conclude(self) -> None:
         script, result, words = self.script, self.result, self.words
-        self._chapter("result")
+        self.chapter("result")
         script.light(LABEL)
         if doubtful := len(self.analysis.doubtful):
-            self._say("doubtful", aside=True, count=doubtful, sure=words.percent(SURE))
+            self.say("doubtful", optional=True, count=doubtful, sure=words.percent(SURE))
             script.play(1.0, doubts=1)
             script.wait(1.0)
-        if sizes := named_sizes(result, words):
-            self._say("result_sizes", Priority.ANSWER, sizes=sizes)
-        else:
-            self._say("result", Priority.ANSWER, count=result.k)
+        sizes = self.listed_sizes()
+        self.say(
+            "result_sizes" if sizes else "result", Priority.ANSWER, sizes=sizes, count=result.k
+        )
         script.play(1.0, shares=len(self.scenes), doubts=0, steps=self.run.find("label"))
-        script.play(1.6, sizes=1)
-        script.result()
+        self.show_sizes(1.6)
         if unused := result.components - result.k:
-            self._say("unused", Priority.KEY, aside=True, count=unused)
+            self.say("unused", Priority.KEY, optional=True, count=unused)
         if (better := self.analysis.better) is not None:
-            self._say("poor", Priority.KEY, aside=True, better=words.number(better, 4))
-        say_agreement(script, result, words)
+            self.say("poor", Priority.KEY, optional=True, better=words.number(better, 4))

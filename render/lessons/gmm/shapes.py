@@ -6,12 +6,13 @@ import numpy as np
 
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import Color, fade, mix
-from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Rects, Text
+from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import SMALL
-from clusterreel.render.parts.ellipse import CIRCLE, contour
 from clusterreel.render.parts.motion import during, lerp
+from clusterreel.render.parts.outlines import CIRCLE, contour
 from clusterreel.render.parts.plot import Plot
+from clusterreel.render.parts.tags import plate
 from clusterreel.render.parts.text import shortened
 
 _THINNEST = 1.5  # on the screen, so that a collapsed component can still be seen
@@ -95,10 +96,7 @@ def _figures(
     obstacles = np.vstack([means, (means + at) / 2, at])
     room = (np.abs(places[:, None] - obstacles) - half).max(axis=2).min(axis=1)
     box = Rect(*(places[room.argmax()] - half).tolist(), *(2 * half).tolist())
-    marks: list[Mark] = [
-        Rects([box], fade(style.theme.background, 0.94), radius=10),
-        Rects([box], style.theme.muted, radius=10, ring=1.5),
-    ]
+    marks = plate(box, 10, style.theme.muted, 1.5, style, opacity=0.94)
     for row, (name, value, cluster) in enumerate(zip(names, values, clusters, strict=True)):
         y = box.y + 8 + (row + 0.5) * _ROW
         marks.append(Text(name, box.x + 14, y, SMALL, style.ink(cluster), weight=BOLD))

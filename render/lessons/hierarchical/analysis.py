@@ -5,13 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 lazy from scipy.spatial.distance import cdist
 
-from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.lessons.hierarchical.tree import Tree
-from clusterreel.render.look.settings import FilmSettings
-from clusterreel.render.look.style import Style
-from clusterreel.render.parts.chart import Chart
-from clusterreel.render.parts.view import View
+from clusterreel.render.story.kit import BaseAnalysis, Chart, FilmSettings, Run, Style, View
 
 FIRST_TOLD, LAST_TOLD = 2, 5
 _LAPSE_SCENES = 56
@@ -21,8 +17,7 @@ _MOST_LINKS = 80
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
-    view: View
+class Analysis(BaseAnalysis):
     tree: Tree
     scenes: list[int]  # merges done in each shown picture
     wears: Ints  # for each node, the cluster number whose colour it has
@@ -30,7 +25,6 @@ class Analysis:
     example: int | None  # the merge, from 1, on which the linkage is explained
     links: tuple[Floats, Floats]  # the distances that the linkage measures there, in the view
     centers: Floats  # where the clusters are named
-    sizes: Ints
     chart: Chart
 
 
@@ -52,7 +46,6 @@ def analyse(run: Run, settings: FilmSettings, style: Style) -> Analysis:
         example,
         _links(run, tree, example, view),
         view.middles(result.clusters),
-        result.sizes,
         Chart.of(
             run,
             run.find("merge"),

@@ -1,24 +1,20 @@
 """The merging clusters, beside the dendrogram that records them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Rects, Segments
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.hierarchical.analysis import Analysis
-from clusterreel.render.lessons.hierarchical.bubbles import outlines, reaches
 from clusterreel.render.lessons.hierarchical.dendrogram import Dendrogram
-from clusterreel.render.look.style import Style
+from clusterreel.render.lessons.hierarchical.shot import Shot
 from clusterreel.render.parts.badges import badges
-from clusterreel.render.parts.chart import live_chart
-from clusterreel.render.parts.labels import chart_then_sizes, time_lapse
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import between, during, lerp
-from clusterreel.render.parts.plot import CORNER, Plot
+from clusterreel.render.parts.outlines import hulls, reaches
+from clusterreel.render.parts.plot import CORNER
 from clusterreel.render.parts.recolor import Recolor
+from clusterreel.render.story.kit import Names, Plot, Reading, Rect, Run, ScatterStage, Style
 
 _MOST_BUBBLES = 70
 _BOLD_MERGES = 30  # the top of the tree stays bold, however fine its twigs
@@ -26,50 +22,39 @@ _NARROW = 420
 _NAME_ROOM = 60
 
 
-@dataclass(frozen=True)
-class Shot:
-    appear: float = 0.0
-    scene: float = 0.0  # a place in `Analysis.scenes`; it runs back as the cut comes down
-    grown: float = 0.0  # the same for the dendrogram, which never shrinks
-    marked: int = 1  # the merge that `mark` points out
-    mark: float = 0.0
-    lapse: float = 0.0
-    knife: float = 0.0
-    cut: float = 0.0
-    sizes: float = 0.0
+class HierarchicalStage(ScatterStage[Shot, Analysis]):
+    def __init__(self, run: Run, analysis: Analysis) -> None:
+        super().__init__(run, analysis)
+        self.tree, self.scenes = analysis.tree, analysis.scenes
 
+    def plot(self, shot: Shot, rect: Rect, style: Style) -> Plot:
+        return self._layout(rect, style, _points_only(shot, style))[0]
 
-class HierarchicalStage:
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self.tree, self.scenes = analysis, analysis.tree, analysis.scenes
+    def backdrop(self, shot: Shot, plot: Plot, rect: Rect) -> list[Mark]:
+        card = self._layout(rect, plot.style, _points_only(shot, plot.style))[1]
+        tree = self._dendrogram(shot, card, plot.style) if card else []
+        return super().backdrop(shot, plot, rect) + tree
 
-    def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        is_bare = style.page and not (shot.grown or shot.mark or shot.knife)
-        plot, card = self._layout(rect, style, style.compact or is_bare)
-        marks = [plot.backdrop, plot.axes]
-        if card:
-            marks += self._dendrogram(shot, card, style)
-        if shot.appear < 1:
-            return [*marks, plot.appearing(shot.appear, style.theme.neutral)]
+    def layers(self, shot: Shot, plot: Plot) -> list[Mark]:
         before, after, t = between(shot.scene, len(self.scenes))
-        marks.append(plot.clipped(self._bubbles(before, after, t, plot)))
-        color, pick = self._recolor(before, after, style).at(t)
-        marks.append(plot.dots(color, pick))
+        color, pick = self._recolor(before, after, plot.style).at(t)
+        marks = [plot.clipped(self._bubbles(before, after, t, plot)), plot.dots(color, pick)]
         if shot.mark:
             marks.append(plot.clipped(self._marked_pair(shot, color, pick, plot), shot.mark))
-        centers = plot.to_screen(self.analysis.centers)
-        marks += badges(centers, range(len(centers)), plot.rect, style, shot.cut)
-        return [*marks, time_lapse(plot.rect, style, shot.lapse, plot.corner)]
+        return marks
 
-    def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+    def names(self, shot: Shot, plot: Plot) -> Names | None:
+        xy = plot.to_screen(self.analysis.centers)
+        return Names(xy, range(len(xy)), shot.cut) if shot.cut else None
+
+    def reading(self, shot: Shot, rect: Rect, style: Style) -> Reading:
         before, after, t = between(shot.scene, len(self.scenes))
         merges, chart = lerp(float(self.scenes[before]), self.scenes[after], t), self.analysis.chart
-        label, value = chart.title, "–"
+        label, value = "", "–"
         if now := int(merges + 0.5):
             label = style.words("hierarchical.reading", count=self.tree.n - now)
             value = style.words.number(chart.y[now - 1])
-        live = live_chart(chart, merges - 1, label, value, rect, style, 0.35 * shot.knife)
-        return chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)
+        return Reading(chart, merges - 1, value, label, rest=0.35 * shot.knife)
 
     @remembered
     def _layout(self, rect: Rect, style: Style, points_only: bool) -> tuple[Plot, Rect | None]:
@@ -107,7 +92,7 @@ class HierarchicalStage:
                 self.tree.cut_height(self.tree.n - self.scenes[i]) for i in (before, after)
             )
             marks.append(Group([dendrogram.knife(lerp(low, high, t))], shot.knife))
-        if shot.cut and (k := len(self.analysis.sizes)) * _NAME_ROOM <= dendrogram.area.width:
+        if shot.cut and (k := len(self.sizes)) * _NAME_ROOM <= dendrogram.area.width:
             finals = self.tree.clusters(self.tree.n - k)
             at = dendrogram.crossings(finals, self.tree.cut_height(k))
             marks += badges(at, self.analysis.cut_wears[finals], card, style, shot.cut)
@@ -141,7 +126,7 @@ class HierarchicalStage:
         is_heir[by_size[np.diff(into[by_size], prepend=-1) > 0]] = True
         alpha = lerp(shown, new_shown[into] * is_heir, t)
         seen = np.flatnonzero(alpha)
-        corners = outlines(lerp(reach[seen], new_reach[into[seen]], t * is_heir[seen, None]))
+        corners = hulls(lerp(reach[seen], new_reach[into[seen]], t * is_heir[seen, None]))
         style, wears = plot.style, self.analysis.wears
         was, becomes = (style.table[style.pick(wears[c[seen]])] for c in (old, new[into]))
         colors = lerp(was, becomes, t)
@@ -157,7 +142,7 @@ class HierarchicalStage:
         theme = plot.style.theme
         members = np.concatenate([self.tree.points(c) for c in self.tree.children[shot.marked - 1]])
         reach = reaches(plot.xy[members], np.zeros(1, int)) + plot.radius + 15
-        ring = outlines(reach + 70 * (1 - shot.mark))[0]
+        ring = hulls(reach + 70 * (1 - shot.mark))[0]
         marks: list[Mark] = [Path(ring, theme.accent, 3, closed=True)]
         if shot.marked == self.analysis.example:
             veil = Rects([plot.rect.inset(2)], fade(theme.panel, 0.6), radius=CORNER)
@@ -168,3 +153,7 @@ class HierarchicalStage:
             if not many:
                 marks.append(Dots(np.vstack([start, end]), 7, theme.ink, edge=theme.background))
         return marks
+
+
+def _points_only(shot: Shot, style: Style) -> bool:
+    return style.compact or (style.page and not (shot.grown or shot.mark or shot.knife))

@@ -4,15 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterreel.algorithms.core.run import Run
 from clusterreel.algorithms.core.step import Step
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.lessons.kmeans.workgroups import Workgroups
-from clusterreel.render.look.settings import FilmSettings
-from clusterreel.render.parts.chart import Chart
 from clusterreel.render.parts.motion import thinned
 from clusterreel.render.parts.recolor import narrowed
-from clusterreel.render.parts.view import View
+from clusterreel.render.story.kit import BaseAnalysis, Chart, FilmSettings, Run, View
 from clusterreel.words import Words
 lazy from clusterreel.algorithms.kmeans import KMeans
 
@@ -42,12 +39,9 @@ class Scene:
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
-    view: View
+class Analysis(BaseAnalysis):
     clusters: Ints  # the final number of each row of centres
-    sizes: Ints
     scenes: list[Scene]
-    converged: bool
     told: int  # rounds narrated one by one; later ones pass in a time-lapse
     chart: Chart
     by_k: Chart | None  # the silhouettes that chose k
@@ -81,9 +75,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: int | None = N
     return Analysis(
         view=view,
         clusters=run.result.numbering,
-        sizes=run.result.sizes,
         scenes=scenes,
-        converged=run.result.converged,
         told=told,
         chart=replace(
             chart, x=chart.x + is_move / 2, from_zero=bool(chart.y.min() < chart.y.max() / 2)

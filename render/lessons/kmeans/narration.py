@@ -1,98 +1,90 @@
 """The script of the k-means film."""
 
-from typing import Any
-
-from clusterreel.algorithms.core.run import Run
-from clusterreel.render.lessons.kmeans.analysis import Analysis
-from clusterreel.render.lessons.kmeans.stage import Shot
-from clusterreel.render.look.style import Style
-from clusterreel.render.parts.motion import linear
-from clusterreel.render.story.narrator import (
-    Narrator,
-    named_sizes,
-    say_agreement,
-    say_how_data_is_shown,
-)
-from clusterreel.render.story.script import Priority
+from clusterreel.render.lessons.kmeans.analysis import Analysis, Scene, analyse
+from clusterreel.render.lessons.kmeans.shot import Shot
+from clusterreel.render.lessons.kmeans.stage import KMeansStage
+from clusterreel.render.parts.motion import Ease, smooth
+from clusterreel.render.story.kit import Narrator, Picture, Priority, linear
 
 START, ASSIGN, MOVE, UNTIL = range(4)
 
 
-class KMeansNarrator(Narrator):
-    lesson = "kmeans"
+class KMeansNarrator(Narrator[Shot, Analysis]):
+    lesson, lines = "kmeans", ("start", "assign", "move", "until")
 
-    def __init__(self, run: Run, analysis: Analysis, style: Style) -> None:
-        super().__init__(run, style.words, Shot())
-        self.analysis, self.style = analysis, style
-        self.scenes = analysis.scenes
-        self._data()
-        self._start()
-        self._chapter("assign" if analysis.gpu else "iterate")
-        self._first_assignment()
-        self._iterate()
-        self._result()
+    @property
+    def scenes(self) -> list[Scene]:
+        return self.analysis.scenes
 
-    def _go(self, scene: int, seconds: float) -> None:
-        self.script.play(seconds, scene=scene, steps=[self.scenes[scene].step])
+    def facts(self) -> list[str]:
+        return super().facts() + [self.words("kmeans.on_gpu")] * bool(self.analysis.gpu)
 
-    def _stat(self, scene: int, name: str) -> float:
-        return self.run.steps[self.scenes[scene].step].stats[name]
+    def picture_of(self, step: int) -> Picture[Shot] | None:
+        if step not in self.run.find("assign", "reseed", "move"):
+            return None
+        analysis = analyse(self.run, self.settings, self.words, also=step)
+        scene = [scene.step for scene in analysis.scenes].index(step)
+        shot = Shot(appear=1, seeded=len(analysis.clusters), scene=scene, regions=1)
+        return KMeansStage(self.run, analysis), shot
 
-    def _data(self) -> None:
-        self._chapter("data")
-        script, by_k, curve = (
-            self.script,
-            self.analysis.by_k,
-            self.result.details.get("k_curve", ()),
-        )
+    def introduce(self) -> None:
+        script, by_k = self.script, self.analysis.by_k
+        curve = self.result.details.get("k_curve", ())
         is_chosen = len(curve) > 1
         key = "lone_point" if self.result.n == 1 else "goal_auto" if is_chosen else "goal"
-        self._say(key, n=self.result.n, count=self.result.k)
-        script.play(1.6, appear=1, ease=linear)
-        say_how_data_is_shown(script, self.analysis.view, self.words)
+        self.say(key, n=self.result.n, count=self.result.k)
+        self.show_data(self.analysis.view, 1.6)
         if is_chosen:
             tried = {"low": max(curve[0]["k"], 2), "high": curve[-1]["k"], "k": self.result.k}
             key = "chose_k" if by_k and by_k.marked is not None else "chose_one"
-            self._say(key, Priority.KEY, aside=True, **tried)
+            self.say(key, Priority.KEY, optional=True, **tried)
             script.play(0.3, choosing=by_k is not None)
             script.play(3.5, tried=1, ease=linear)
             script.wait(1.0)
             script.play(0.3, choosing=0)
 
+    def explain(self) -> None:
+        self._start()
+        self.chapter("assign" if self.analysis.gpu else "iterate")
+        self._first_assignment()
+        self._iterate()
+
+    def _go(self, scene: int, seconds: float, ease: Ease = smooth) -> None:
+        self.script.play(seconds, scene=scene, ease=ease, steps=[self.scenes[scene].step])
+
+    def _stat(self, scene: int, name: str) -> float:
+        return self.run.steps[self.scenes[scene].step].stats[name]
+
     def _start(self) -> None:
         script, k, trials = self.script, self.result.k, len(self.result.restarts)
-        self._chapter("start")
+        self.chapter("start")
         script.light(START)
         if self.analysis.weights:
             self._seed_by_weight()
         else:
             start = self.analysis.start
             start = "random" if start == "worst" and trials == 1 else start
-            self._say(
-                f"start.{start}",
-                Priority.KEY if start == "worst" else Priority.NORMAL,
-                count=k,
-                trials=trials,
-            )
+            priority = Priority.KEY if start == "worst" else Priority.NORMAL
+            self.say(f"start.{start}", priority, count=k, trials=trials)
             seconds = min(0.5 * k + 0.3, 2.4)
             script.play(seconds, seeded=k, ease=linear, steps=[self.scenes[0].step])
         view = self.analysis.view
         if not (view.x.fixed or view.y.fixed) and (
             far := (~view.holds(self.scenes[0].centers)).sum()
         ):
-            self._say("start.far", aside=True, count=far)
+            self.say("start.far", optional=True, count=far)
         if trials > 1 and self.result.init != "worst":
-            self._say("start.best", aside=True, trials=trials)
+            self.say("start.best", optional=True, trials=trials)
 
     def _seed_by_weight(self) -> None:
         script, seeds = self.script, self.run.find("seed")
-        self._say("start.first")
+        self.say("start.first")
         script.play(0.8, seeded=1, steps=seeds[:1])
-        self._say("start.weights")
+        self.say("start.weights")
         script.play(1.5, weighted=1)
         script.still()
         script.wait(0.5)
-        self._say("start.draw", Priority.DETAIL)
+        self.say("start.draw", Priority.DETAIL)
         for count in range(2, len(self.analysis.weights) + 2):
             script.play(0.5, seeded=count, steps=[seeds[count - 1]])
             if count <= len(self.analysis.weights):
@@ -106,32 +98,32 @@ class KMeansNarrator(Narrator):
         script.light(ASSIGN)
         if analysis.probe is not None:
             cluster = analysis.clusters[self.scenes[1].labels[analysis.probe]]
-            self._say("probe", aside=True, name=self.style.name(cluster))
+            self.say("probe", optional=True, name=self.style.name(cluster))
             script.play(1.0, probe=1)
             script.play(0.8, chosen=1)
             script.wait(0.9)
             script.play(0.4, probe_fade=1)
         has_regions = analysis.view.faithful and self.result.k > 1
-        self._say("assign_regions" if has_regions else "assign", Priority.KEY)
+        self.say("assign_regions" if has_regions else "assign", Priority.KEY)
         script.play(1.4, scene=1, spokes=1, steps=[self.scenes[1].step])
         script.play(0.9, regions=1)
-        self._say("inertia_is", inertia=self._stat(1, "inertia"))
+        self.say("inertia_is", inertia=self._stat(1, "inertia"))
         script.play(0.8, emphasis=1)
         script.play(0.8, emphasis=0)
         if gpu := analysis.gpu:
-            self._chapter("gpu")
-            self._say("gpu.split", Priority.KEY, count=gpu.total, size=gpu.size)
+            self.chapter("gpu")
+            self.say("gpu.split", Priority.KEY, count=gpu.total, size=gpu.size)
             script.play(0.5, spokes=0, away=1)
             script.play(1.8, tiled=1, ease=linear)
-            self._say("gpu.partial", count=gpu.total)
+            self.say("gpu.partial", count=gpu.total)
             script.play(1.6, partial=1, ease=linear)
-            self._say("gpu.reduce", Priority.KEY, count=gpu.total)
+            self.say("gpu.reduce", Priority.KEY, count=gpu.total)
             script.light(MOVE)
             script.play(1.8, reduced=1, ease=linear)
             script.still()
             script.wait(1.2)
-            self._chapter("iterate")
-            self._say("gpu.back", Priority.DETAIL, count=len(self.run.data.columns))
+            self.chapter("iterate")
+            self.say("gpu.back", Priority.DETAIL, count=len(self.run.data.columns))
             script.play(0.4, sums_fade=1)
             script.play(1.3, tiled=0, ease=linear)
             script.play(0.5, spokes=1, away=0)
@@ -158,11 +150,11 @@ class KMeansNarrator(Narrator):
         inertia = self._stat(at, "inertia")
         before = self.run.steps[self.scenes[at].step - 1].stats["inertia"]
         if inertia >= before:
-            self._say("move_still")
+            self.say("move_still")
         elif self.scenes[at].round == 1:
-            self._say("move", Priority.KEY, fall=self._fall(before, inertia))
+            self.say("move", Priority.KEY, fall=self._fall(before, inertia))
         else:
-            self._say("move_again", Priority.DETAIL, fall=self._fall(before, inertia))
+            self.say("move_again", Priority.DETAIL, fall=self._fall(before, inertia))
         self._go(at, 2.0)
         if self.script.shot.spokes:
             self.script.play(0.6, spokes=0)
@@ -174,9 +166,9 @@ class KMeansNarrator(Narrator):
         whole = number > 2 and self.scenes[at + 1].phase == "move" and after < before
         if whole:
             fall = self._fall(before, after)
-            self._say("whole_round", Priority.DETAIL, round=number, count=switches, fall=fall)
+            self.say("whole_round", Priority.DETAIL, round=number, count=switches, fall=fall)
         else:
-            self._say("switch", Priority.KEY, round=number, count=switches)
+            self.say("switch", Priority.KEY, round=number, count=switches)
         self.script.light(ASSIGN)
         self.script.set(ringed=at)
         self.script.play(0.4 if whole else 0.8, rings=1, spokes=0)
@@ -195,7 +187,7 @@ class KMeansNarrator(Narrator):
         empty = sum(self.run.steps[i].stats["round"] == number for i in self.run.find("reseed"))
         row = self.scenes[at].reseeded
         name = self.style.name(self.analysis.clusters[row])
-        self._say("reseed", Priority.KEY, count=empty, name=name)
+        self.say("reseed", Priority.KEY, count=empty, name=name)
         self.script.light(MOVE)
         self.script.set(emptied=row)
         self.script.play(0.8, empty=1)
@@ -211,48 +203,41 @@ class KMeansNarrator(Narrator):
         first, last = self.scenes[at].round, self.scenes[end - 1].round
         before, after = self._stat(at - 1, "inertia"), self._stat(end - 1, "inertia")
         fall = self._fall(before, after)
-        self._say("lapse", fall=fall, first=first, last=last, count=last - first + 1)
+        self.say("lapse", fall=fall, first=first, last=last, count=last - first + 1)
         script.light(ASSIGN, MOVE)
-        script.play(0.2, lapse=last > first)
         # Half of the time is shared evenly, and half goes to the rounds that gain the most.
         count, seconds = end - at, min(0.9 * (end - at), 7)
-        for scene in range(at, end):
-            gain = self._stat(scene - 1, "inertia") - self._stat(scene, "inertia")
-            share = max(gain, 0) / (before - after) if after < before else 1 / count
-            step = self.scenes[scene].step
-            script.play(seconds * (share + 1 / count) / 2, scene=scene, ease=linear, steps=[step])
-        script.play(0.2, lapse=0)
+        with self.time_lapse(last > first):
+            for scene in range(at, end):
+                gain = self._stat(scene - 1, "inertia") - self._stat(scene, "inertia")
+                share = max(gain, 0) / (before - after) if after < before else 1 / count
+                self._go(scene, seconds * (share + 1 / count) / 2, linear)
         return end
 
     def _last_assignment(self) -> None:
         last, result = len(self.scenes) - 1, self.result
         self.script.light(UNTIL)
         if result.converged:
-            self._say("settled", Priority.KEY, round=self.scenes[last].round)
+            self.say("settled", Priority.KEY, round=self.scenes[last].round)
         else:
-            self._say("capped", Priority.ANSWER, count=result.iterations)
+            self.say("capped", Priority.ANSWER, count=result.iterations)
         self._go(last, 0.6)
         self.script.play(0.6, verdict=1, spokes=0)
 
-    def _result(self) -> None:
-        script, result, words = self.script, self.result, self.words
-        self._chapter("result")
+    def conclude(self) -> None:
+        script, result, sizes = self.script, self.result, self.listed_sizes()
+        self.chapter("result")
         script.light()
-        values: dict[str, Any] = {"count": result.k, "inertia": result.objective}
-        if sizes := named_sizes(result, words):
-            self._say("result_sizes", Priority.ANSWER, sizes=sizes, **values)
-        else:
-            self._say("result", Priority.ANSWER, **values)
+        key = "result_sizes" if sizes else "result"
+        self.say(key, Priority.ANSWER, count=result.k, sizes=sizes, inertia=result.objective)
         script.play(0.8, trails=0)
-        script.play(1.6, sizes=1)
-        script.result()
+        self.show_sizes(1.6)
         if (better := self.analysis.better) is not None and result.converged:
-            self._say("poor", Priority.KEY, aside=True, better=better)
+            self.say("poor", Priority.KEY, optional=True, better=better)
         elif result.init == "worst" and len(result.restarts) > 1 and result.converged:
-            self._say("worst_is_good", Priority.KEY, aside=True)
+            self.say("worst_is_good", Priority.KEY, optional=True)
         if self.run.data.built_in and self.run.data.name == "uniform" and result.k > 1:
-            self._say("no_clusters", Priority.KEY, aside=True)
-        say_agreement(script, result, words)
+            self.say("no_clusters", Priority.KEY, optional=True)
 
     def _fall(self, before: float, after: float) -> str:
         return self.words.percent(max(1 - after / before, 0) if before else 0)

@@ -1,82 +1,47 @@
 """The picture of the k-means film."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import fade, mix
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.kmeans.analysis import WEIGHT_LEVELS, Analysis
-from clusterreel.render.look.style import Style
-from clusterreel.render.parts.badges import badges, trails
-from clusterreel.render.parts.chart import live_chart
-from clusterreel.render.parts.labels import chart_then_sizes, tag, time_lapse, verdict
+from clusterreel.render.lessons.kmeans.shot import Shot
+from clusterreel.render.parts.badges import trails
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import between, during, lerp, smooth
-from clusterreel.render.parts.plot import Plot, plot_in
+from clusterreel.render.parts.outlines import ringed
 from clusterreel.render.parts.recolor import Recolor
+from clusterreel.render.parts.tags import tag
 from clusterreel.render.parts.voronoi import regions
+from clusterreel.render.story.kit import Names, Plot, Reading, Rect, Run, ScatterStage, Style
 
 _MOST_REGIONS = 200
 _MOST_SPOKES = 1000
 _DENSE = 20_000  # so many points would bury lines drawn under them
 _DENSE_SPOKES = 300
-_MOST_RINGS = 250
 
 
-@dataclass(frozen=True)
-class Shot:
-    """A field runs from 0 (absent) to 1 (shown) unless its comment says otherwise."""
-
-    appear: float = 0.0
-    choosing: float = 0.0  # the panel shows the silhouette by k
-    tried: float = 0.0  # how much of that curve is drawn
-    seeded: float = 0.0  # how many centres have been placed
-    weighted: float = 0.0
-    weights: float = 0.0  # a place in `Analysis.weights`
-    probe: float = 0.0
-    chosen: float = 0.0
-    probe_fade: float = 0.0
-    scene: float = 0.0  # a place in `Analysis.scenes`
-    spokes: float = 0.0
-    emphasis: float = 0.0
-    regions: float = 0.0
-    ringed: int = 1  # the scene whose switching points the rings mark
-    rings: float = 0.0
-    emptied: int = 0  # the row of the centre that `empty` points out
-    empty: float = 0.0
-    trails: float = 1.0
-    away: float = 0.0  # the plane gives way to the workgroups
-    tiled: float = 0.0
-    partial: float = 0.0
-    reduced: float = 0.0
-    sums_fade: float = 0.0
-    lapse: float = 0.0
-    verdict: float = 0.0
-    sizes: float = 0.0
-
-
-class KMeansStage:
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self.scenes = analysis, analysis.scenes
+class KMeansStage(ScatterStage[Shot, Analysis]):
+    def __init__(self, run: Run, analysis: Analysis) -> None:
+        super().__init__(run, analysis)
+        self.scenes = analysis.scenes
         self._numbers = np.append(analysis.clusters, -1)  # so that label -1 stays -1
         n = len(analysis.view.xy)
         self._is_dense = n > _DENSE
         count = _DENSE_SPOKES if self._is_dense else min(n, _MOST_SPOKES)
         self._spoked = np.linspace(0, n - 1, count).astype(int)
 
-    def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        plot, present = plot_in(self.analysis.view, rect, style), 1 - shot.away
-        before, after, t = between(shot.scene, len(self.scenes))
-        centers = lerp(self.scenes[before].centers, self.scenes[after].centers, t)
+    def backdrop(self, shot: Shot, plot: Plot, rect: Rect) -> list[Mark]:
+        return [plot.backdrop, Group([plot.axes], 1 - shot.away)]
+
+    def layers(self, shot: Shot, plot: Plot) -> list[Mark]:
+        style, present, centers = plot.style, 1 - shot.away, self._centers(shot)
         xy = plot.to_screen(centers)
-        marks = [plot.backdrop, Group([plot.axes], present)]
+        marks: list[Mark] = []
         if shot.regions and present and plot.view.faithful and 1 < len(xy) <= _MOST_REGIONS:
-            marks.append(
-                plot.clipped(self._regions(centers.tobytes(), plot), shot.regions * present)
-            )
+            cells = self._regions(centers.tobytes(), plot)
+            marks.append(plot.clipped(cells, shot.regions * present))
         spokes = [plot.clipped([self._spokes(shot, xy, plot)])] if shot.spokes else []
         points = self._points(shot, plot)
         marks += [*points, *spokes] if self._is_dense else [*spokes, *points]
@@ -85,52 +50,52 @@ class KMeansStage:
             switching = self._switching(shot.ringed, plot)
             at = len(marks) - len(points) * bool(switching.ring)
             marks.insert(at, plot.clipped([switching], shot.rings))
-        if shot.trails and before:
+        if shot.trails and (before := int(shot.scene)):
             marks.append(plot.clipped(self._trails(before, xy, plot), shot.trails * present))
-        if not (plot.view.x.fixed or plot.view.y.fixed):
-            xy = _drawn_in(xy, plot.rect.inset(6))
+        names = self.names(shot, plot)
+        xy, placed = names.xy, np.asarray(names.alpha)
         if shot.probe and shot.probe_fade < 1:
             marks.append(plot.clipped(self._probe(shot, xy, plot), 1 - shot.probe_fade))
         if shot.empty:
             ring = Dots(xy[[shot.emptied]], 110 - 56 * shot.empty, style.theme.accent, ring=4)
             marks.append(plot.clipped([ring], shot.empty))
-        placed = smooth(np.clip(shot.seeded - np.arange(len(xy)), 0, 1))
         landing = (placed > 0) & (placed < 1)
-        ripples = np.tile(style.theme.ink, (landing.sum(), 1))
-        ripples[:, 3] = 4 * placed[landing] * (1 - placed[landing])
-        marks.append(
-            plot.clipped([Dots(xy[landing], 90 - 68 * placed[landing], ripples, ring=2.5)])
-        )
-        tags = [
-            time_lapse(plot.rect, style, shot.lapse, plot.corner),
-            verdict(self.analysis.converged, plot.rect, style, shot.verdict, plot.corner),
-        ]
-        if len(self._spoked) < len(plot.xy):
-            sample = style.words("kmeans.spoke_sample", count=len(self._spoked))
-            muted = style.theme.muted
-            tags.append(tag(sample, plot.rect, style, shot.spokes, muted, corner=plot.corner))
-        named = badges(xy, self.analysis.clusters, plot.rect, style, placed, tags)
-        return [*marks, Group(named, present), *tags]
+        inks = np.tile(style.theme.ink, (int(landing.sum()), 1))
+        inks[:, 3] = 4 * placed[landing] * (1 - placed[landing])
+        ripples = Dots(xy[landing], 90 - 68 * placed[landing], inks, ring=2.5)
+        return [*marks, plot.clipped([ripples])]
 
-    def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+    def names(self, shot: Shot, plot: Plot) -> Names:
+        xy = plot.to_screen(self._centers(shot))
+        if not (plot.view.x.fixed or plot.view.y.fixed):
+            xy = _drawn_in(xy, plot.rect.inset(6))
+        placed = smooth(np.clip(shot.seeded - np.arange(len(xy)), 0, 1))
+        return Names(xy, self.analysis.clusters, placed, 1 - shot.away)
+
+    def tags(self, shot: Shot, plot: Plot) -> list[Group]:
+        tags, style = super().tags(shot, plot), plot.style
+        if shot.spokes and len(self._spoked) < len(plot.xy):
+            sample = style.words("kmeans.spoke_sample", count=len(self._spoked))
+            tags.append(tag(sample, plot.rect, style, shot.spokes, plot.corner, style.theme.muted))
+        return tags
+
+    def reading(self, shot: Shot, rect: Rect, style: Style) -> Reading:
+        chart, words, alpha = self.analysis.chart, style.words, abs(2 * shot.choosing - 1)
         if shot.choosing > 0.5 and (by_k := self.analysis.by_k):
-            upto = shot.tried * (len(by_k.x) - 1)
-            best = int(by_k.y[: int(upto) + 1].argmax())
-            label = style.words("kmeans.best_score", k=int(by_k.x[best]))
-            live = live_chart(by_k, upto, label, style.words.score(by_k.y[best]), rect, style)
-            return [Group(live, 2 * shot.choosing - 1)]
+            upto, best = by_k.best_so_far(shot.tried)
+            label = words("kmeans.best_score", k=int(by_k.x[best]))
+            return Reading(by_k, upto, words.score(by_k.y[best]), label, alpha)
         before, after, t = between(shot.scene, len(self.scenes))
         upto = lerp(float(self.scenes[before].reading), self.scenes[after].reading, t)
-        chart, now, words = self.analysis.chart, int(upto + 1.5) - 1, style.words
-        label, value = words("kmeans.inertia"), "–"
-        if now >= 0:
-            label = words("kmeans.inertia_now", round=int(chart.x[now]))
-            if not self.analysis.converged and now == len(chart.x) - 1:
-                label = words("kmeans.inertia_at_cap")  # this assignment begins no round
-            value = words.number(chart.y[now])
-        live = live_chart(chart, upto, label, value, rect, style)
-        marks = chart_then_sizes(live, self.analysis.sizes, shot.sizes, rect, style)
-        return [Group(marks, 1 - 2 * shot.choosing)]
+        if (now := int(upto + 1.5) - 1) < 0:
+            return Reading(chart, upto, alpha=alpha)
+        at_cap = not self.converged and now == len(chart.x) - 1  # this assignment begins no round
+        label = words(f"kmeans.inertia_{'at_cap' if at_cap else 'now'}", round=int(chart.x[now]))
+        return Reading(chart, upto, words.number(chart.y[now]), label, alpha)
+
+    def _centers(self, shot: Shot) -> Floats:
+        before, after, t = between(shot.scene, len(self.scenes))
+        return lerp(self.scenes[before].centers, self.scenes[after].centers, t)
 
     @remembered
     def _recolor(self, before: int, after: int, style: Style) -> Recolor:
@@ -144,8 +109,6 @@ class KMeansStage:
         return self._recolor(before, after, style).at(t)
 
     def _points(self, shot: Shot, plot: Plot) -> list[Mark]:
-        if shot.appear < 1:
-            return [plot.appearing(shot.appear, plot.style.theme.neutral)]
         if shot.weighted:
             return [self._weighted(shot, plot)]
         color, pick = self._colors(shot, plot.style)
@@ -193,12 +156,8 @@ class KMeansStage:
     @remembered
     def _switching(self, scene: int, plot: Plot) -> Dots:
         xy = plot.xy[self.scenes[scene].labels != self.scenes[scene - 1].labels]
-        ink = plot.style.theme.ink
-        if len(xy) > _MOST_RINGS or plot.radius < 2:
-            # So many rings would merge into a blot, so the points light up instead.
-            return Dots(xy, plot.radius, fade(ink, 0.55 * plot.opacity))
         strength = min(0.95 * (50 / max(len(xy), 1)) ** 0.25, 0.95)
-        return Dots(xy, plot.radius + 4, fade(ink, strength), ring=1.5)
+        return ringed(xy, plot, gap=4, width=1.5, ink=strength, glow=0.55)
 
     def _trails(self, reached: int, xy: Floats, plot: Plot) -> list[Mark]:
         moved = [s.centers for s in self.scenes[1 : reached + 1]]

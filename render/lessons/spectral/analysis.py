@@ -6,16 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clusterreel.algorithms.core.result import cluster_means
-from clusterreel.algorithms.core.run import Run
 from clusterreel.algorithms.core.step import Step
 from clusterreel.algorithms.kmeans import KMeans
 from clusterreel.algorithms.spectral.graph import Graph
 from clusterreel.algorithms.spectral.splitting import Sweep
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.render.lessons.spectral.network import Focus, Network
-from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.parts.recolor import narrowed
-from clusterreel.render.parts.view import View
+from clusterreel.render.story.kit import BaseAnalysis, FilmSettings, Run, View
 from clusterreel.threads import single_threaded_blas
 from clusterreel.words import Words
 
@@ -121,8 +119,7 @@ class KMeansResult:
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
-    view: View
+class Analysis(BaseAnalysis):
     focus: Focus
     network: Network
     weights: tuple[Floats, Ints]  # a histogram of the edges: the middles, and the counts
@@ -135,54 +132,48 @@ class Analysis:
     sides: tuple[int, ...]  # for two clusters, those of the low and the high values
     label_rows: Ints  # a row to hang each cluster's name on
 
-    @classmethod
-    def of(
-        cls, run: Run, settings: FilmSettings, words: Words, also: Sequence[int] = ()
-    ) -> Analysis:
-        """`also` are steps of the solver to keep, whether or not the film would show them."""
-        result, last = run.result, len(run.steps) - 1
-        shown = sorted({*_shown_steps(run), *also})
-        states = run.states([0, *shown, last])
-        graph, nodes, ending = (
-            states[0].state["graph"],
-            states[0].state["nodes"],
-            states[last].state,
-        )
-        rows = np.empty(graph.n, np.intp)
-        rows[nodes] = np.arange(len(nodes))
-        view = View.of(run.data, settings, words)
-        focus = Focus.of(run, graph, rows, view, [states[i].state["vector"] for i in shown[:2]])
-        network = Network.of(run, graph, rows, view, focus)
-        if len(network.heads) < network.total:
-            note = words("spectral.stage.some_edges", shown=len(network.heads), count=network.total)
-            view = replace(view, note=" · ".join(filter(None, [view.note, note])))
-        counts, bounds = np.histogram(graph.weights, 10, (0, graph.weights.max(initial=1)))
-        trace = thresholds = embedding = kmeans = None
-        if result.k > 1:
-            trace = Trace.of(run, states, nodes, rows, focus.row)
-            kmeans = KMeansResult.of(run, graph, rows, view)
-        if "sweep" in ending:
-            thresholds = Thresholds.of(ending["sweep"], ending["vector"], nodes)
-        if result.k > 2:
-            # Without a solver, each component is a single point of the embedding.
-            places = ending["embedding"] if shown else np.eye(result.k)[graph.parts]
-            xy = _fanned_out(places, result.clusters[rows], view.xy[rows])[nodes]
-            note = words("spectral.stage.embedding", count=result.k)
-            embedding = replace(View.of_plane(xy, "", "", note), labelled=False)
-        return cls(
-            view,
-            focus,
-            network,
-            ((bounds[:-1] + bounds[1:]) / 2, counts),
-            result.cut_weight / (graph.weights.sum() or 1),
-            trace,
-            thresholds,
-            embedding,
-            kmeans,
-            narrowed(result.clusters),
-            tuple(result.numbering.tolist()) if result.k == 2 else (),
-            _label_rows(view.xy, result.clusters, network),
-        )
+
+def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] = ()) -> Analysis:
+    """`also` are steps of the solver to keep, whether or not the film would show them."""
+    result, last = run.result, len(run.steps) - 1
+    shown = sorted({*_shown_steps(run), *also})
+    states = run.states([0, *shown, last])
+    graph, nodes, ending = states[0].state["graph"], states[0].state["nodes"], states[last].state
+    rows = np.empty(graph.n, np.intp)
+    rows[nodes] = np.arange(len(nodes))
+    view = View.of(run.data, settings, words)
+    focus = Focus.of(run, graph, rows, view, [states[i].state["vector"] for i in shown[:2]])
+    network = Network.of(run, graph, rows, view, focus)
+    if len(network.heads) < network.total:
+        note = words("spectral.stage.some_edges", shown=len(network.heads), count=network.total)
+        view = replace(view, note=" · ".join(filter(None, [view.note, note])))
+    counts, bounds = np.histogram(graph.weights, 10, (0, graph.weights.max(initial=1)))
+    trace = thresholds = embedding = kmeans = None
+    if result.k > 1:
+        trace = Trace.of(run, states, nodes, rows, focus.row)
+        kmeans = KMeansResult.of(run, graph, rows, view)
+    if "sweep" in ending:
+        thresholds = Thresholds.of(ending["sweep"], ending["vector"], nodes)
+    if result.k > 2:
+        # Without a solver, each component is a single point of the embedding.
+        places = ending["embedding"] if shown else np.eye(result.k)[graph.parts]
+        xy = _fanned_out(places, result.clusters[rows], view.xy[rows])[nodes]
+        note = words("spectral.stage.embedding", count=result.k)
+        embedding = replace(View.of_plane(xy, "", "", note), labelled=False)
+    return Analysis(
+        view,
+        focus,
+        network,
+        ((bounds[:-1] + bounds[1:]) / 2, counts),
+        result.cut_weight / (graph.weights.sum() or 1),
+        trace,
+        thresholds,
+        embedding,
+        kmeans,
+        narrowed(result.clusters),
+        tuple(result.numbering.tolist()) if result.k == 2 else (),
+        _label_rows(view.xy, result.clusters, network),
+    )
 
 
 def _shown_steps(run: Run) -> list[int]:

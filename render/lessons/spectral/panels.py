@@ -5,21 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clusterreel.algorithms.core.run import Run
-from clusterreel.arrays import Ints
 from clusterreel.render.draw.marks import BOLD, Mark, Rects, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.closeup import found
 from clusterreel.render.lessons.spectral.shot import Shot
 from clusterreel.render.look.style import HUGE, LARGE, SMALL, Style
-from clusterreel.render.parts.chart import Chart, live_chart
-from clusterreel.render.parts.labels import size_bars
+from clusterreel.render.parts.chart import TALL_PANEL, Chart, Reading
 from clusterreel.render.parts.motion import between, lerp
 from clusterreel.render.parts.text import fitted
 from clusterreel.words import Words
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_TALL = 290  # a shorter panel has its reading beside its heading
 _LONG_RUN = 150  # steps, past which they go on a log axis
 
 
@@ -44,8 +41,6 @@ class Panels:
     shown: list[int]  # the place in the residual chart of each step that is shown
     spectrum: Chart
     scores: Chart | None
-    sizes: Ints
-    cut_weight: float
 
     @classmethod
     def of(cls, run: Run, analysis: Analysis, words: Words) -> Panels:
@@ -70,42 +65,34 @@ class Panels:
             else [],
             Chart(named("spectrum"), ranks, values, named("rank"), "dots", marked=result.k - 1),
             scores,
-            result.sizes,
-            result.cut_weight,
         )
 
-    def draw(self, analysis: Analysis, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        words, trace, k = style.words, analysis.trace, len(self.sizes)
+    def reading(self, analysis: Analysis, shot: Shot, rect: Rect, style: Style) -> Reading:
+        words = style.words
         if shot.panel == "own":
             grown = found(analysis, shot.reach)
-            chart, upto, label = self.own, float(grown.sum()) - 1, ""
             value = words("spectral.chart.found", found=int((grown > 0).sum()), count=len(grown))
-        elif shot.panel == "edges":
-            chart, upto, label = self.weights, len(self.weights.x) * shot.edges - 1, ""
+            return Reading(self.own, float(grown.sum()) - 1, value)
+        if shot.panel == "edges":
             value = words.number(round(shot.edges * analysis.network.total))
-        elif shot.panel == "residual" and trace:
+            return Reading(self.weights, len(self.weights.x) * shot.edges - 1, value)
+        if shot.panel == "residual" and (trace := analysis.trace):
             before, after, t = between(shot.at + 1e-9, len(self.shown))
-            chart, upto = self.residual, lerp(self.shown[before], self.shown[after], t)
-            label = words("spectral.chart.at_step", title=chart.title, step=trace.steps[before])
-            if rect.height < _TALL:
-                label = words("spectral.chart.at_step_short", step=trace.steps[before])
-            value = words.number(trace.residuals[before], 2)
-        elif shot.panel == "spectrum":
-            chart, upto, label = self.spectrum, len(self.spectrum.y) * shot.listed - 1, ""
-            value = f"λ{str(k).translate(_SUBSCRIPTS)} = {words.number(chart.y[k - 1], 2)}"
-        elif shot.panel == "scores" and self.scores and analysis.thresholds:
-            chart, label, tried = self.scores, "", analysis.thresholds.tried
+            chart, upto = self.residual, lerp(float(self.shown[before]), self.shown[after], t)
+            key = "at_step_short" if rect.height < TALL_PANEL else "at_step"
+            label = words(f"spectral.chart.{key}", title=chart.title, step=trace.steps[before])
+            return Reading(chart, upto, words.number(trace.residuals[before], 2), label)
+        if shot.panel == "scores" and self.scores and analysis.thresholds:
+            tried = analysis.thresholds.tried
             upto = float(np.interp(shot.swept, tried, np.arange(len(tried))))
             now = int(np.abs(tried - shot.threshold).argmin())
-            value = words.number(chart.y[now], 2)
-        elif shot.panel == "kmeans" and analysis.kmeans:
-            return _cuts(self.cut_weight, analysis.kmeans.cut_weight, shot.kmeans, rect, style)
-        else:
-            return size_bars(self.sizes, rect, style)
-        return live_chart(chart, upto, label or chart.title, value, rect, style)
+            return Reading(self.scores, upto, words.number(self.scores.y[now], 2))
+        chart, k = self.spectrum, int(analysis.clusters.max()) + 1
+        value = f"λ{str(k).translate(_SUBSCRIPTS)} = {words.number(chart.y[k - 1], 2)}"
+        return Reading(chart, len(chart.y) * shot.listed - 1, value)
 
 
-def _cuts(ours: float, theirs: float, grown: float, rect: Rect, style: Style) -> list[Mark]:
+def cut_bars(ours: float, theirs: float, grown: float, rect: Rect, style: Style) -> list[Mark]:
     """How much of the graph each method's clusters cut."""
     theme, words = style.theme, style.words
     heading = Text(words("spectral.chart.edges_cut"), rect.x, rect.y + 12, SMALL, theme.muted)

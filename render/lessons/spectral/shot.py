@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
+from clusterreel.render.story.kit import BaseShot
+
 
 @dataclass(frozen=True)
-class Shot:
-    """A float runs from 0 to 1 unless its comment says otherwise."""
-
-    points: float = 0.0
+class Shot(BaseShot):
     zoom: float = 0.0  # in on one point
     close_up: float = 0.0  # the marks around that point
     reach: float = 0.0  # its circle, growing to its last neighbour
@@ -28,7 +27,5 @@ class Shot:
     named: float = 0.0
     kmeans: float = 0.0  # points in the colours of k-means
     missed: float = 0.0  # the marks on those that it places differently
-    tag: str = ""
-    tag_alpha: float = 0.0
     panel: str = "own"
     panel_alpha: float = 1.0

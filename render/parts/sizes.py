@@ -1,79 +1,21 @@
-"""Small signs that sit on a stage."""
+"""A panel of the clusters' sizes."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
-from clusterreel.render.draw.color import Color, fade
-from clusterreel.render.draw.marks import BOLD, Group, Mark, Path, Rects, Text
+from clusterreel.render.draw.marks import BOLD, Mark, Rects, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import SMALL, SMALLEST, Style
-from clusterreel.render.parts.motion import during
 from clusterreel.render.parts.text import fitted, shortened
 
 _ROW = 30
 _NARROWEST_LIST = 200
 
 
-class Corner(NamedTuple):
-    left: bool
-    low: bool
-
-
-TOP_RIGHT = Corner(left=False, low=False)
-
-
-def tag(
-    text: str,
-    rect: Rect,
-    style: Style,
-    alpha: float = 1,
-    color: Color | None = None,
-    fast_forward: bool = False,
-    corner: Corner = TOP_RIGHT,
-) -> Group:
-    """A pill in a corner of `rect`, such as "converged". Figures leave it out."""
-    if style.page or style.compact:
-        return Group([])
-    color, icon = color or style.theme.accent, 34 * fast_forward
-    text = shortened(text, rect.width - 70 - icon, SMALL, style, BOLD)
-    width = style.typeface.width(text, SMALL, BOLD) + 36 + icon
-    left = rect.x + 16 if corner.left else rect.right - 16 - width
-    box = Rect(left, rect.bottom - 60 if corner.low else rect.y + 16, width, 44)
-    marks: list[Mark] = [
-        Rects([box], fade(style.theme.background, 0.92), radius=22),
-        Rects([box], color, radius=22, ring=2),
-        Text(text, box.x + 18 + icon, box.cy, SMALL, color, weight=BOLD),
-    ]
-    for x in (box.x + 18, box.x + 31) if fast_forward else ():
-        marks.append(Path([(x, box.cy - 8), (x + 13, box.cy), (x, box.cy + 8)], fill=color))
-    return Group(marks, alpha, box.inset(-3))
-
-
-def time_lapse(rect: Rect, style: Style, alpha: float, corner: Corner = TOP_RIGHT) -> Group:
-    return tag(style.words("film.time_lapse"), rect, style, alpha, fast_forward=True, corner=corner)
-
-
-def verdict(
-    converged: bool, rect: Rect, style: Style, alpha: float, corner: Corner = TOP_RIGHT
-) -> Group:
-    text = style.words("film.converged" if converged else "film.stopped")
-    return tag(text, rect, style, alpha, corner=corner)
-
-
-def chart_then_sizes(
-    chart: list[Mark], sizes: Ints, t: float, rect: Rect, style: Style
-) -> list[Mark]:
-    """The panel's chart, giving way to the clusters' sizes as `t` goes from 0 to 1."""
-    if t <= 0.3:
-        return [Group(chart, 1 - during(t, 0, 0.3))]
-    return [Group(size_bars(sizes, rect, style, during(t, 0.3, 1)), during(t, 0.3, 0.6))]
-
-
 def size_bars(sizes: Ints, rect: Rect, style: Style, grown: float = 1) -> list[Mark]:
-    """A panel of the clusters' sizes: named rows while they fit, and plain columns after that."""
+    """Named rows while they fit, and plain columns after that."""
     heading = Text(style.words("film.cluster_sizes"), rect.x, rect.y + 12, SMALL, style.theme.muted)
     marks: list[Mark] = [fitted(heading, rect.width, style)]
     if not (count := len(sizes)):

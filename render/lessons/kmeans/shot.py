@@ -1,0 +1,31 @@
+"""What varies in the picture of the k-means film."""
+
+from dataclasses import dataclass
+
+from clusterreel.render.story.kit import BaseShot
+
+
+@dataclass(frozen=True)
+class Shot(BaseShot):
+    choosing: float = 0.0  # the panel shows the silhouette by k
+    tried: float = 0.0  # how much of that curve is drawn
+    seeded: float = 0.0  # how many centres have been placed
+    weighted: float = 0.0
+    weights: float = 0.0  # a place in `Analysis.weights`
+    probe: float = 0.0
+    chosen: float = 0.0
+    probe_fade: float = 0.0
+    scene: float = 0.0  # a place in `Analysis.scenes`
+    spokes: float = 0.0
+    emphasis: float = 0.0
+    regions: float = 0.0
+    ringed: int = 1  # the scene whose switching points the rings mark
+    rings: float = 0.0
+    emptied: int = 0  # the row of the centre that `empty` points out
+    empty: float = 0.0
+    trails: float = 1.0
+    away: float = 0.0  # the plane gives way to the workgroups
+    tiled: float = 0.0
+    partial: float = 0.0
+    reduced: float = 0.0
+    sums_fade: float = 0.0
