@@ -76,11 +76,12 @@ def _labels(analysis: Analysis, shot: Shot, plot: Plot) -> list[Mark]:
 
 def _value(analysis: Analysis, value: float, plot: Plot) -> list[Mark]:
     """The point's value over its neighbours' average, on the side of it that has more room."""
-    focus, words, theme = analysis.focus, plot.style.words, plot.style.theme
+    focus, style = analysis.focus, plot.style
+    words, theme = style.words, style.theme
     own = words("spectral.stage.value", value=words.number(value, 2))
     average = words("spectral.stage.average", value=words.number(focus.average, 2))
     (x, y), xs = plot.xy[focus.row].tolist(), plot.xy[[focus.row, *focus.neighbors], 0]
-    width = max(_box(average, SMALL, plot.style).width, 210) + 16
+    width = max(_box(average, SMALL, style).width, 210) + 16
     to_left = xs.min() - plot.rect.x > plot.rect.right - xs.max()
     left = float(xs.min() - 50 - width if to_left else xs.max() + 50)
     box = Rect(min(max(left, plot.rect.x + 8), plot.rect.right - 8 - width), y - 44, width, 88)
@@ -88,24 +89,22 @@ def _value(analysis: Analysis, value: float, plot: Plot) -> list[Mark]:
     return [
         Path([(x + side * (plot.radius + 6), y), (box.cx, y)], theme.ink, 1.5, dash=(3, 6)),
         Rects([box], theme.background, radius=10),
-        fitted(
-            Text(own, box.cx, y - 17, BODY + 2, theme.accent, "middle", BOLD), width, plot.style
-        ),
+        fitted(Text(own, box.cx, y - 17, BODY + 2, theme.accent, "middle", BOLD), width, style),
         Text(average, box.cx, y + 21, SMALL, theme.ink, "middle"),
     ]
 
 
 def _weights(analysis: Analysis, plot: Plot) -> list[Mark]:
     """A figure beyond each neighbour where there is room, the nearest and the farthest first."""
-    focus = analysis.focus
+    focus, style = analysis.focus, plot.style
     marks: list[Mark] = []
     home, ends, side = plot.xy[focus.row], plot.xy[focus.neighbors], 2 * plot.radius
     taken = [
         Rect(x - side / 2, y - side / 2, side, side) for x, y in np.vstack([home, ends]).tolist()
     ]
     for i in sorted(range(len(ends)), key=lambda i: 0 < i < len(ends) - 1)[:30]:
-        text = plot.style.words.number(float(focus.weights[i]), 2)
-        box, heading = _box(text, SMALL, plot.style), math.atan2(*(ends[i] - home)[::-1])
+        text = style.words.number(float(focus.weights[i]), 2)
+        box, heading = _box(text, SMALL, style), math.atan2(*(ends[i] - home)[::-1])
         for turn in (0, 0.9, -0.9, 1.7, -1.7):
             way = np.array([math.cos(heading + turn), math.sin(heading + turn)])
             x, y = ends[i] + way / np.abs(way).max() * (np.add(box[2:], side) / 2 + 5)
@@ -113,10 +112,8 @@ def _weights(analysis: Analysis, plot: Plot) -> list[Mark]:
             clear = not any(min(box.overlap(other)[2:]) > 0 for other in taken)
             if clear and np.allclose(box.overlap(plot.rect), box) and len(marks) < 2 * _MOST_LABELS:
                 taken.append(box)
-                marks.append(Rects([box], fade(plot.style.theme.background, 0.92), radius=8))
-                marks.append(
-                    Text(text, float(x), float(y), SMALL, plot.style.theme.ink, "middle", BOLD)
-                )
+                marks.append(Rects([box], fade(style.theme.background, 0.92), radius=8))
+                marks.append(Text(text, float(x), float(y), SMALL, style.theme.ink, "middle", BOLD))
                 break
     return marks
 
