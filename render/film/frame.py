@@ -60,9 +60,8 @@ def pseudocode(lines: Sequence[str], light: Light, rect: Rect, style: Style) -> 
     theme, body = style.theme, rect.inset(14, 18 if rect.height > 44 * len(lines) else 12)
     pitch = min(body.height / len(lines), 56)
     top = body.cy - pitch * len(lines) / 2
-    band = Rect(
-        body.x, top + light.first * pitch, body.width, (light.last - light.first + 1) * pitch
-    )
+    height = (light.last - light.first + 1) * pitch
+    band = Rect(body.x, top + light.first * pitch, body.width, height)
     highlight: list[Mark] = [
         Rects([band], fade(theme.accent, 0.15), radius=7),
         Rects([band._replace(width=5)], theme.accent, radius=2),

@@ -9,8 +9,8 @@ import numpy as np
 
 from clusterreel.algorithms.ckmeans.line import Line
 from clusterreel.algorithms.ckmeans.solver import cost_unit
-from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Ints
+from clusterreel.render.story.kit import Run
 
 LLOYD_STARTS = 21  # odd, so that one run is the median
 MOST_ROUNDS = 100_000  # a guard against rounding making a run cycle
@@ -36,9 +36,8 @@ class Alternatives:
             ends = enumerate(pairwise([0, *cuts.tolist(), len(line)]))
             used = [(number, first, end) for number, (first, end) in ends if first < end]
             cost = math.fsum(line.moments(first, end)[2] * unit for _, first, end in used)
-            return Method(
-                key, [(i, float(values[a]), float(values[b - 1])) for i, a, b in used], cost
-            )
+            classes = [(i, float(values[a]), float(values[b - 1])) for i, a, b in used]
+            return Method(key, classes, cost)
 
         shares = np.arange(1, k) / k
         intervals = np.searchsorted(values, values[0] + (values[-1] - values[0]) * shares)

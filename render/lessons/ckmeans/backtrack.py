@@ -70,13 +70,11 @@ class Backtrack:
         left, x, y = grid.span(1, 1, found)[0], ring.cx, ring.cy
         across = grid.cell(START, row, 1)._replace(x=left, width=max(ring.x - left, 0))
         down = ring._replace(y=area.y, height=area.height)
+        foot = area.bottom
         marks: list[Mark] = [
             Rects([across, down], fade(theme.accent, 0.13), radius=4),
             Path([(left - 15, y - 9), (left - 3, y), (left - 15, y + 9)], fill=theme.accent),
-            Path(
-                [(x - 9, area.bottom + 11), (x, area.bottom + 1), (x + 9, area.bottom + 11)],
-                fill=theme.accent,
-            ),
+            Path([(x - 9, foot + 11), (x, foot + 1), (x + 9, foot + 11)], fill=theme.accent),
             Rects([ring], theme.accent, radius=6, ring=3.5),
         ]
         shown = hop if t > 0.5 else last
@@ -85,10 +83,5 @@ class Backtrack:
         extent = self.answer.extent(self.answer.clusters[shown.row - 1], words)
         cluster = words("ckmeans.gives", name=self.style.name(shown.row - 1), range=extent)
         forms = [[*read, ("   " + cluster, self.style.ink(shown.row - 1))], read]
-        return [
-            *marks,
-            Group(
-                formula(forms, grid.formula_line, BODY + 1, self.style),
-                abs(2 * t - 1) if index else 1,
-            ),
-        ]
+        rule = formula(forms, grid.formula_line, BODY + 1, self.style)
+        return [*marks, Group(rule, abs(2 * t - 1) if index else 1)]

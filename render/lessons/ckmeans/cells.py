@@ -8,12 +8,12 @@ import numpy as np
 from clusterreel.arrays import Bytes, Floats
 from clusterreel.render.draw.color import fade, mix
 from clusterreel.render.draw.marks import BOLD, Group, Image, Mark, Rects, Segments, Text
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
 from clusterreel.render.look.style import SMALL, SMALLEST
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import round_step
+from clusterreel.render.story.kit import Rect
 
 # Costs span many orders of magnitude, so their colour follows this power of the cost.
 POWER = 0.3
@@ -90,7 +90,7 @@ class Cells:
     @remembered
     def _cells(self, opened: float) -> tuple[list[Mark], list[Mark]]:
         """The empty cells of the numbered tables, and a mark for each visit."""
-        grid, tables = self.grid, self.tables
+        grid, tables, ink = self.grid, self.tables, self.style.theme.ink
         numbered = [(table, found) for table, found in enumerate(self._numbers) if found]
         if not numbered:
             return [], []
@@ -100,20 +100,16 @@ class Cells:
             return grid.cell(table, row, column)._replace(x=lefts[column - 1]).inset(2)
 
         every = [(q, c) for q in range(1, tables.rows + 1) for c in range(q, tables.columns + 1)]
-        blanks = Rects(
-            [box(t, *cell) for t, _ in numbered for cell in every], self._blank, radius=5
-        )
+        boxes = [box(table, *cell) for table, _ in numbered for cell in every]
         cells: list[Mark] = []
         for index, visit in enumerate(tables.visits):
             marks: list[Mark] = []
             for table, (labels, size) in numbered:
                 cell, color = box(table, visit.row, visit.column), self._colors[table][index]
                 marks.append(Rects([cell], tuple(color.tolist()), radius=5))
-                marks.append(
-                    Text(labels[index], cell.cx, cell.cy, size, self.style.theme.ink, "middle")
-                )
+                marks.append(Text(labels[index], cell.cx, cell.cy, size, ink, "middle"))
             cells.append(Group(marks))
-        return [blanks], cells
+        return [Rects(boxes, self._blank, radius=5)], cells
 
     @cached_property
     def _pixels(self) -> tuple[Floats, list[Bytes], Bytes]:
@@ -172,9 +168,8 @@ class Cells:
                 marks.append(meaning)
             for row in range(stride, self.tables.rows + 1, stride):
                 area, y = grid.areas[table], grid.cell(table, row, 1).cy
-                text = style.words(
-                    "ckmeans.row" if grid.is_wide else "ckmeans.row_short", count=row
-                )
+                key = "ckmeans.row" if grid.is_wide else "ckmeans.row_short"
+                text = style.words(key, count=row)
                 label = Text(text, box.x, min(y, area.bottom - 10), SMALLEST, theme.muted)
                 marks.append(fitted(label, grid.gutter.width - 4, style))
         return Group(marks)

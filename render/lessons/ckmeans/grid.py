@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.ckmeans.tables import Tables
-from clusterreel.render.look.style import SMALLEST, Style
+from clusterreel.render.look.style import SMALLEST
 from clusterreel.render.parts.motion import lerp
+from clusterreel.render.story.kit import Rect, Style
 
 COST, START = 0, 1
 TEXT_LINE = 28
@@ -19,9 +19,7 @@ class Grid:
         self.tables, self.rect, self.style = tables, rect, style
         self.is_wide, self.is_low = rect.width >= 1500, rect.height < 640
         self.gutter, body = rect.split_x(140 if self.is_wide else 84)
-        body = body.trim(
-            right=0 if self.is_wide else 14
-        )  # the last label may be wider than its cell
+        body = body.trim(right=0 if self.is_wide else 14)  # the last label may overhang its cell
         self._cuts = [hop.cut for hop in reversed(tables.hops[:-1])]
         gaps = len(self._cuts)
         self.gap = min(20, 0.036 * body.width / max(gaps, 1))
@@ -90,14 +88,9 @@ class Grid:
     def fits(self, labels: list[str]) -> int | None:
         """The largest type in which each of these fits in a cell."""
         em = max(self.style.typeface.width(label, 1) for label in labels)
-        size = int(
-            min(
-                (self.pitch - min(9, 0.13 * self.pitch)) / em,
-                self.row_pitch - 3,
-                0.4 * self.row_pitch + 12,
-                max(0.3 * self.pitch, SMALLEST),
-            )
-        )
+        across = (self.pitch - min(9, 0.13 * self.pitch)) / em
+        down = min(self.row_pitch - 3, 0.4 * self.row_pitch + 12)
+        size = int(min(across, down, max(0.3 * self.pitch, SMALLEST)))
         return size if size >= SMALLEST else None
 
     def _shift(self, column: float, opened: float) -> float:

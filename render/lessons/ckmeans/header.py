@@ -35,24 +35,15 @@ class Labels(NamedTuple):
 
 class Header:
     def __init__(self, grid: Grid, number_line: NumberLine) -> None:
-        self.grid, self.number_line, self.tables, self.style = (
-            grid,
-            number_line,
-            grid.tables,
-            grid.style,
-        )
+        self.grid, self.number_line = grid, number_line
+        self.tables, self.style = grid.tables, grid.style
 
     def stretch(self, first: float, last: float, color: Color, alpha: float) -> Stretch:
         columns = np.arange(1, self.tables.columns + 1)
-        low, high = (
-            np.interp(first, columns, self.tables.lows),
-            np.interp(last, columns, self.tables.highs),
-        )
-        return Stretch(
-            first,
-            last,
-            Band(float(low), float(high), color, alpha, self.tables.mean(first - 1, last)),
-        )
+        low = float(np.interp(first, columns, self.tables.lows))
+        high = float(np.interp(last, columns, self.tables.highs))
+        band = Band(low, high, color, alpha, self.tables.mean(first - 1, last))
+        return Stretch(first, last, band)
 
     @remembered
     def fixed(self, opened: float) -> Mark:
@@ -66,9 +57,8 @@ class Header:
         for column, label in self._positions.texts.items():
             x = grid.middle(column, opened)
             marks.append(Text(label, x, grid.positions.cy, SMALLEST, theme.muted, "middle"))
-        tied = (
-            range(1, tables.columns + 1) if tables.columns <= _MOST_LEADERS else self._values.texts
-        )
+        is_few = tables.columns <= _MOST_LEADERS
+        tied = range(1, tables.columns + 1) if is_few else self._values.texts
         tops = [(self.number_line.x(tables.highs[c - 1], grid.line), grid.fan.y + 1) for c in tied]
         feet = [(grid.middle(column, opened), grid.fan.bottom - 2) for column in tied]
         ends = np.reshape(tops, (-1, 2)), np.reshape(feet, (-1, 2))

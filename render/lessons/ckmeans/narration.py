@@ -115,9 +115,8 @@ class CkmeansNarrator(Narrator[Shot, Analysis]):
         count = len(self.tables.trials[index].cuts)
         self.script.play(0.2, tried=1)
         self.script.pause()
-        self.script.play(
-            min(each * (count - 1), most), ease=linear, candidate=count - 1, tried=count
-        )
+        seconds = min(each * (count - 1), most)
+        self.script.play(seconds, ease=linear, candidate=count - 1, tried=count)
         self.script.pause()  # every start has been tried: which one wins?
 
     def _settle(self, index: int) -> None:
@@ -261,9 +260,7 @@ class CkmeansNarrator(Narrator[Shot, Analysis]):
         script.play(1.4, ease=linear, methods=2)
         script.pause()
         hits = alternatives.lloyd_hits
-        key = (
-            "lloyd_always" if hits == LLOYD_STARTS else "lloyd_sometimes" if hits else "lloyd_never"
-        )
-        self.say(key, hits=hits, starts=LLOYD_STARTS)
+        key = "always" if hits == LLOYD_STARTS else "sometimes" if hits else "never"
+        self.say(f"lloyd_{key}", hits=hits, starts=LLOYD_STARTS)
         script.play(0.7, ease=linear, methods=3)
         script.wait(0.5)

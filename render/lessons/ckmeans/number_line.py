@@ -13,12 +13,11 @@ from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
 from clusterreel.render.draw.color import Color, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Rects, Segments, Text
-from clusterreel.render.draw.rect import Rect
-from clusterreel.render.look.settings import FilmSettings
-from clusterreel.render.look.style import SMALLEST, Style
+from clusterreel.render.look.style import SMALLEST
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import stagger
 from clusterreel.render.parts.ticks import Tick, ticks_across, widest
+from clusterreel.render.story.kit import FilmSettings, Rect, Style
 
 MOST_DOTS = 150
 MOST_BARS = 240
@@ -136,9 +135,8 @@ class NumberLine:
             bars = [x - width / 2, rect.bottom - 1 - heights, np.full(len(x), width), heights]
             return [*washes, Rects(np.column_stack(bars), colors)]
         radius = self._radius(rect)
-        pitch = min(
-            2 * radius + 1, (rect.height - 2 * radius - 6) / int(self.levels.max(initial=1))
-        )
+        room = rect.height - 2 * radius - 6
+        pitch = min(2 * radius + 1, room / int(self.levels.max(initial=1)))
         xy = np.column_stack([x, rect.bottom - radius - 2 - pitch * self.levels])
         return [*washes, Dots(xy, radius * self.sizes, colors, edge=style.theme.background)]
 

@@ -7,15 +7,15 @@ import numpy as np
 
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, REGULAR, Group, Mark, Path, Rects, Text
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.ckmeans.alternatives import Alternatives, Method
 from clusterreel.render.lessons.ckmeans.answer import Answer, Cluster, in_full
 from clusterreel.render.lessons.ckmeans.number_line import Band, NumberLine
-from clusterreel.render.look.style import BODY, LARGE, SMALL, SMALLEST, Style
+from clusterreel.render.look.style import BODY, LARGE, SMALL, SMALLEST
 from clusterreel.render.parts.badges import badges
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import smooth, stagger
 from clusterreel.render.parts.text import fitted
+from clusterreel.render.story.kit import Rect, Style
 from clusterreel.words import Words
 
 BADGE_ROW = 50  # at the top of the number line
@@ -80,24 +80,17 @@ class ResultPicture:
         return marks
 
     def _axis_name(self, line: Rect, style: Style) -> Mark:
-        hidden = self.number_line.hidden and style.words(
-            "film.outside", count=self.number_line.hidden
-        )
-        text = " · ".join(filter(None, [self.number_line.label, hidden or ""]))
+        count = self.number_line.hidden
+        hidden = style.words("film.outside", count=count) if count else ""
+        text = " · ".join(filter(None, [self.number_line.label, hidden]))
         name = Text(text, line.cx, line.bottom + 54, SMALL, style.theme.ink, "middle")
         return fitted(name, line.width, style)
 
     @remembered
     def names(self, line: Rect, style: Style) -> list[Mark]:
-        clusters = self.answer.clusters
-        seen = [
-            i
-            for i, c in enumerate(clusters)
-            if c.upper >= self.number_line.low and c.lower <= self.number_line.high
-        ]
-        xy = np.reshape(
-            [(self.number_line.x(clusters[i].mean, line), line.y + 26) for i in seen], (-1, 2)
-        )
+        clusters, axis = self.answer.clusters, self.number_line
+        seen = [i for i, c in enumerate(clusters) if c.upper >= axis.low and c.lower <= axis.high]
+        xy = np.reshape([(axis.x(clusters[i].mean, line), line.y + 26) for i in seen], (-1, 2))
         kept: list[int] = []
         for i, x in enumerate(xy[:, 0]):
             if len(seen) <= _MOST_NAMED or not kept or x - xy[kept[-1], 0] >= 54:
@@ -131,9 +124,8 @@ class ResultPicture:
         for (text, size, ink, weight), row in zip(lines, inside.grid(1, 4), strict=True):
             if weight == BOLD and style.typeface.width(text, SMALLEST, BOLD) > row.width:
                 weight = REGULAR
-            marks.append(
-                fitted(Text(text, row.x, row.cy, size, ink, weight=weight), row.width, style)
-            )
+            label = Text(text, row.x, row.cy, size, ink, weight=weight)
+            marks.append(fitted(label, row.width, style))
         return marks
 
     @remembered
@@ -168,26 +160,18 @@ class ResultPicture:
         line = self._strip(row)
         y, size = (row.y + line.y) / 2, BODY if row.height > 120 else SMALLEST
         ink = theme.accent if self.alternatives.ties(method) else theme.ink
-        text = words(
-            "ckmeans.cost_is",
-            cost=words.number(method.cost, 4),
-            verdict=verdict(self.alternatives, method, words),
-        )
+        standing = verdict(self.alternatives, method, words)
+        text = words("ckmeans.cost_is", cost=words.number(method.cost, 4), verdict=standing)
         cost = fitted(Text(text, row.right, y, size, ink, "end"), 0.58 * row.width, style)
         name = Text(words(f"ckmeans.method.{method.key}"), row.x, y, size, theme.ink, weight=BOLD)
         name = fitted(name, style.typeface.bounds(cost).x - row.x - 16, style)
         bands = [Band(low, high, style.color(number)) for number, low, high in method.classes]
-        marks = [
-            self.number_line.axis(line, style),
-            *self.number_line.marks(line, style, bands),
-            name,
-            cost,
-        ]
+        marks = [self.number_line.axis(line, style), *self.number_line.marks(line, style, bands)]
+        marks += [name, cost]
         for before, after in pairwise(bands):
             x = self.number_line.x(before.high + (after.low - before.high) / 2, line)
-            marks.append(
-                Path([(x, line.y), (x, line.bottom)], fade(theme.ink, 0.7), 1.5, dash=(4, 6))
-            )
+            ends = [(x, line.y), (x, line.bottom)]
+            marks.append(Path(ends, fade(theme.ink, 0.7), 1.5, dash=(4, 6)))
         return marks
 
 

@@ -7,15 +7,15 @@ import numpy as np
 
 from clusterreel.render.draw.color import Color, fade, legible, mix
 from clusterreel.render.draw.marks import Group, Mark, Path, Rects, Text
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.ckmeans.cells import cost_labels
 from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
 from clusterreel.render.lessons.ckmeans.header import Header, Stretch
 from clusterreel.render.lessons.ckmeans.shot import Shot
 from clusterreel.render.lessons.ckmeans.tables import Tables, Trial, Visit
-from clusterreel.render.look.style import BODY, SMALLEST, Style
+from clusterreel.render.look.style import BODY, SMALLEST
 from clusterreel.render.parts.motion import between, during, lerp, smooth
 from clusterreel.render.parts.text import fitted, phrases
+from clusterreel.render.story.kit import Rect, Style
 
 ARRIVAL = 0.6  # the share of a visit that the cursor takes to reach its cell
 
@@ -42,10 +42,8 @@ def focus(shot: Shot, tables: Tables) -> Focus:
         trial = tables.trials[shot.trial]
         visit = tables.visits[trial.visit]
         left, right, t = between(shot.candidate, len(trial.cuts))
-        near, cut = (
-            round(shot.candidate),
-            float(lerp(trial.cuts[left], trial.cuts[right], smooth(t))),
-        )
+        near = round(shot.candidate)
+        cut = float(lerp(trial.cuts[left], trial.cuts[right], smooth(t)))
         split = visit._replace(cut=int(trial.cuts[near]), before=float(trial.before[near]))
         split = split._replace(cost=float(trial.totals[near]))
         return Focus(visit.row, visit.column, cut, visit.low, visit.high, split)
@@ -105,11 +103,8 @@ class Search:
         apart = grid.pitch * max(np.ptp(trial.cuts) / max(len(trial.cuts) - 1, 1), 1)
         width = min(max(0.7 * apart, 1.5), 56)
         lefts = grid.body.x + (trial.cuts + 0.5) * grid.pitch - width / 2
-        widths, lower, upper = (
-            np.full(len(lefts), width),
-            trial.before * scale,
-            trial.spreads * scale,
-        )
+        widths = np.full(len(lefts), width)
+        lower, upper = trial.before * scale, trial.spreads * scale
         marks: list[Mark] = []
         strength = 0.5 + 0.5 * np.clip(1 - np.abs(np.arange(len(lefts)) - shot.candidate), 0, 1)
         for color, base, heights in ((self.solved, 0, lower), (self.last, lower, upper)):
@@ -134,9 +129,8 @@ class Search:
             if first <= last:
                 box = grid.over(grid.search, first, last).trim(top=4)
                 box = box.inset(min(box.width / 8, 2), 0)
-                label = Text(
-                    style.words("ckmeans.skipped"), box.cx, box.cy, SMALLEST, theme.ink, "middle"
-                )
+                word = style.words("ckmeans.skipped")
+                label = Text(word, box.cx, box.cy, SMALLEST, theme.ink, "middle")
                 marks.append(Rects([box], theme.grid, radius=6))
                 if style.typeface.bounds(label).width < box.width - 8:
                     marks.append(label)

@@ -9,7 +9,6 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Segments, Text
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.ckmeans.answer import digits_to_tell
 from clusterreel.render.lessons.ckmeans.grid import Grid
 from clusterreel.render.lessons.ckmeans.shot import Shot
@@ -19,6 +18,7 @@ from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp, stagger
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import ticks
+from clusterreel.render.story.kit import Rect
 
 MOST_POINTS = 5000
 _MOST_STEMS = 100
@@ -74,11 +74,8 @@ class Sorting:
         return [*marks, Group([fitted(title, area.width, grid.style)], abs(2 * shot.ordered - 1))]
 
     def _y(self, values: Floats, area: Rect) -> Floats:
-        shares = (
-            (values - self.low) / (self.high - self.low)
-            if self.high > self.low
-            else 0 * values + 0.5
-        )
+        span = self.high - self.low
+        shares = (values - self.low) / span if span else 0 * values + 0.5
         return area.bottom - 14 - (area.height - 14) * shares
 
     @remembered

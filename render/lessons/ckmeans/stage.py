@@ -43,9 +43,8 @@ class CkmeansStage(Stage[Shot]):
         if style.compact:
             return self._tile(shot, rect, style)
         if shot.compared > 0.5:
-            return [
-                Group(self.picture.comparison(rect, style, shot.methods), 2 * shot.compared - 1)
-            ]
+            methods = self.picture.comparison(rect, style, shot.methods)
+            return [Group(methods, 2 * shot.compared - 1)]
         if shot.enlarged:
             return [Group(self._result(shot, rect, style), 1 - 2 * shot.compared)]
         return self._work(shot, self._parts(rect, style))
@@ -63,10 +62,8 @@ class CkmeansStage(Stage[Shot]):
         style, number_line, gaps = grid.style, self.picture.number_line, opened(shot)
         stretches = search.stretches(shot) + backtrack.stretches(shot)
         heads = during(shot.ordered, 0.75, 1) * (1 - shot.leaving)
-        marks: list[Mark] = [
-            number_line.axis(grid.line, style),
-            number_line.numbers(grid.line, grid.ticks.cy, style),
-        ]
+        marks = [number_line.axis(grid.line, style)]
+        marks.append(number_line.numbers(grid.line, grid.ticks.cy, style))
         marks.append(Group([self._line_name(grid), header.fixed(gaps)], heads))
         if shot.tables:
             done = written(shot)
@@ -85,12 +82,10 @@ class CkmeansStage(Stage[Shot]):
         return marks
 
     def _line_name(self, grid: Grid) -> Mark:
-        number_line, style = self.picture.number_line, grid.style
-        if number_line.label.casefold() == style.words("ckmeans.value").casefold():
+        label, style = self.picture.number_line.label, grid.style
+        if label.casefold() == style.words("ckmeans.value").casefold():
             return Group([])  # the row below says so already
-        name = Text(
-            number_line.label, grid.gutter.x, grid.line.bottom - 14, SMALLEST, style.theme.muted
-        )
+        name = Text(label, grid.gutter.x, grid.line.bottom - 14, SMALLEST, style.theme.muted)
         return fitted(name, grid.gutter.width - 4, style)
 
     def _windows(self, shot: Shot, grid: Grid) -> list[Mark]:
@@ -101,10 +96,8 @@ class CkmeansStage(Stage[Shot]):
         for row, first, last in self.tables.windows:
             for table in (COST, START):
                 whole = grid.cell(table, row, 1)
-                dimmed += [
-                    grid.over(whole, 1, first - 1),
-                    grid.over(whole, last + 1, self.tables.columns),
-                ]
+                dimmed.append(grid.over(whole, 1, first - 1))
+                dimmed.append(grid.over(whole, last + 1, self.tables.columns))
                 window = grid.over(whole, first, last)
                 kept.append(window.inset(min(window.width - 4, 0) / 2, 0))
         marks: list[Mark] = [Rects(dimmed, fade(theme.background, 0.75))]
@@ -138,16 +131,11 @@ class CkmeansStage(Stage[Shot]):
     def _tile(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         """Beside other algorithms: only the line, with the split being tried or the clusters."""
         parts, number_line = self._parts(rect, style), self.picture.number_line
-        line = rect.inset(
-            12, max(rect.height - number_line.height_needed(0.7 * rect.height), 0) / 2
-        )
+        spare = max(rect.height - number_line.height_needed(0.7 * rect.height), 0)
+        line = rect.inset(12, spare / 2)
         bands = [s.band for s in parts.search.stretches(shot) + parts.backtrack.stretches(shot)]
-        marks: list[Mark] = [
-            Rects([rect], style.theme.panel, radius=CORNER),
-            number_line.axis(line, style),
-        ]
+        marks: list[Mark] = [Rects([rect], style.theme.panel, radius=CORNER)]
+        marks.append(number_line.axis(line, style))
         marks += number_line.marks(line, style, bands, shot.appear)
-        return [
-            *marks,
-            Group(self.picture.names(line.trim(top=-BADGE_ROW).overlap(rect), style), shot.cards),
-        ]
+        names = self.picture.names(line.trim(top=-BADGE_ROW).overlap(rect), style)
+        return [*marks, Group(names, shot.cards)]

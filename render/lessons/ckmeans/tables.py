@@ -15,10 +15,10 @@ import numpy as np
 from clusterreel.algorithms.ckmeans.line import Line
 from clusterreel.algorithms.ckmeans.solver import cost_unit
 from clusterreel.algorithms.ckmeans.table import retrace
-from clusterreel.algorithms.core.run import Run
 from clusterreel.algorithms.core.step import Step
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import InputError
+from clusterreel.render.story.kit import Run
 
 MOST_CELLS = 20_000_000
 MOST_STRIPES = 480  # in a wider table, each stripe shows the first of its cells to be filled

@@ -9,13 +9,12 @@ import numpy as np
 from clusterreel.arrays import Floats
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Segments, Text
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.dbscan.analysis import LENS_REACH, Analysis, Probe
 from clusterreel.render.look.style import SMALL
 from clusterreel.render.parts.outlines import neighbourhoods
-from clusterreel.render.parts.plot import Plot
 from clusterreel.render.parts.tags import plate
 from clusterreel.render.parts.text import shortened
+from clusterreel.render.story.kit import Plot, Rect
 
 _SMALLEST_REACH = 0.036  # of the plot's shorter side, before the magnifier is needed
 _MOST_SPOKES = 120
@@ -70,9 +69,8 @@ class _Spot:
             return np.full(2, self.lens)
         reach: Floats = radius * np.abs(self.plot.scale)
         if not self.plot.view.faithful:  # no outline is drawn, only the neighbours
-            reach = np.minimum(
-                reach, np.abs(self.around[: self.probe.count(self.eps)] - self.at).max(axis=0)
-            )
+            inside = self.around[: self.probe.count(self.eps)]
+            reach = np.minimum(reach, np.abs(inside - self.at).max(axis=0))
         reach = np.minimum(reach, _FARTHEST_LABEL)
         return reach * (1, self.plot.view.kind != "line") + self.dot
 

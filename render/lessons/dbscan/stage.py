@@ -154,14 +154,11 @@ class DbscanStage(ScatterStage[Shot, Analysis]):
         start, end = analysis.wave_starts[[wave, min(wave + 1, analysis.waves)]]
         free = mix(style.theme.neutral, style.theme.ink, 0.3)
         arrived = smooth(during(t, 0.3, 0.7))
+        joining = mix(free, self._color(analysis.wave(wave), style), arrived)
         dots = [
             Dots(xy[:start], plot.radius, style.table, pick[:start]),
             Dots(xy[end:], plot.radius, free),
-            Dots(
-                xy[start:end],
-                plot.radius,
-                mix(free, self._color(analysis.wave(wave), style), arrived),
-            ),
+            Dots(xy[start:end], plot.radius, joining),
         ]
         lit = [
             Dots(plot.xy[analysis.wave(number)], plot.radius + 1, fade(style.theme.accent, alpha))

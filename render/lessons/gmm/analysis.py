@@ -130,9 +130,8 @@ def _probe(mixture: Mixture, points: Floats, view: View, clusters: Ints) -> tupl
 
 def _doubtful(mixture: Mixture, points: Floats) -> Ints:
     parts = np.array_split(points, 1 + len(points) * len(mixture.weights) // 2**20)
-    return np.flatnonzero(
-        np.concatenate([mixture.memberships(p).max(axis=1) for p in parts]) < SURE
-    )
+    largest = np.concatenate([mixture.memberships(part).max(axis=1) for part in parts])
+    return np.flatnonzero(largest < SURE)
 
 
 def _bic_chart(run: Run, words: Words) -> Chart | None:

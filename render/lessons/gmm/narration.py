@@ -75,9 +75,8 @@ class MixtureNarrator(Narrator[Shot, Analysis]):
             self.say("start.best", Priority.DETAIL, optional=True, trials=trials)
         shape = "bell" if self.analysis.view.kind == "line" else "ellipse"
         self.say(shape, Priority.DETAIL, optional=True)
-        self.say(
-            "likelihood_is", Priority.DETAIL, likelihood=self.words.number(self._likelihood(0), 4)
-        )
+        likelihood = self.words.number(self._likelihood(0), 4)
+        self.say("likelihood_is", Priority.DETAIL, likelihood=likelihood)
         script.play(1.2, measured=1)
 
     def _first_expectation(self) -> None:
@@ -118,10 +117,9 @@ class MixtureNarrator(Narrator[Shot, Analysis]):
         self.chapter("iterate")
         told = last if last == TOLD_ROUNDS + 1 else min(TOLD_ROUNDS, last)
         for scene in range(2, told + 1):
-            key, priority = (
-                ("again", Priority.NORMAL) if scene == 2 else ("round_gain", Priority.DETAIL)
-            )
-            key = "once_more" if scene == last > 2 else key  # its gain is told next
+            priority = Priority.NORMAL if scene == 2 else Priority.DETAIL
+            # The gain of the last round is told next.
+            key = "again" if scene == 2 else "once_more" if scene == last else "round_gain"
             self.say(key, priority, round=scene, gain=self._gain(scene - 1, scene))
             script.light(EXPECT)
             script.play(1.0, shares=scene - 1, steps=[self.scenes[scene].step - 1])
@@ -177,9 +175,8 @@ class MixtureNarrator(Narrator[Shot, Analysis]):
             script.play(1.0, doubts=1)
             script.wait(1.0)
         sizes = self.listed_sizes()
-        self.say(
-            "result_sizes" if sizes else "result", Priority.ANSWER, sizes=sizes, count=result.k
-        )
+        key = "result_sizes" if sizes else "result"
+        self.say(key, Priority.ANSWER, sizes=sizes, count=result.k)
         script.play(1.0, shares=len(self.scenes), doubts=0, steps=self.run.find("label"))
         self.show_sizes(1.6)
         if unused := result.components - result.k:

@@ -7,13 +7,12 @@ import numpy as np
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import Color, fade, mix
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Text
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import SMALL
 from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.parts.outlines import CIRCLE, contour
-from clusterreel.render.parts.plot import Plot
 from clusterreel.render.parts.tags import plate
 from clusterreel.render.parts.text import shortened
+from clusterreel.render.story.kit import Plot, Rect
 
 _THINNEST = 1.5  # on the screen, so that a collapsed component can still be seen
 _FARTHEST = 1e5  # cairo's coordinates are fixed-point
@@ -42,9 +41,8 @@ def bell(x: float, deviation: float, height: float, color: Color, plot: Plot) ->
     across = x + _DEVIATIONS * min(max(deviation * plot.scale[0], _THINNEST), _FARTHEST)
     curve = np.column_stack([across, plot.rect.bottom - 2 - height * _BELL])
     rim = Path(curve, fade(plot.style.theme.panel, 0.75), 6)
-    return Path(curve, fill=fade(color, 0.12)), Group(
-        [rim, Path(curve, _line_color(color, plot), 3)]
-    )
+    line = Path(curve, _line_color(color, plot), 3)
+    return Path(curve, fill=fade(color, 0.12)), Group([rim, line])
 
 
 def _line_color(color: Color, plot: Plot) -> Color:

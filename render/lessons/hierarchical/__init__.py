@@ -11,6 +11,5 @@ from clusterreel.render.story.kit import FilmSettings, Run, Story, Style
 def tell(run: Run, style: Style, settings: FilmSettings) -> Story[Shot]:
     analysis = analyse(run, settings, style)
     narrator = HierarchicalNarrator(run, style, settings, analysis, Shot())
-    return narrator.story(
-        HierarchicalStage(run, analysis), lambda: section(run, analysis, style.words)
-    )
+    stage = HierarchicalStage(run, analysis)
+    return narrator.story(stage, lambda: section(run, analysis, style.words))

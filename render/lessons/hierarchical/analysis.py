@@ -38,6 +38,7 @@ def analyse(run: Run, settings: FilmSettings, style: Style) -> Analysis:
     scenes = {*(n - left.round().astype(int)).tolist(), n - result.k}
     scenes |= {*range(tree.repeats, tree.repeats + FIRST_TOLD + 1)}
     scenes |= {*range(n - 1 - LAST_TOLD, n), *((example - 1, example) if example else ())}
+    titles = words("hierarchical.height"), words("hierarchical.merge_axis")
     return Analysis(
         view,
         tree,
@@ -46,14 +47,7 @@ def analyse(run: Run, settings: FilmSettings, style: Style) -> Analysis:
         example,
         _links(run, tree, example, view),
         view.middles(result.clusters),
-        Chart.of(
-            run,
-            run.find("merge"),
-            "merge",
-            "height",
-            words("hierarchical.height"),
-            words("hierarchical.merge_axis"),
-        ),
+        Chart.of(run, run.find("merge"), "merge", "height", *titles),
     )
 
 

@@ -4,12 +4,12 @@ import numpy as np
 
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments, Text
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.hierarchical.tree import Tree
-from clusterreel.render.look.style import SMALL, SMALLEST, Style
+from clusterreel.render.look.style import SMALL, SMALLEST
 from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import ticks, widest
+from clusterreel.render.story.kit import Rect, Style
 
 _MOST_ZOOM = 100
 _HEADROOM = 1.12
@@ -39,9 +39,8 @@ class Dendrogram:
 
     def axes(self) -> list[Mark]:
         style, area, muted = self.style, self.area, self.style.theme.muted
-        title = Text(
-            style.words("hierarchical.dendrogram"), self.rect.x, self.rect.y + 14, SMALL, muted
-        )
+        name = style.words("hierarchical.dendrogram")
+        title = Text(name, self.rect.x, self.rect.y + 14, SMALL, muted)
         marks: list[Mark] = [fitted(title, self.rect.width, style)]
         most = min(int(area.height / 60), 7)
         old, new = (ticks(0, top / 1.02, most, style.words) for top in self._tops)
@@ -72,11 +71,8 @@ class Dendrogram:
         knee = np.column_stack([foot[:, 0], joint[:, 1]])
         rise, reach = during(t, 0, 0.7), during(t, 0.7, 1)
         ends = np.vstack([lerp(foot, knee, rise), lerp(knee, joint, reach)])
-        return (
-            np.vstack([foot, knee]),
-            ends,
-            np.tile(np.where(children < self.tree.n, parents, children), 2),
-        )
+        owners = np.where(children < self.tree.n, parents, children)
+        return np.vstack([foot, knee]), ends, np.tile(owners, 2)
 
     def highlight(self, merge: int, t: float) -> Mark:
         start, end, _ = self.branches(merge - 1, merge, t)

@@ -71,22 +71,18 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: int | None = N
         run, measured, "round", "inertia", words("kmeans.inertia"), words("kmeans.round")
     )
     is_move = np.array([run.steps[index].phase == "move" for index in measured])
-    kind = run.result.restarts[run.result.shown]["start"]
+    falls_far, on_gpu = bool(chart.y.min() < chart.y.max() / 2), run.result.backend == "gpu"
     return Analysis(
         view=view,
         clusters=run.result.numbering,
         scenes=scenes,
         told=told,
-        chart=replace(
-            chart, x=chart.x + is_move / 2, from_zero=bool(chart.y.min() < chart.y.max() / 2)
-        ),
+        chart=replace(chart, x=chart.x + is_move / 2, from_zero=falls_far),
         by_k=chart_by_k(run, "score", words),
-        start=kind,
+        start=run.result.restarts[run.result.shown]["start"],
         weights=_weights(run.data.points, start) if len(run.find("seed")) > 1 else [],
         probe=_probe(view, scenes[1]),
-        gpu=Workgroups.of(first.state, scenes[1].labels, run.data)
-        if run.result.backend == "gpu"
-        else None,
+        gpu=Workgroups.of(first.state, scenes[1].labels, run.data) if on_gpu else None,
         better=_better(run),
     )
 

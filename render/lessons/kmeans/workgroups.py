@@ -10,11 +10,11 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Rects, Text
-from clusterreel.render.draw.rect import Rect
-from clusterreel.render.look.style import SMALL, SMALLEST, Style
+from clusterreel.render.look.style import SMALL, SMALLEST
 from clusterreel.render.parts.motion import during, lerp, smooth, stagger
-from clusterreel.render.parts.plot import Plot
+from clusterreel.render.parts.tags import plate
 from clusterreel.render.parts.text import fitted
+from clusterreel.render.story.kit import Plot, Rect, Style
 
 _TILE_WIDTH = 235  # the least that a row of sums needs
 _ROW = 30
@@ -136,11 +136,8 @@ class Workgroups:
             text = words("kmeans.gpu.mean", count=count, mean=mean, **values)
             y = box.y + 40 + (line + 0.5) * _ROW
             texts.append(Text(text, box.cx, y, SMALL, style.ink(clusters[row]), "middle"))
-        result: list[Mark] = [
-            Rects([box], theme.background, radius=10),
-            Rects([box], theme.accent, radius=10, ring=2),
-            *(fitted(text, box.width - 20, style) for text in texts),
-        ]
+        result = plate(box, 10, theme.accent, 2, style, opacity=1)
+        result += [fitted(text, box.width - 20, style) for text in texts]
         return [*marks, Group(result, smooth(during(t, 0.45, 0.9)))]
 
 

@@ -7,13 +7,12 @@ import numpy as np
 from clusterreel.arrays import Floats
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Rects, Segments, Text
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.shot import Shot
-from clusterreel.render.look.style import BODY, SMALL, Style
+from clusterreel.render.look.style import BODY, SMALL
 from clusterreel.render.parts.motion import between, lerp
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.story.kit import Plot
+from clusterreel.render.story.kit import Plot, Rect, Style
 
 _CIRCLE = np.array([(math.cos(a), math.sin(a)) for a in np.linspace(0, math.tau, 97)])
 _MOST_LABELS = 8

@@ -7,10 +7,10 @@ import numpy as np
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.shot import Shot
-from clusterreel.render.look.style import Style
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import between, lerp
 from clusterreel.render.parts.recolor import Recolor
+from clusterreel.render.story.kit import Style
 
 _LEVELS = 24  # of strength, for each sign
 

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterreel.algorithms.core.run import Run
 from clusterreel.algorithms.spectral.graph import Graph
 from clusterreel.arrays import Bools, Floats, Ints
-from clusterreel.render.parts.view import View
+from clusterreel.render.story.kit import Run, View
 
 SHADES, WAVES = 12, 32
 MOST_EDGES = 24_000

@@ -4,16 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterreel.algorithms.core.run import Run
 from clusterreel.render.draw.marks import BOLD, Mark, Rects, Text
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.closeup import found
 from clusterreel.render.lessons.spectral.shot import Shot
-from clusterreel.render.look.style import HUGE, LARGE, SMALL, Style
-from clusterreel.render.parts.chart import TALL_PANEL, Chart, Reading
+from clusterreel.render.look.style import HUGE, LARGE, SMALL
+from clusterreel.render.parts.chart import TALL_PANEL
 from clusterreel.render.parts.motion import between, lerp
 from clusterreel.render.parts.text import fitted
+from clusterreel.render.story.kit import Chart, Reading, Rect, Run, Style
 from clusterreel.words import Words
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

@@ -1,5 +1,7 @@
 """The picture: the graph, its points in the colours of the moment, and what is laid over them."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from clusterreel.algorithms.core.result import cluster_means
@@ -172,9 +174,8 @@ class SpectralStage(ScatterStage[Shot, Analysis]):
         theme = plot.style.theme  # on white, the accent is too like the orange of a cluster
         table = np.tile(theme.ink if theme.background == WHITE else theme.accent, (SHADES, 1))
         table[:, 3] = np.linspace(0.1 + 0.5 * rarity**2, 0.6 + 0.4 * rarity, SHADES)
-        return Segments(
-            starts[cut], ends[cut], 1.2 + 2.4 * rarity, table, network.looks[cut] % SHADES
-        )
+        pick = network.looks[cut] % SHADES
+        return Segments(starts[cut], ends[cut], 1.2 + 2.4 * rarity, table, pick)
 
     def _kmeans(self, kmeans: KMeansResult, shot: Shot, plot: Plot) -> list[Mark]:
         missed = plot.xy[kmeans.missed & (kmeans.missed.sum() <= _DENSE)]
@@ -193,11 +194,7 @@ class SpectralStage(ScatterStage[Shot, Analysis]):
         for polygon in regions(kmeans.centers, plot) if plot.view.faithful else ():
             corners = [(x, y) for x, y in polygon.round(3).tolist()]
             # Two regions run along their shared border in opposite ways: draw one of them.
-            sides = [
-                side
-                for side in zip(corners, corners[1:] + corners[:1], strict=True)
-                if side[0] < side[1]
-            ]
+            sides = [side for side in pairwise(corners + corners[:1]) if side[0] < side[1]]
             borders += [Path(side, plot.style.theme.ink, 2.5, dash=(10, 11)) for side in sides]
         centers = plot.to_screen(kmeans.centers)
         return borders, badges(centers, range(len(centers)), plot.rect, plot.style)

@@ -5,12 +5,12 @@ import numpy as np
 from clusterreel.arrays import Floats
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import Group, Mark, Path, Rects, Text
-from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.spectral.analysis import Analysis, Trace
 from clusterreel.render.lessons.spectral.shot import Shot
-from clusterreel.render.look.style import SMALLEST, Style
+from clusterreel.render.look.style import SMALLEST
 from clusterreel.render.parts.motion import during
 from clusterreel.render.parts.text import fitted
+from clusterreel.render.story.kit import Rect, Style
 
 
 def strip(
