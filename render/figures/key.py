@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from clusterreel.render.draw.marks import Dots, Mark, Text, flatten
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import SMALLEST, Style
 from clusterreel.render.parts.text import fitted
+from clusterreel.render.story.shot import BaseShot
 from clusterreel.render.story.story import Stage
 
 _SHORT_NAME = 2  # characters; a badge with no more is as small as a letter's
@@ -17,7 +17,7 @@ _ROW, _SWATCH, _GAP = 30, 24, 22
 _MOST_HEIGHT = 0.2  # of the figure
 
 
-def with_key(stage: Stage, shot: Any, rect: Rect, style: Style) -> list[Mark]:
+def with_key(stage: Stage, shot: BaseShot, rect: Rect, style: Style) -> list[Mark]:
     """The stage with letters on its badges, over a key that gives their names."""
     if any(len(name) > _SHORT_NAME for name in style.names):
         lettered = replace(style, names=())

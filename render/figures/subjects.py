@@ -44,7 +44,7 @@ def subject(film: Film, show: str) -> Drawing:
 
 def _drawing(film: Film, picture: Picture) -> Drawing:
     stage, shot = picture
-    if film.story.names_cover_points:
+    if stage.names_cover_points:
         return partial(with_key, stage, shot)
     return partial(stage.draw, shot)
 

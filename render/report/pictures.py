@@ -14,6 +14,7 @@ from clusterreel.render.figures.answer import narration
 from clusterreel.render.figures.page import POINTS_AN_INCH, Page
 from clusterreel.render.film.film import Film
 from clusterreel.render.report.sampling import spread
+from clusterreel.render.story.shot import BaseShot
 
 _POSTER_SIDE = 1280
 _POSTER_BYTES = 300_000
@@ -54,7 +55,7 @@ def data_uri(content: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{b64encode(content).decode()}"
 
 
-def _inline(film: Film, shot: object, budget: int) -> str:
+def _inline(film: Film, shot: BaseShot, budget: int) -> str:
     theme = replace(film.style.theme, panel=film.style.theme.background)
     style = replace(film.style, theme=theme, page=True)
     marks = film.stage.draw(shot, _STILL.inset(16), style)

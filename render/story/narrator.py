@@ -14,7 +14,6 @@ from clusterreel.render.story.script import Priority, Script
 from clusterreel.render.story.section import Section
 from clusterreel.render.story.shot import BaseShot
 from clusterreel.render.story.story import Picture, Stage, Story
-from clusterreel.words import Words
 
 _LONGEST_NAME = 40
 _NAMED_SIZES = 5
@@ -94,7 +93,22 @@ class Narrator[S: BaseShot, A](ABC):
         self, view: View, seconds: float, steps: Sequence[int] = (), by_distance: bool = True
     ) -> None:
         self.script.play(seconds, appear=1, ease=linear, steps=steps)
-        say_how_data_is_shown(self.script, view, self.words, by_distance)
+        self.say_how_data_is_shown(view, by_distance)
+
+    def say_how_data_is_shown(self, view: View, by_distance: bool = True) -> None:
+        """Warn the viewer when the picture, or a distance, is not simply the data's."""
+        script, words = self.script, self.words
+        if view.kind == "line":
+            script.say(words("film.line_caption"), Priority.DETAIL, optional=True)
+        elif not view.faithful:
+            script.say(words("film.projection_caption", count=len(view.middle)), optional=True)
+        if by_distance and view.standardized and view.kind != "line":
+            script.say(words("film.standardized"), Priority.DETAIL, optional=True)
+        if by_distance and (name := view.swamping) is not None:
+            # A name that no axis shows would mean nothing, and the font may lack its characters.
+            is_shown = 0 < len(name) <= _LONGEST_NAME and name in view.x.label + view.y.label
+            key = "film.swamping" if is_shown else "film.swamping_unnamed"
+            script.say(words(key, name=name), Priority.KEY, optional=True)
 
     @contextmanager
     def time_lapse(self, tagged: bool = True) -> Iterator[None]:
@@ -112,20 +126,3 @@ class Narrator[S: BaseShot, A](ABC):
         if not (1 < self.result.k <= _NAMED_SIZES and 1 < self.result.sizes.max() < 1000):
             return ""
         return self.words.join([self.words.number(size) for size in self.result.sizes])
-
-
-def say_how_data_is_shown[S: BaseShot](
-    script: Script[S], view: View, words: Words, by_distance: bool = True
-) -> None:
-    """Warn the viewer when the picture, or a distance, is not simply the data's."""
-    if view.kind == "line":
-        script.say(words("film.line_caption"), Priority.DETAIL, optional=True)
-    elif not view.faithful:
-        script.say(words("film.projection_caption", count=len(view.middle)), optional=True)
-    if by_distance and view.standardized and view.kind != "line":
-        script.say(words("film.standardized"), Priority.DETAIL, optional=True)
-    if by_distance and (name := view.swamping) is not None:
-        # A name that no axis shows would mean nothing, and the font may lack its characters.
-        is_shown = 0 < len(name) <= _LONGEST_NAME and name in view.x.label + view.y.label
-        key = "film.swamping" if is_shown else "film.swamping_unnamed"
-        script.say(words(key, name=name), Priority.KEY, optional=True)

@@ -2,19 +2,14 @@
 
 from dataclasses import replace
 
-from clusterreel.render.lessons.compare.entries import Entry
-from clusterreel.render.lessons.compare.scoreboard import Scoreboard
+from clusterreel.algorithms.core.run import Run
+from clusterreel.render.lessons.compare.analysis import Analysis
 from clusterreel.render.story.section import Section, Table
 from clusterreel.words import Phrase, Words
 
 
-def section(
-    entries: list[Entry],
-    agreement: list[list[float]],
-    board: Scoreboard,
-    findings: list[str],
-    words: Words,
-) -> Section:
+def section(run: Run, analysis: Analysis, words: Words) -> Section:
+    entries, findings, agreement = analysis.entries, analysis.findings, run.result.agreement
     names, corner = [entry.title for entry in entries], words("compare.algorithm")
     pairs = [[name, *map(words.score, row)] for name, row in zip(names, agreement, strict=True)]
     sections = [entry.story.section() for entry in entries]
@@ -30,7 +25,7 @@ def section(
         findings=findings[1:],
         charts=charts,
         tables=[
-            board.table(words),
+            analysis.scoreboard.table(words),
             Table(words("compare.report.agreement"), [corner, *names], pairs),
         ],
     )

@@ -4,30 +4,20 @@ import math
 from dataclasses import dataclass
 
 from clusterreel.render.draw.marks import BOLD, Group, Mark, Rects, Text
-from clusterreel.render.draw.rect import Rect
+from clusterreel.render.lessons.compare.analysis import Analysis
 from clusterreel.render.lessons.compare.entries import Entry, in_tile
-from clusterreel.render.lessons.compare.scoreboard import Scoreboard
-from clusterreel.render.look.style import BODY, SMALLEST, Style
+from clusterreel.render.lessons.compare.shot import Shot
+from clusterreel.render.look.style import BODY, SMALLEST
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp
-from clusterreel.render.parts.plot import CORNER, Plot
+from clusterreel.render.parts.plot import CORNER
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.story.story import Stage
+from clusterreel.render.story.kit import Plot, Rect, Stage, Style
 from clusterreel.render.story.timeline import Timeline
 
 _TICKS_A_SECOND = 200  # of a tile's own timeline, fine enough to play smoothly at any speed
 _HEADER, _FOOTER = 42, 34
 _WIDEST_PICTURE = 1.5  # times its height
-
-
-@dataclass(frozen=True)
-class Shot:
-    opening: float = 0.0  # through each lesson's first chapter
-    race: float = 0.0  # from there to its result
-    spoken_of: tuple[int, ...] = ()  # the tiles that the caption is about
-    finished: float = 0.0
-    board: float = 0.0
-    bars: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,16 +36,16 @@ class Tile:
 
     def tick(self, shot: Shot) -> int:
         opened, end = self.timeline.chapters[0].end - 1, self.timeline.stills["result"].frame
-        return round(lerp(opened * shot.opening, float(end), shot.race))
+        return round(lerp(opened * shot.appear, float(end), shot.race))
 
 
-class CompareStage:
-    def __init__(self, tiles: list[Tile], board: Scoreboard) -> None:
-        self.tiles, self.board = tiles, board
+class CompareStage(Stage[Shot]):
+    def __init__(self, analysis: Analysis) -> None:
+        self.tiles, self.board = [Tile.of(e) for e in analysis.entries], analysis.scoreboard
 
     def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        if shot.board >= 0.5:
-            return [Group(self.board.marks(rect, style, shot.bars), during(shot.board, 0.5, 1))]
+        if shot.scores >= 0.5:
+            return [Group(self.board.marks(rect, style, shot.bars), during(shot.scores, 0.5, 1))]
         cells, footer = self._layout(rect, style)
         marks: list[Mark] = [*footer]
         for number, (tile, (cell, own)) in enumerate(zip(self.tiles, cells, strict=True)):
@@ -75,10 +65,7 @@ class CompareStage:
             if style.typeface.width(status, SMALLEST) <= room:
                 text = Text(status, header.right - 4, title.y, SMALLEST, style.theme.muted, "end")
                 marks.append(Group([text], abs(2 * shot.finished - 1)))
-        return [Group(marks, 1 - 2 * shot.board)]
-
-    def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        return []
+        return [Group(marks, 1 - 2 * shot.scores)]
 
     @remembered
     def _layout(self, rect: Rect, style: Style) -> tuple[list[tuple[Rect, Style]], list[Mark]]:

@@ -1,0 +1,23 @@
+"""What a comparison's film shows, worked out once."""
+
+from dataclasses import dataclass
+
+from clusterreel.algorithms.core.comparison import Comparison
+from clusterreel.render.lessons.compare.entries import Entry, entries_of
+from clusterreel.render.lessons.compare.scoreboard import Scoreboard
+from clusterreel.render.lessons.compare.verdict import verdict
+from clusterreel.render.story.kit import BaseAnalysis, FilmSettings, Style, View
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis(BaseAnalysis):
+    entries: list[Entry]
+    scoreboard: Scoreboard
+    findings: list[str]
+
+
+def analyse(run: Comparison, settings: FilmSettings, style: Style) -> Analysis:
+    words, entries = style.words, entries_of(run, style, settings)
+    view = View.of(run.data, settings, words)
+    findings = verdict(entries, run.result.agreement, words)
+    return Analysis(view, entries, Scoreboard.of(entries, view, words), findings)
