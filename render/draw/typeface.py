@@ -1,6 +1,7 @@
 """Text as shaped glyph outlines, so that the machine's own fonts play no part."""
 
 import unicodedata
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import groupby
@@ -11,6 +12,7 @@ import cairo
 import uharfbuzz as hb
 
 from clusterreel.errors import InputError, OptionError
+from clusterreel.render.draw.direction import stretches
 from clusterreel.render.draw.marks import REGULAR, Text
 from clusterreel.render.draw.rect import Rect
 
@@ -97,10 +99,16 @@ class Typeface:
             font.synthetic_bold = 0.02
         return font
 
+    def _runs(self, text: str) -> Iterator[tuple[int | None, str, bool]]:
+        """Parts of one face and one direction, from the left."""
+        for part, right_to_left in stretches(_one_line(text)):
+            runs = [(face, "".join(run)) for face, run in groupby(part, self._face_for)]
+            for face, run in reversed(runs) if right_to_left else runs:
+                yield face, run, right_to_left
+
     def _shape(self, text: str, weight: int) -> Line:
         glyphs, x = [], 0.0
-        for face, characters in groupby(_one_line(text), self._face_for):
-            run = "".join(characters)
+        for face, run, right_to_left in self._runs(text):
             if face is None:
                 name = f"U+{ord(run[0]):04X} {unicodedata.name(run[0], '')}".strip()
                 raise InputError(
@@ -110,6 +118,7 @@ class Typeface:
             font, buffer = self._font(face, weight), hb.Buffer()
             buffer.add_str(run)
             buffer.language = "en"  # or HarfBuzz would take it from the locale
+            buffer.direction = "rtl" if right_to_left else "ltr"
             buffer.guess_segment_properties()
             # Inter would otherwise turn a typed "->" or "3x3" into other characters.
             hb.shape(font, buffer, {"calt": face < len(self._faces) - 1})

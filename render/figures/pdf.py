@@ -12,6 +12,7 @@ import cairo
 import uharfbuzz as hb
 from pypdf import PdfReader, PdfWriter, generic
 
+from clusterreel.render.draw.direction import as_seen
 from clusterreel.render.draw.marks import Text
 from clusterreel.render.draw.typeface import ANCHOR_SHIFT, CAP_MIDDLE, Typeface, default_font
 from clusterreel.render.figures.page import Lines, Page
@@ -99,7 +100,8 @@ class _TextLayer:
         return _added(writer, font)
 
     def _line(self, text: Text, page: Page) -> str:
-        codes = "".join(f"{self._code(character, page.typeface):04x}" for character in text.text)
+        # A reader finds the typed order of right-to-left text from where its characters lie.
+        codes = "".join(f"{self._code(c, page.typeface):04x}" for c in as_seen(text.text))
         length = page.typeface.width(text.text, text.size, text.weight)
         # Stretched to end where the kerned outlines do.
         along = length * _PER_MILLE / max(sum(map(self._widths.__getitem__, text.text)), 1)

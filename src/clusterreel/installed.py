@@ -26,6 +26,7 @@ _LIBRARIES = (
     "polars",
     "pycairo",
     "pypdf",
+    "python-bidi",
     "python-calamine",
     "scipy",
     "uharfbuzz",
