@@ -22,6 +22,7 @@ from clusterreel.render.story.script import RESULT
 from clusterreel.render.story.section import Section
 from clusterreel.render.story.shot import BaseShot
 from clusterreel.render.story.timeline import Moment, Timeline
+from clusterreel.words import Phrase
 
 BLEED = 7  # how far a part of the frame may draw outside its rectangle
 
@@ -61,12 +62,12 @@ class Film:
         return self.story.section()
 
     @property
-    def notes(self) -> tuple[str, ...]:
+    def notes(self) -> tuple[Phrase, ...]:
         spoken = sum(bool(passage.caption) for passage in self.story.script.passages)
         shown = len(self.timeline.captions)
         if self.settings.duration is None or shown == spoken:
             return ()
-        return (f"At this duration there is time to read {shown} of the {spoken} captions.",)
+        return (Phrase("film.too_short", shown=shown, spoken=spoken),)
 
     @property
     def layout(self) -> Layout:

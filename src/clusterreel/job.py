@@ -121,8 +121,8 @@ class Job:
         for note in run.result.notes:
             progress.say(note)
         lesson = Lesson(run, **self.film.changed())
-        for note in progress.during("Planning the film", lambda: lesson.film.notes):
-            progress.say(note)
+        for phrase in progress.during("Planning the film", lambda: lesson.film.notes):
+            progress.say(str(phrase))
         return lesson
 
 

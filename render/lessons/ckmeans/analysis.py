@@ -31,4 +31,4 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
     tables = Tables.of(run, line, most_trials=sum(seconds >= least for least in _TRIALS_FROM))
     alternatives = Alternatives.of(run, line) if result.k > 1 else None
     picture = ResultPicture(NumberLine.of(data, line, settings), Answer.of(result), alternatives)
-    return Analysis(tables, Sorting.of(data, tables), picture, k_charts(result, result.k, words))
+    return Analysis(tables, Sorting.of(data, tables), picture, k_charts(result, words))

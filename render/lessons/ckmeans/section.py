@@ -21,9 +21,9 @@ FORMULA = (
 )
 
 
-def k_charts(result: Result, chosen: int, words: Words) -> list[Chart]:
+def k_charts(result: Result, words: Words) -> list[Chart]:
     """The cost and the BIC of each k that an automatic run tried, if it had a choice."""
-    return _by_k(tried(result), chosen, words)
+    return _by_k(tried(result), result.k, words)
 
 
 def _by_k(sweep: Sweep | None, k: int, words: Words) -> list[Chart]:

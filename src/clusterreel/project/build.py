@@ -131,7 +131,7 @@ def _files_of(parcel: Parcel) -> tuple[dict[str, bytes], dict[str, str], list[st
     try:
         with unpacked(*parcel) as job:
             lesson = job.lesson()
-            notes = [*lesson.run.result.notes, *lesson.film.notes]
+            notes = [*lesson.run.result.notes, *map(str, lesson.film.notes)]
             return lesson.to_files(job.output.formats), lesson.blurb(job.output.formats), notes
     except Exception:
         return None
