@@ -111,9 +111,9 @@ def test_values_may_start_with_a_minus_and_lists_add_up():
 
 
 def test_the_flagship_applies_only_without_data_and_gives_way():
-    assert Job.of("kmeans", None, {}).algorithm.init == "random"
-    assert Job.of("kmeans", None, {"init": "worst"}).algorithm.init == "worst"
-    assert Job.of("kmeans", "blobs", {}).algorithm.init == "kmeans++"
+    assert Job.of("kmeans", None, {}).algorithms[0].init == "random"
+    assert Job.of("kmeans", None, {"init": "worst"}).algorithms[0].init == "worst"
+    assert Job.of("kmeans", "blobs", {}).algorithms[0].init == "kmeans++"
 
 
 @pytest.mark.parametrize("name", ["size", "quiet", "data", "h"])
