@@ -18,6 +18,7 @@ from clusterreel.algorithms.numerics.lanes import (
 from clusterreel.arrays import Floats, Ints, read_only
 from clusterreel.jit import kernel
 from clusterreel.threads import in_threads
+from clusterreel.watch import counted
 
 CANDIDATES = DOUBLES  # the most for one centre: they are weighed side by side in one pass
 _RUN = 256  # rows that share one subtotal of the sampling weights
@@ -67,7 +68,7 @@ def extend(points: Floats, first: Floats, k: int, rng: np.random.Generator, gree
         _weigh(part[0], part[1], candidates, inertias)
         return inertias
 
-    for j in range(1, k):
+    for j in counted(range(1, k)):
         newest[0] = centers[j - 1]
         in_threads(lambda part: _approach(part[0], newest, part[1], part[2]), parts)
         running = np.cumsum(subtotals)
