@@ -10,6 +10,7 @@ import os
 import pickle
 import subprocess
 import sys
+import tracemalloc
 from compression import zstd
 
 import numpy as np
@@ -203,6 +204,77 @@ def test_a_blank_cell_far_from_the_table_changes_nothing(read, place, content):
 def test_a_long_file_is_measured_and_then_read_whole(read, monkeypatch, name):
     monkeypatch.setattr(files, "_TRUSTED", 8)
     assert np.array_equal(read(FORMATS[name]).values, VALUES)
+
+
+@pytest.mark.parametrize(
+    ("start", "name"),
+    [
+        (b"$FL2@(#) IBM SPSS STATISTICS", "SPSS.*Export"),
+        (saved(lambda out: FRAME.to_stata(out, version=114)), "Stata.*export delimited"),
+        (saved(lambda out: FRAME.to_stata(out, version=118)), "Stata.*export delimited"),
+        (bytes(12) + bytes.fromhex("c2ea8160b31411cf"), "SAS.*proc export"),
+        (b"HEADER RECORD*******LIBRARY HEADER RECORD!!!!!!!", "SAS.*proc export"),
+        (gzip.compress(b"RDX3\nX\n\0\0\0\3"), "R data.*write.csv"),
+        (gzip.compress(b"X\n\0\0\0\3\0\4"), "R data.*write.csv"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_statistics_package_is_named_with_its_way_to_export(read, start, name):
+    with pytest.raises(InputError, match=name):
+        read(start)
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: b"1.5," * 3_000_000, "line that is longer"),
+        (lambda: b"1 " * 500_000, "500,000 columns"),
+        (lambda: b"x,y\n" + b"1.5,2\n" * 500 + b"1," * 6_000_000, "line that is longer"),
+        (lambda: b"".join(b'{"k%d":1}\n' % i for i in range(300_000)), "different keys"),
+        (lambda: b"".join(b'{"a":{"k%d":1}}\n' % i for i in range(9_000)), "share hardly any"),
+        (lambda: b"[%b{}]" % b"".join(b'{"k%d":1},' % i for i in range(300_000)), "different keys"),
+    ],
+)
+def test_a_huge_line_or_ever_new_keys_are_refused_in_little_memory(tmp_path, make, message):
+    (path := tmp_path / "data").write_bytes(make())
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match=message):
+            load(path)
+        assert tracemalloc.get_traced_memory()[1] < 60e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_mistake_in_json_lines_is_found_by_its_line(read):
+    with pytest.raises(InputError, match="line 30,001"):
+        read('{"x":1}\n' * 30_000 + '{"x":}\n')
+
+
+def test_json_keyed_by_name_on_both_levels_needs_the_samples(read):
+    text = json.dumps({"Peru": {"2019": 1.5, "2020": 2}, "Fiji": {"2019": 3, "2020": 4}})
+    with pytest.raises(OptionError, match=r"samples is needed.*'Peru'.*'2019'"):
+        read(text)
+    assert read(text, samples="rows").values.tolist() == [[1.5, 2], [3, 4]]
+    assert read(text, samples="columns").values.tolist() == [[1.5, 3], [2, 4]]
+
+
+@pytest.mark.parametrize("orient", ["index", "columns"])
+def test_a_column_of_words_shows_which_way_json_lies(read, orient):
+    assert np.array_equal(read(FRAME.set_axis(list("pqr")).to_json(orient=orient)).values, VALUES)
+
+
+def test_what_pandas_stores_as_numbers_in_parquet_is_left_out(read):
+    types = {
+        "visit": ("int64", "int64"),
+        "when": ("object", "period[M]"),
+        "kind": ("categorical", "int8"),
+    }
+    columns = [{"field_name": n, "pandas_type": p, "numpy_type": t} for n, (p, t) in types.items()]
+    metadata = {"pandas": json.dumps({"index_columns": ["visit"], "columns": columns})}
+    frame = pl.DataFrame({"x": [1.5, 2, 4]} | dict.fromkeys(types, (600, 9, 70)))
+    data = read(saved(lambda out: frame.write_parquet(out, metadata=metadata)))
+    assert (data.columns, data.id_column, data.ids[0]) == (("x",), "visit", "600")
 
 
 def test_arrays_and_built_in_sets_load_no_parser():

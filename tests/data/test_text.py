@@ -13,6 +13,7 @@ pytestmark = pytest.mark.usefixtures("either_reader")
 
 NAMES = [f"Café {letter}" for letter in "abcdefghijklmnopqrst"]
 VALUES = [[1200.5 + 997 * i, (-1) ** i * (i + 0.25)] for i in range(20)]
+FULL_WIDTH = {code: code + 0xFEE0 for code in range(ord("+"), ord("9") + 1)}
 TO_COMMA = str.maketrans(",.", ".,")
 
 
@@ -81,6 +82,20 @@ FORMS = {
     "R's short header": table(" ", header=("x", "y")),
     "total": CLEAN + "Total,213440,-10\n",
     "statistics": CLEAN + "Min,1200.5,-19\nMax,20143.5,18\nMean,10672,0\nSD,5898,11\n",
+    "full-width digits": table(",", lambda v: repr(v).translate(FULL_WIDTH)),
+    "units as dashes": with_line(CLEAN, 1, "-,-,-"),
+    "a unit and a dash": with_line(CLEAN, 1, ",km,-"),
+    "a rule under the header": with_line(table("|"), 1, "---|---|---"),
+    "doubled tabs": table("\t").replace("c\t", "c\t\t").replace("x\t", "x\t\t\t"),
+    "doubled tabs, late": table("\t").replace("s\t", "s\t\t"),
+    "Eurostat's flags": table("\t", lambda v: f"{v} {'ep' * (v > 9)}", ("geo\\time", 2019, 2020)),
+    "GEO series matrix": '!Series_title\t"a\n'
+    + "!Sample_n\t1\t2\n" * 400
+    + "!series_matrix_table_begin\n"
+    + table("\t")
+    + "!series_matrix_table_end\n",
+    "rounded total": CLEAN + "Total,213000,\n",
+    "total of rates": CLEAN + "Total,10600,-0.4\n",
     "degrees": table(",", "{}°".format),
     "source note": CLEAN + "\nSource: a survey\n",
 }
@@ -139,6 +154,15 @@ def test_a_row_of_gaps_is_a_row_but_an_empty_line_is_not(read, text, gap):
         ("x,y\n" + '"1,234",2.5\n' * 20, {}, [[1234, 2.5]] * 20),
         ("x;y\n" + "1,5;2\n" * 20 + "1.234;2\n", {}, [[1.5, 2]] * 20 + [[1234, 2]]),
         ("x,y\n1,2\n", {}, [[1, 2]]),
+        ("x\n" + "987\n" * 20 + "1.250\n", {}, [[987]] * 20 + [[1250]]),
+        ("x\n" + "987\n" * 20 + "1.25\n", {}, [[987]] * 20 + [[1.25]]),
+        ("x\n1.250\n987\n", {"decimal": "."}, [[1.25], [987]]),
+        ("x;y\n12,-;1\n7,50;2\n", {}, [[12, 1], [7.5, 2]]),
+        ("x\n120\n50-\n70\n", {}, [[120], [-50], [70]]),
+        ("x\ty\n1\t\t2\n3\t\t4\n", {}, [[1, 2], [3, 4]]),
+        ("x\ty\tz\n1\t\t2\n3\t4\t5\n", {}, [[3, 4, 5]]),
+        ("geo;x;y\nAT;9.5 p;1\nBE;: c;2\nDE;7.5;3\n", {}, [[9.5, 1], [7.5, 3]]),
+        ("x,y\n" + "1.5,2\n" * 20 + "# 3.5,4\n", {}, [[1.5, 2]] * 20),
         ("5\n", {}, [[5]]),
         ("name,25,50\na,1,2\nb,3,4\n", {}, [[1, 2], [3, 4]]),
         ("a 1,5 2,5\nb 3,5 4,5\n", {}, [[1.5, 2.5], [3.5, 4.5]]),
@@ -178,10 +202,15 @@ def test_evidence_or_an_option_settles_the_reading(read, text, options, values):
         (with_line(CLEAN, 17, "a,1,5,2"), "Line 18 has 4 cells, but the table has 3"),
         ("name,value\na,1,5\nb,2,7\n", "Line 2 has 3 cells"),
         ("x y z\n" + "1 2 3\n" * 20 + "1 3\n1 2 3\n", "Line 22 has 2 cells"),
-        (with_line(CLEAN, 17, '"a,1,2'), "Line 18 has a quote"),
-        (with_line(with_line(CLEAN, 19, '"b,1,2'), 17, '"a,1,2'), "Line 18 has a quote"),
+        (with_line(CLEAN, 17, '"a,b,1,2'), "Line 18 has a quote"),
+        (with_line(with_line(CLEAN, 19, '"b,1,2'), 17, '"a,b,1,2'), "Line 18 has a quote"),
         ("x,y\n1,2\n\nx,y\n3,4\n5,6\n7,8\n", "'x' in data row 2"),
-        ("x\ty\n1\t\t2\n3\t\t4\n", "Line 2 has 3 cells"),
+        ("x\ty\n1.5\t\t2\n3.5\t5\t4\n", "Line 2 has 3 cells"),
+        ("x\n1.234\n987\n2.345\n", "'1.234' in data row 1.*--decimal"),
+        ("x,y\n1.250,0.5\n987,1.5\n", "'1.250' in data row 1.*--decimal"),
+        ("age\n" + "18\n34\n" * 9 + "50-\n", "'50-' in data row 19"),
+        ("wait\n" + "18\n34\n" * 9 + "5 d\n", "'5 d' in data row 19"),
+        (with_line(CLEAN, 1, "a,BDL,>100"), "'BDL' in data row 1"),
         ("x,y\n", "no rows"),
         (" \n", "empty"),
         ("a,b\nc,d\n", "no column of numbers"),
@@ -193,6 +222,29 @@ def test_evidence_or_an_option_settles_the_reading(read, text, options, values):
 def test_what_cannot_be_read_safely_is_refused(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("place", [1, 6, 18])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["# 2 pencil"],
+        ['"12 pipe', "bolt", 'disk 5"'],
+        ['"a', 'b"'],
+        ['"a'],
+        ['"a', '"b'],
+        ["Notebook"],
+    ],
+)
+def test_no_row_vanishes_for_its_spelling(read, names, place):
+    data = read(with_line(CLEAN, place, "\n".join(f"{name},1.5,2" for name in names)))
+    assert list(data.ids) == NAMES[: place - 1] + names + NAMES[place - 1 :] and not data.skipped
+
+
+@pytest.mark.parametrize("below", ["", "Source: a survey\n"])
+@pytest.mark.parametrize("name", ["Total", "Sum", "Count"])
+def test_a_last_row_that_totals_nothing_is_data(read, name, below):
+    assert read(f"{CLEAN}{name},19000,7\n{below}").values[-1].tolist() == [19000, 7]
 
 
 def test_ids_stay_as_typed(read):
@@ -267,7 +319,7 @@ def test_random_tables_in_random_dialects_read_back(read):
         assert complete.all() if data.used is None else np.array_equal(data.used, complete), seed
 
 
-@pytest.mark.parametrize("footer", ["", "Total,9,9\n"])
+@pytest.mark.parametrize("footer", ["", "Total,213441,-8\n"])
 @pytest.mark.parametrize("name", ["Max", "SD"])
 def test_a_last_row_that_is_named_like_a_statistic_is_data(read, name, footer):
     assert read(f"{CLEAN}{name},1,2\n{footer}").ids[-1] == name

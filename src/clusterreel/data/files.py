@@ -17,6 +17,7 @@ lazy from compression.zstd import ZstdError
 from clusterreel import limits
 from clusterreel.data.builtin import SETS
 from clusterreel.data.dataset import PIPED, STANDARD_INPUT
+from clusterreel.data.formats.foreign import refuse_foreign
 from clusterreel.data.formats.text import as_utf8
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Table
@@ -33,7 +34,6 @@ _PACKERS = frozendict(
         b"\\(\xb5\x2f\xfd": "compression.zstd",
     }
 )
-_PICKLE = re.compile(rb"\x80[\x02-\x05]")
 _JSON = re.compile(rb'\s*(\{\s*["}]|\[\s*([\[\]{"]|null|NaN|[-+.\deE]+\s*[,\]]))')
 _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.\w+)?$", re.IGNORECASE)
 _ARFF = re.compile(rb"(\s*+%.*+)*+\s*+@relation\s", re.IGNORECASE)
@@ -62,9 +62,9 @@ def _file_bytes(source: str | os.PathLike[str]) -> bytes:
     if re.match(r"[a-zA-Z][a-zA-Z0-9+]+://", typed):
         raise InputError("The data must be a local file, not an address. Download it first.")
     try:
-        _check_extent(path.stat().st_size, 0)
+        _check_extent(size := path.stat().st_size, 0)
         with path.open("rb") as file:
-            return _within_limits(file)
+            return _within_limits(file, size)
     except FileNotFoundError:
         siblings = [entry.name for entry in path.parent.glob("*")]
         hint = suggestion(path.name, [*SETS, *siblings])
@@ -77,10 +77,11 @@ def _file_bytes(source: str | os.PathLike[str]) -> bytes:
         raise InputError(f"Cannot read {typed[:200]!r}: {problem.strerror}.") from None
 
 
-def _within_limits(stream: IO[bytes]) -> bytes:
+def _within_limits(stream: IO[bytes], expected: int = 0) -> bytes:
     """All of a stream. A long one is measured first, if it can be read twice."""
-    start = stream.read(_TRUSTED)
-    if len(start) < _TRUSTED and len(start) <= limits.MAX_POINTS:
+    asked = min(expected + 1, _TRUSTED) if expected else _TRUSTED  # read() reserves it all
+    start = stream.read(asked)
+    if len(start) < asked and len(start) <= limits.MAX_POINTS:
         return start
     kept = [start]
     size, lines = len(start), start.count(b"\n")
@@ -127,8 +128,7 @@ def _table(raw: bytes, name: str, settings: DataSettings) -> Table:
     if raw.startswith(b"\x93NUMPY"):
         settings.allow("a .npy file", "decimal")
         return binary.read_npy(raw, settings)
-    if _PICKLE.match(raw):
-        raise InputError("This is a pickle, and reading one runs code. Save it as CSV or Parquet.")
+    refuse_foreign(raw)
     text, notes = as_utf8(raw, settings.encoding)
     if _ARFF.match(text):
         settings.allow("an ARFF file", "encoding")

@@ -16,6 +16,7 @@ from clusterreel.data.table import Column, Table, as_text, check_size, no_rows
 from clusterreel.errors import InputError
 lazy from clusterreel.data.parsing import parse_columns
 
+_SPARSE_CELLS = 1_000_000  # more than this are not built only to be found empty
 _NUMBERS = (int, float, Decimal, np.integer, np.floating)
 _KINDS: dict[str, tuple[type, ...]] = {
     "flags": (bool, np.bool_),
@@ -64,6 +65,8 @@ def column_of(header: str | None, cells: Any) -> Column:
     if _is(cells, "pandas", "Series"):
         if isinstance(cells.dtype, np.dtype) and cells.dtype.kind != "O":
             return column_of(header, cells.to_numpy())
+        if cells.dtype.name.startswith("period"):
+            return Column(header, cells.astype(str).tolist(), kind="dates")
         column = _of_objects(header, cells.astype(object).where(cells.notna(), None).tolist())
         return replace(column, kind="categories") if cells.dtype == "category" else column
     if not isinstance(cells, np.ndarray):
@@ -168,6 +171,12 @@ def _fields(records: Sequence[Mapping[Any, Any]], prefix: str) -> Iterable[Colum
     """A column for each key. The keys of a nested record are named `outer.inner`."""
     keys = dict.fromkeys(key for record in records for key in record)
     check_size(len(records), len(keys))
+    size = len(records) * len(keys)
+    if size > _SPARSE_CELLS and size > 100 * sum(map(len, records)):
+        raise InputError(
+            f"The {len(records):,} records have {len(keys):,} different keys and share hardly any. "
+            "Give every record the same keys, with names as values."
+        )
     for key in keys:
         cells = [record.get(key) for record in records]
         if set(map(type, cells)) - {type(None)} == {dict}:

@@ -14,6 +14,8 @@ MISSING = NO_CLASS | {
 }
 NO_CODES = "none"  # as a value of --missing: no number is taken for a code
 
+# Digits and signs as Chinese, Japanese and Arabic keyboards type them.
+WIDE, NARROW = "０１２３４５６７８９．，＋－％٠١٢٣٤٥٦٧٨٩٫", "0123456789.,+-%0123456789."
 UNIT = r"(?:R\$|US\$|zł|Kč|[$€£¥₹₽₩₺₪%‰°])"
 # A typeset minus, an accountant's brackets, or the minus that some systems put last.
 NEGATIVE = r"^(?:[−–](.+)|\((.+)\)|(.+)-)$"
@@ -34,6 +36,7 @@ def number_pattern(mark: str) -> str:
 
 
 _NUMBER = re.compile(f"{number_pattern('.')}|{number_pattern(',')}")
+_NARROWED = str.maketrans(WIDE, NARROW)
 _UNIT = re.compile(UNIT)
 _NEGATIVE = re.compile(NEGATIVE)
 
@@ -41,8 +44,21 @@ _NEGATIVE = re.compile(NEGATIVE)
 def is_number(cell: str) -> bool:
     if _NUMBER.match(cell):
         return True
-    bare = _NEGATIVE.sub(r"-\1\2\3", _UNIT.sub("", cell).strip())
-    return _NUMBER.match(bare) is not None
+    return _NUMBER.match(_bare(cell)) is not None
+
+
+def readings(cell: str) -> set[float]:
+    """The numbers that a cell may be, under either decimal mark."""
+    bare = _bare(cell)
+    return {
+        float(re.sub(f"[{OTHER_MARK[mark]}{SPACERS}]", "", bare).replace(",", "."))
+        for mark in ".,"
+        if re.match(number_pattern(mark), bare)
+    }
+
+
+def _bare(cell: str) -> str:
+    return _NEGATIVE.sub(r"-\1\2\3", _UNIT.sub("", cell.translate(_NARROWED)).strip())
 
 
 def missing_words(given: Iterable[str | float]) -> frozenset[str]:

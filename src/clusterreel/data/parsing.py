@@ -7,11 +7,13 @@ import polars as pl
 
 from clusterreel.data.notation import (
     MISSING,
+    NARROW,
     NEGATIVE,
     OTHER_MARK,
     SPACERS,
     TWO_WAYS,
     UNIT,
+    WIDE,
     missing_words,
     number_pattern,
 )
@@ -104,28 +106,41 @@ def _spelling(column: Column, missing: list[str]) -> _Spelling | None:
 def _tidied(cells: pl.Series, missing: list[str]) -> pl.Series:
     cells = cells.str.strip_chars()
     cells = _without(cells, cells.str.to_lowercase().is_in(missing))
-    if not cells.str.contains(f"{UNIT}|{NEGATIVE}").any():
+    if not cells.str.contains(f"{UNIT}|{NEGATIVE}|[{WIDE}]").any():
         return cells
+    cells = cells.str.replace_many(list(WIDE), list(NARROW))
     units = cells.str.extract(UNIT, 0)
     # Only a unit on every number can go: 5% beside 0.05, or $5 beside €5, is left to the user.
     lacks_unit = units.is_null() & cells.str.contains("[1-9]")
     if units.drop_nulls().n_unique() == 1 and not lacks_unit.any():
         cells = cells.str.replace(rf"^([-+−–(]?){UNIT}\s*|\s*{UNIT}([-)]?)$", "${1}${2}")
-    return cells.str.replace(NEGATIVE, "-${1}${2}${3}")
+    cells = cells.str.replace("([0-9][.,])--?$", "${1}00")  # a round price: 12,-
+    return cells if _are_bands(cells) else cells.str.replace(NEGATIVE, "-${1}${2}${3}")
+
+
+def _are_bands(cells: pl.Series) -> bool:
+    """Whether 50- means 50 and over: it is whole, and no plain number is greater."""
+    ends = cells.filter(cells.str.ends_with("-")).str.strip_suffix("-").cast(pl.Int64, strict=False)
+    if ends.is_empty() or ends.has_nulls():
+        return False
+    plain = cells.filter(~cells.str.ends_with("-") & _fits(cells, "."))
+    return bool((_numbers(plain, ".") <= ends.min()).all())
 
 
 def _mark(spelling: _Spelling, table_marks: set[str], comma_likely: bool) -> str | None:
     """The column's decimal mark, or None when it truly reads both ways."""
     if spelling.unsure is None:
         return spelling.mark or "."
-    if len(table_marks) == 1:
-        return next(iter(table_marks))
     cells = spelling.cells
     seen = "," if "," in cells[spelling.unsure] else "."
-    if seen == "." and not comma_likely and "," not in table_marks:
-        return "."
     # Fractions are padded to one length or trimmed of zeros, so 12,500 beside 987 is no fraction.
     padded = cells.str.contains("[.,][0-9]{2}0$").any()
+    hundreds = cells.str.contains("^[+-]?[1-9][0-9]{2}$").any()
+    if len(table_marks) == 1:
+        mark = next(iter(table_marks))
+        return None if mark == seen and padded and hundreds else mark
+    if seen == "." and not comma_likely and "," not in table_marks and not hundreds:
+        return "."
     return OTHER_MARK[seen] if padded and cells.str.contains("^[+-]?[1-9][0-9]*$").any() else None
 
 

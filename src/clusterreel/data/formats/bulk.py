@@ -47,6 +47,8 @@ def read_in_bulk(text: bytes, head: Head, settings: DataSettings) -> pl.DataFram
     if text.startswith(_LOOKS_PACKED):
         text, lines_above = b"\n" + text, lines_above + 1
     comment = COMMENT if b"#" in text else None  # watching for one slows polars by half
+    if comment and head.dialect.named_width and _has_row_like_comment(text, head.dialect):
+        return None
     gaps = _plain_columns(head, mark, settings) if mark else {}
     for floats in [gaps, {}] if gaps else [gaps]:
         with suppress(pl.exceptions.PolarsError):
@@ -60,11 +62,40 @@ def read_in_bulk(text: bytes, head: Head, settings: DataSettings) -> pl.DataFram
                 null_values=floats or None,
                 decimal_comma=mark == ",",
             )
+            if floats and _may_hide_thousands(frame, head, settings):
+                continue
+            if b'"' in text and _may_have_swallowed_rows(frame, delimiter):
+                return None
             rows = _without_last_blank_lines(frame, text) if floats else _without_blank_rows(frame)
             # Between spaces, a row that falls short is an error, which the other reader reports.
             if rows is not None and not (delimiter == " " and rows.to_series(-1).has_nulls()):
                 return rows
     return None
+
+
+def _has_row_like_comment(text: bytes, dialect: Dialect) -> bool:
+    comments = re.findall(b"\n" + COMMENT.encode() + b".*", text)
+    return any(c.count(dialect.delimiter.encode()) == dialect.named_width - 1 for c in comments)
+
+
+def _may_have_swallowed_rows(frame: pl.DataFrame, delimiter: str) -> bool:
+    """Whether a cell of several lines has the separators of as many rows."""
+    for cells in frame.select(pl.col(pl.String)):
+        long = cells.filter(cells.str.contains("\n", literal=True))
+        breaks, gaps = (long.str.count_matches(c, literal=True) for c in ("\n", delimiter))
+        if (gaps >= breaks * (frame.width - 1)).any():
+            return True
+    return False
+
+
+def _may_hide_thousands(frame: pl.DataFrame, head: Head, settings: DataSettings) -> bool:
+    """Whether a column that began with numbers such as 987, and no clear fraction, has a 1.250."""
+    for first, cells in zip(head.rows, frame, strict=True):
+        if cells.dtype != pl.Float64 or settings.decimal or shown_marks(first):
+            continue
+        if first.str.contains("^ *[+-]?[1-9][0-9]{0,2}$").any() and (cells != cells.floor()).any():
+            return True
+    return False
 
 
 def _plain_mark(head: Head, settings: DataSettings) -> str | None:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -10,12 +11,15 @@ from typing import NamedTuple
 
 import polars as pl
 
+from clusterreel import limits
 from clusterreel.data.notation import is_number
+from clusterreel.data.table import check_size
 from clusterreel.data.wording import counted
 from clusterreel.errors import InputError
 
 COMMENT = "# "  # with its space, since #1 may be a name and #N/A is a missing value
 _BATCH = 20_000
+_LONG_LINE = 1 << 16
 
 
 class Row(NamedTuple):
@@ -28,6 +32,15 @@ class Dialect:
     delimiter: str  # a space stands for any run of spaces and tabs
     quote: str = '"'
     escape: str | None = None
+    named_width: int = 0  # the table's, if its rows start with a name, which may start with "# "
+
+
+def lines_of(text: bytes) -> Iterator[bytes]:
+    """Each line with its end. One that is too long or too wide is refused before it is split."""
+    for line in iter(partial(io.BytesIO(text).readline, limits.MAX_LINE_BYTES + 1), b""):
+        if len(line) > _LONG_LINE:
+            _check_length(line)
+        yield line
 
 
 def split_rows(text: bytes, dialect: Dialect, first_line: int = 1) -> Iterator[Row]:
@@ -42,20 +55,28 @@ def split_rows(text: bytes, dialect: Dialect, first_line: int = 1) -> Iterator[R
     )
     taken: list[str] = []  # the lines of the row being read
 
+    def is_remark(content: str) -> bool:
+        if not _is_remark(content):
+            return False
+        cells = content.strip().split(dialect.delimiter)
+        return len(cells) != dialect.named_width or not any(map(is_number, cells[1:]))
+
     def lines() -> Iterator[str]:
-        for content in map(bytes.decode, io.BytesIO(text)):
+        for content in map(bytes.decode, lines_of(text)):
             if dialect.delimiter == " ":
                 content = content.replace("\t", " ").strip() + "\n"
             taken.append(content)
-            yield "" if len(taken) == 1 and _is_remark(content) else content
+            yield "" if len(taken) == 1 and is_remark(content) else content
 
     line = first_line
     try:
         for cells in reader(lines()):
-            if len(taken) > 1:
-                # Read leniently, a stray quote would swallow the rows after it.
-                next(reader(taken, strict=True))
-            if _is_remark(taken[0]):
+            rows = _swallowed_rows(taken, dialect) if len(taken) > 1 else []
+            if len(taken) > 1 and not rows:
+                next(reader(taken, strict=True))  # read leniently, a quote need never close
+            if rows:
+                yield from (Row(line + i, row) for i, row in enumerate(rows) if row)
+            elif is_remark(taken[0]):
                 yield Row(line, [taken[0].strip()])
             # A lone "" is how a missing value is written in a table of one column.
             elif (cells == [""] and dialect.quote in taken[0]) or any(map(str.strip, cells)):
@@ -83,6 +104,30 @@ def frame_of(rows: Iterable[Row], width: int, dialect: Dialect) -> pl.DataFrame:
 
 def is_comment(row: Row) -> bool:
     return len(row.cells) == 1 and _is_remark(row.cells[0])
+
+
+def _swallowed_rows(lines: list[str], dialect: Dialect) -> list[list[str]]:
+    """The cells of each line, if what looks like one quoted cell is rows between two inch marks."""
+    rows = [line.rstrip("\r\n").split(dialect.delimiter) if line.strip() else [] for line in lines]
+    if dialect.delimiter == " ":
+        rows = [line.split() for line in lines]
+    filled = list(filter(None, rows))
+    if len(set(map(len, filled))) > 1 or len(filled[0]) == 1:
+        return []
+    ends = zip(filled[0], filled[-1], strict=True)
+    return rows if any(is_number(a.strip()) and is_number(b.strip()) for a, b in ends) else []
+
+
+def _check_length(line: bytes) -> None:
+    if len(line) > limits.MAX_LINE_BYTES:
+        raise InputError(
+            f"The data has a line that is longer than the limit of {limits.MAX_LINE_BYTES >> 20} "
+            "MiB. Save the table with one row on each line."
+        )
+    unquoted = re.sub(rb'"[^"]*"', b"", line)
+    marks = (unquoted.count(mark) for mark in b"\t;|,")
+    cells = 1 + next((count for count in marks if count > _LONG_LINE // 100), 0)
+    check_size(1, cells if cells > 1 else len(unquoted.split()))
 
 
 def _fitted(row: Row, width: int, dialect: Dialect) -> list[str]:

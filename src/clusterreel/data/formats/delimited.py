@@ -6,21 +6,32 @@ standard library reads the rest, since it is more lenient and its errors name a 
 
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 import polars as pl
 
 from clusterreel import limits
 from clusterreel.data.formats.bulk import Head, read_in_bulk
-from clusterreel.data.formats.cells import COMMENT, Dialect, Row, frame_of, is_comment, split_rows
+from clusterreel.data.formats.cells import (
+    COMMENT,
+    Dialect,
+    Row,
+    frame_of,
+    is_comment,
+    lines_of,
+    split_rows,
+)
 from clusterreel.data.formats.dialect import find_dialect
+from clusterreel.data.formats.exports import aligns_with_tabs, single_tabs, without_annotations
 from clusterreel.data.formats.footer import without_footer
 from clusterreel.data.formats.layout import Layout, find_layout, usual_width
 from clusterreel.data.memory import column_of
 from clusterreel.data.notation import is_number
 from clusterreel.data.parsing import parse_columns, shown_marks
 from clusterreel.data.settings import DataSettings
-from clusterreel.data.table import Table, as_text, check_size
+from clusterreel.data.table import Column, Table, as_text, check_size
+from clusterreel.errors import InputError
 
 _SAMPLE_BYTES = 1 << 15
 _FEWEST_LINES = 24
@@ -28,9 +39,23 @@ SAMPLE_LINES = 300
 
 
 def read(text: bytes, settings: DataSettings) -> Table:
+    text = without_annotations(text)
     sample = _sample(text, settings.header_row or 0)
+    if not aligns_with_tabs(sample) or not aligns_with_tabs(text):
+        try:
+            return _table(text, sample, settings)
+        except InputError:
+            if len(sample) == len(text) or b"\t" not in sample or not aligns_with_tabs(text):
+                raise
+    return _table(single_tabs(text), single_tabs(sample), settings)
+
+
+def _table(text: bytes, sample: bytes, settings: DataSettings) -> Table:
     dialect = find_dialect(sample, settings)
     rows = list(split_rows(sample, dialect))
+    dialect = replace(dialect, named_width=_named_width(rows, dialect))
+    if dialect.named_width and any(map(is_comment, rows)):
+        rows = list(split_rows(sample, dialect))
     if sample.startswith((b"sep=", b'"sep=', b"```")):
         del rows[0]
     layout = find_layout(_with_commented_header(rows, dialect, settings), settings)
@@ -41,24 +66,42 @@ def read(text: bytes, settings: DataSettings) -> Table:
     check_size(text.count(b"\n") - first_line + 1 if may_be_long else 0, len(headers))
 
     first = frame_of(layout.body, len(headers), dialect)
-    frame: pl.DataFrame | None = first
+    frame = first
     if len(sample) < len(text):
-        frame = read_in_bulk(text, Head(sample, dialect, first_line, headers, first), settings)
-    if frame is None:
-        start = sum(map(len, islice(io.BytesIO(text), first_line - 1)))
-        frame = frame_of(split_rows(text[start:], dialect, first_line), len(headers), dialect)
-    end, footer = without_footer(len(frame), lambda i: list(map(as_text, frame.row(i))))
-    columns = [column_of(*named) for named in zip(headers, frame.head(end), strict=True)]
+        frame = _all_rows(text, Head(sample, dialect, first_line, headers, first), settings)
     converted = [first[cells.name] for cells in frame if cells.dtype == pl.Float64]
     marks = shown_marks(*converted) if converted else []
-    parsed = parse_columns(columns, settings, marks, comma_likely=dialect.delimiter == ";")
-    return Table(parsed, layout.notes + footer, typed=True)
+    comma_likely = dialect.delimiter == ";"
+
+    def parsed(end: int) -> list[Column]:
+        columns = [column_of(*named) for named in zip(headers, frame.head(end), strict=True)]
+        return parse_columns(columns, settings, marks, comma_likely=comma_likely)
+
+    columns, footer = without_footer(len(frame), lambda i: list(map(as_text, frame.row(i))), parsed)
+    return Table(columns, layout.notes + footer, typed=True)
+
+
+def _all_rows(text: bytes, head: Head, settings: DataSettings) -> pl.DataFrame:
+    if (frame := read_in_bulk(text, head, settings)) is not None:
+        return frame
+    start = sum(map(len, islice(io.BytesIO(text), head.first_line - 1)))
+    rows = split_rows(text[start:], head.dialect, head.first_line)
+    return frame_of(rows, len(head.headers), head.dialect)
+
+
+def _named_width(rows: Sequence[Row], dialect: Dialect) -> int:
+    """The width of a table whose rows start with a name, and otherwise 0."""
+    records = [row for row in rows if not is_comment(row)]
+    later = records[len(records) // 2 :]
+    if not later or dialect.delimiter == " " or any(is_number(r.cells[0].strip()) for r in later):
+        return 0
+    return usual_width(later)
 
 
 def _sample(text: bytes, header_line: int) -> bytes:
     """Enough whole lines from the start to show the header and a good many rows of data."""
     end = size = lines = quotes = 0
-    for number, line in enumerate(io.BytesIO(text), 1):
+    for number, line in enumerate(lines_of(text), 1):
         end += len(line)
         if number > header_line and not line.startswith(b"#") and line.strip(b",;\t\r\n "):
             size, lines, quotes = size + len(line), lines + 1, quotes + line.count(b'"')

@@ -1,20 +1,29 @@
 """JSON and JSON Lines, in the shapes that programs and web services write."""
 
+import io
 import json
+import re
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import batched
 from typing import Any
 
+from clusterreel import limits
 from clusterreel.data.memory import table_of
 from clusterreel.data.settings import DataSettings
-from clusterreel.data.table import Column, Table
+from clusterreel.data.table import Column, Table, check_size
 from clusterreel.data.wording import listed, quoted
-from clusterreel.errors import InputError
+from clusterreel.errors import InputError, OptionError
 from clusterreel.words import Phrase
+
+_YEAR = re.compile(r"(1[89]|2[01])\d\d")
+_FIRST_OF_SEVERAL_LINES = re.compile(rb"\s*+(.++)\s++\S")
+_BATCH = 20_000  # lines
 
 
 def read(text: bytes, settings: DataSettings) -> Table:
     try:
-        content = _parsed(text.decode())
+        content = _parsed(text)
         return (
             _of_object(content, settings)
             if isinstance(content, dict)
@@ -29,15 +38,52 @@ def read(text: bytes, settings: DataSettings) -> Table:
         raise InputError("The JSON is nested too deeply. Give a flat list of rows.") from None
 
 
-def _parsed(text: str) -> Any:
+def _parsed(text: bytes) -> Any:
+    first = _FIRST_OF_SEVERAL_LINES.match(text)
+    if first and _is_json(first[1]):
+        return _of_lines(text)
+    is_list = re.match(rb"\s*\[", text)
+    hook = _counting_keys() if is_list else None
+    return json.loads(text.decode(), parse_int=_whole_number, object_hook=hook)
+
+
+def _is_json(line: bytes) -> bool:
     try:
-        return json.loads(text, parse_int=_whole_number)
-    except json.JSONDecodeError as problem:
-        if problem.msg != "Extra data":
+        json.loads(line, parse_int=_whole_number)
+    except json.JSONDecodeError:
+        return False
+    return True
+
+
+def _of_lines(text: bytes) -> list[Any]:
+    records, hook = [], _counting_keys()
+    for number, batch in enumerate(batched(io.BytesIO(text), _BATCH, strict=False)):
+        # As one list. The line breaks stay, so an error still names the right line.
+        lines = b"\n".join(line.rstrip() + b"," if line.strip() else b"" for line in batch)
+        try:
+            records += json.loads(
+                b"[" + lines.rstrip()[:-1] + b"]", parse_int=_whole_number, object_hook=hook
+            )
+        except json.JSONDecodeError as problem:
+            problem.lineno += number * _BATCH
             raise
-    # JSON Lines, as one list. The line breaks stay, so an error still names the right line.
-    lines = (line + "," if line.strip() else "" for line in text.split("\n"))
-    return json.loads("[" + "\n".join(lines).rstrip()[:-1] + "]", parse_int=_whole_number)
+    return records
+
+
+def _counting_keys() -> Callable[[dict[str, Any]], dict[str, Any]]:
+    """A hook that stops the parser once the records have more keys than a table has columns."""
+    keys: set[str] = set()
+
+    def count(record: dict[str, Any]) -> dict[str, Any]:
+        keys.update(record)
+        if len(keys) > limits.MAX_COLUMNS:
+            raise InputError(
+                f"The records have more different keys than the limit of {limits.MAX_COLUMNS:,} "
+                "columns. Give every record the same keys, with names as values."
+            )
+        return record
+
+    return count
 
 
 def _whole_number(digits: str) -> int | str:
@@ -65,16 +111,43 @@ def _of_object(content: dict[str, Any], settings: DataSettings) -> Table:
 
 
 def _of_objects(content: dict[str, dict[str, Any]], settings: DataSettings) -> Table:
-    """An object of objects, as pandas writes. The rows are whichever keys count, or are more."""
+    """An object of objects, in which either level may name the rows."""
     outer = list(content)
     inner = list(dict.fromkeys(key for value in content.values() for key in value))
-    outer_counts, inner_counts = (all(map(str.isdigit, keys)) for keys in (outer, inner))
-    if outer_counts if outer_counts != inner_counts else len(outer) > len(inner):
+    if _outer_keys_are_rows(content, inner, settings):
         names, table = outer, table_of(list(content.values()), settings)
     else:
+        check_size(len(inner), len(outer))
         columns = {name: [cells.get(key) for key in inner] for name, cells in content.items()}
         names, table = inner, table_of(columns, settings)
     return replace(table, index=Column("", names))
+
+
+def _outer_keys_are_rows(
+    content: dict[str, dict[str, Any]], inner: list[str], settings: DataSettings
+) -> bool:
+    """Rows are numbered, as pandas writes them; failing that, a column holds one type of value."""
+    outer_count, inner_count = (
+        all(map(str.isdigit, keys)) and not all(map(_YEAR.fullmatch, keys))
+        for keys in (content, inner)
+    )
+    if outer_count != inner_count:
+        return outer_count
+    types = {
+        frozenset(isinstance(cell, str) for cell in value.values() if cell is not None)
+        for value in content.values()
+    } - {frozenset()}
+    if len(frozenset().union(*types)) > 1:
+        return any(len(found) > 1 for found in types)
+    if len(content) == 1 or len(inner) == 1:
+        return len(inner) == 1
+    if settings.samples is None:
+        raise OptionError(
+            "samples",
+            f"is needed: the JSON is keyed by name on both levels. Give 'rows' if the samples are "
+            f"{listed(content, 3)}, or 'columns' if they are {listed(inner, 3)}.",
+        )
+    return True
 
 
 def _is_flat(items: Any) -> bool:

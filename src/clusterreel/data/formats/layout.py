@@ -17,6 +17,8 @@ _YEAR = re.compile(r"(1[89]|2[01])\d\d")
 _FRACTION = re.compile(r"[.,]\d")
 # In the top left cell these mark a header, whatever follows them.
 _CORNERS = {"id", "name", "country", "country name", "region", "state", "city", "sample", "gene"}
+_BELOW_LIMIT = re.compile(r"[<>≤≥].*|bdl|b?lo[dq]|bql|trace|tr", re.IGNORECASE)
+_DASHES = re.compile(r"[(\[:]?[-–—=_]+[)\]:]?")
 _DETAILS = 20  # lines above a header that may have numbers in them
 _ENOUGH = 40  # rows from which to tell what each column holds
 
@@ -102,8 +104,19 @@ class _Shape:
     def is_units(self, row: Row) -> bool:
         cells = self.numeric_cells(row)
         words = list(filter(self.is_word, cells))
+        below = {
+            cell for other in self.later if other is not row for cell in self.numeric_cells(other)
+        }
+        if any(map(is_number, cells)) or any(map(_BELOW_LIMIT.fullmatch, words)):
+            return False
         bracketed = bool(words) and all(word[0] + word[-1] in ("()", "[]") for word in words)
-        return not any(map(is_number, cells)) and (len(words) > 1 or bracketed)
+        if bracketed or len(words) > 1:
+            return not below.issuperset(words)  # words that come again are values
+        # A dash says that a column has no unit, unless the row has a name or dashes are gaps.
+        dashes = list(filter(_DASHES.fullmatch, cells))
+        others = (_cell(row, i) for i in self.live if i not in self.numeric)
+        is_nameless = all(not cell or _DASHES.fullmatch(cell) for cell in others)
+        return bool(dashes) and len(self.live) > 1 and is_nameless and below.isdisjoint(dashes)
 
     def names_given(self, row: Row) -> int:
         return len({_cell(row, i) for i in self.live} - {""})

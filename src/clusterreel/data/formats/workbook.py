@@ -5,10 +5,15 @@ import re
 import zipfile
 import zlib
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
-lazy from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+lazy from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from clusterreel import limits
 from clusterreel.data.formats.cells import Row
@@ -16,7 +21,7 @@ from clusterreel.data.formats.footer import without_footer
 from clusterreel.data.formats.layout import find_layout
 from clusterreel.data.memory import column_of, parsed_table
 from clusterreel.data.settings import DataSettings
-from clusterreel.data.table import Table, as_text, check_size
+from clusterreel.data.table import Column, Table, as_text, check_size
 from clusterreel.data.wording import listed, quoted
 from clusterreel.errors import InputError, OptionError, suggestion
 from clusterreel.words import Phrase
@@ -121,22 +126,28 @@ def _table(book: Any, name: str, settings: DataSettings) -> Table:
     sample = rows[: _SAMPLE_ROWS + (settings.header_row or 0)]
     layout = find_layout([Row(line, list(map(as_text, cells))) for line, cells in sample], settings)
     body = [cells for line, cells in rows if line >= layout.body[0].line]
-    end, footer = without_footer(len(body), lambda i: list(map(as_text, body[i])))
+    check_size(len(body), len(body[0]))
     headers = layout.header.cells if layout.header else [None] * len(body[0])
-    columns = [
-        column_of(header, [cell if _is_filled(cell) else None for cell in cells])
-        for header, cells in zip(headers, zip(*body[:end], strict=True), strict=True)
-        if header or any(map(_is_filled, cells))
-    ]
-    check_size(end, len(columns))
-    return replace(parsed_table(columns, settings), typed=True).noting(*layout.notes, *footer)
+
+    def parsed(end: int) -> list[Column]:
+        columns = [
+            column_of(header, [cell if _is_filled(cell) else None for cell in cells])
+            for header, cells in zip(headers, zip(*body[:end], strict=True), strict=True)
+        ]
+        return list(parsed_table(columns, settings).columns)
+
+    columns, footer = without_footer(len(body), lambda i: list(map(as_text, body[i])), parsed)
+    columns = [column for column in columns if column.header or not column.empty]
+    return Table(columns, layout.notes + footer, typed=True)
 
 
 def _filled_rows(sheet: Any) -> list[Row]:
     """The rows that have anything in them, cut off after the last column that has."""
     rows = [
         Row(line, cells)
-        for line, cells in enumerate(sheet.to_python(skip_empty_area=False), 1)
+        for line, cells in enumerate(
+            sheet.to_python(skip_empty_area=False, preserve_errors=True), 1
+        )
         if cells.count("") < len(cells) and any(map(_is_filled, cells))
     ]
     width = 0
@@ -147,6 +158,8 @@ def _filled_rows(sheet: Any) -> list[Row]:
             )
     for _, cells in rows:
         del cells[width:]
+        if CellError in map(type, cells):  # read as empty, a row of them would lose its place
+            cells[:] = ["#N/A" if isinstance(cell, CellError) else cell for cell in cells]
     return rows
 
 
