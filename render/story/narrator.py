@@ -14,6 +14,7 @@ from clusterreel.render.story.script import Priority, Script
 from clusterreel.render.story.section import Section
 from clusterreel.render.story.shot import BaseShot
 from clusterreel.render.story.story import Picture, Stage, Story
+from clusterreel.words import Phrase
 
 _LONGEST_NAME = 40
 _NAMED_SIZES = 5
@@ -30,7 +31,8 @@ class Narrator[S: BaseShot, A](ABC):
         self, run: Run, style: Style, settings: FilmSettings, analysis: A, opening: S
     ) -> None:
         self.run, self.style, self.settings, self.analysis = run, style, settings, analysis
-        self.result, self.words, self.script = run.result, style.words, Script(opening)
+        self.result, self.words = run.result, style.words
+        self.script = Script(opening, self.words)
 
     def story(self, stage: Stage[S], section: Callable[[], Section]) -> Story[S]:
         self.chapter("data")
@@ -59,7 +61,7 @@ class Narrator[S: BaseShot, A](ABC):
         if ari is None or truth is None:
             return
         key = "score" if ari != 1 else "exact_where_known" if truth.min() < 0 else "exact"
-        caption = self.words(f"film.truth_{key}", ari=self.words.score(ari))
+        caption = Phrase(f"film.truth_{key}", ari=self.words.score(ari))
         self.script.say(caption, Priority.DETAIL, optional=True)
 
     def title(self) -> str:
@@ -86,7 +88,7 @@ class Narrator[S: BaseShot, A](ABC):
         optional: bool = False,
         **values: object,
     ) -> None:
-        caption = self.words(f"{self.lesson}.{self.captions}{key}", **values)
+        caption = Phrase(f"{self.lesson}.{self.captions}{key}", **values)
         self.script.say(caption, priority, optional)
 
     def show_data(
@@ -97,18 +99,18 @@ class Narrator[S: BaseShot, A](ABC):
 
     def say_how_data_is_shown(self, view: View, by_distance: bool = True) -> None:
         """Warn the viewer when the picture, or a distance, is not simply the data's."""
-        script, words = self.script, self.words
+        script = self.script
         if view.kind == "line":
-            script.say(words("film.line_caption"), Priority.DETAIL, optional=True)
+            script.say(Phrase("film.line_caption"), Priority.DETAIL, optional=True)
         elif not view.faithful:
-            script.say(words("film.projection_caption", count=len(view.middle)), optional=True)
+            script.say(Phrase("film.projection_caption", count=len(view.middle)), optional=True)
         if by_distance and view.standardized and view.kind != "line":
-            script.say(words("film.standardized"), Priority.DETAIL, optional=True)
+            script.say(Phrase("film.standardized"), Priority.DETAIL, optional=True)
         if by_distance and (name := view.swamping) is not None:
             # A name that no axis shows would mean nothing, and the font may lack its characters.
             is_shown = 0 < len(name) <= _LONGEST_NAME and name in view.x.label + view.y.label
             key = "film.swamping" if is_shown else "film.swamping_unnamed"
-            script.say(words(key, name=name), Priority.KEY, optional=True)
+            script.say(Phrase(key, name=name), Priority.KEY, optional=True)
 
     @contextmanager
     def time_lapse(self, tagged: bool = True) -> Iterator[None]:

@@ -11,6 +11,7 @@ from typing import Any
 
 from clusterreel.render.parts.motion import Ease, linear, smooth
 from clusterreel.render.story.shot import BaseShot
+from clusterreel.words import Wording, Words
 
 RESULT = "result"
 
@@ -44,10 +45,12 @@ class Passage:
     priority: Priority
     optional: bool
     beats: list[Beat] = field(default_factory=list)
+    sentences: tuple[Wording, ...] = ()  # the caption, before it was put into words
 
 
 class Script[S: BaseShot = BaseShot]:
-    def __init__(self, opening: S) -> None:
+    def __init__(self, opening: S, words: Words | None = None) -> None:
+        self._words = words or Words()
         self.opening = self.shot = opening  # `shot` is where the script has got to
         self.chapters: dict[str, str] = {}
         self.passages: list[Passage] = []
@@ -59,14 +62,19 @@ class Script[S: BaseShot = BaseShot]:
         self.chapters[key] = title
 
     def say(
-        self, caption: str, priority: Priority = Priority.NORMAL, optional: bool = False
+        self,
+        caption: Wording | list[Wording],
+        priority: Priority = Priority.NORMAL,
+        optional: bool = False,
     ) -> None:
         """Begin a passage. Its beats slow down to fill the time that the caption takes to read.
 
         A short film drops the caption and keeps the beats. It drops an `optional` passage whole,
         so the passages after one must not count on what it changes.
         """
-        self.passages.append(Passage(next(reversed(self.chapters)), caption, priority, optional))
+        sentences = tuple(caption) if isinstance(caption, list) else (caption,)
+        chapter, text = next(reversed(self.chapters)), " ".join(map(self._words.say, sentences))
+        self.passages.append(Passage(chapter, text, priority, optional, sentences=sentences))
 
     def light(self, *lines: int) -> None:
         """Light a run of pseudocode lines, from 0, or none, from the next beat on."""
@@ -109,11 +117,11 @@ class Script[S: BaseShot = BaseShot]:
 
     def silent_until_result(self) -> Script[S]:
         """The action alone, as far as the result: no captions, waits or optional passages."""
-        silent = Script(self.opening)
+        silent = Script(self.opening, self._words)
         silent.chapters = self.chapters
         for passage in self.passages:
             if not passage.optional:
-                silent.passages.append(replace(passage, caption="", beats=[]))
+                silent.passages.append(replace(passage, caption="", beats=[], sentences=()))
                 for beat in passage.beats:
                     seconds = beat.seconds if beat.changes else 0
                     silent.passages[-1].beats.append(replace(beat, seconds=seconds))

@@ -7,13 +7,14 @@ from clusterreel.render.lessons.compare.entries import Entry, entries_of
 from clusterreel.render.lessons.compare.scoreboard import Scoreboard
 from clusterreel.render.lessons.compare.verdict import verdict
 from clusterreel.render.story.kit import BaseAnalysis, FilmSettings, Style, View
+from clusterreel.words import Phrase
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis(BaseAnalysis):
     entries: list[Entry]
     scoreboard: Scoreboard
-    findings: list[str]
+    findings: list[Phrase]
 
 
 def analyse(run: Comparison, settings: FilmSettings, style: Style) -> Analysis:

@@ -12,7 +12,7 @@ from clusterreel.render.lessons import algorithm_name, story_of
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
 from clusterreel.render.story.story import Story
-from clusterreel.words import Words
+from clusterreel.words import Phrase, Wording, Words
 
 _PLAIN = ("k", "seed", "weights")  # settings that do not belong in a title
 
@@ -21,7 +21,7 @@ _PLAIN = ("k", "seed", "weights")  # settings that do not belong in a title
 class Entry:
     title: str
     name: str  # the title, as it is written inside a sentence
-    idea: str  # the algorithm in one sentence
+    idea: Wording  # the algorithm in one sentence
     result: Result
     story: Story
     counterparts: tuple[int, ...]  # for each cluster, the one whose colour and name it wears
@@ -38,12 +38,13 @@ def entries_of(comparison: Comparison, style: Style, settings: FilmSettings) -> 
             notable = {name: v for name, v in given.changed().items() if name not in _PLAIN}
             setting = ", ".join(as_settings(notable))
         title, suffix = algorithm_name(own, story, words), f" ({setting})" * bool(setting)
-        lesson, idea = own.lesson, own.algorithm.summary()
+        lesson, summary = own.lesson, own.algorithm.summary()
+        idea: Wording = summary
         name = words(key) if (key := f"compare.name.{lesson}") in words else title
         if (key := f"{lesson}.idea") in words:
-            idea = words(key)
-        elif idea and title.casefold() not in idea.casefold():
-            idea = words("compare.idea", name=title, summary=idea)
+            idea = Phrase(key)
+        elif summary and title.casefold() not in summary.casefold():
+            idea = Phrase("compare.idea", name=title, summary=summary)
         entries.append(Entry(title + suffix, name + suffix, idea, own.result, story, matches))
     return entries
 

@@ -4,6 +4,7 @@ from clusterreel.render.lessons.compare.analysis import Analysis
 from clusterreel.render.lessons.compare.shot import Shot
 from clusterreel.render.story.kit import Narrator, Priority, linear
 from clusterreel.render.story.pacing import reading_time
+from clusterreel.words import Phrase
 
 _RACE_SECONDS = 22
 
@@ -27,9 +28,9 @@ class CompareNarrator(Narrator[Shot, Analysis]):
         script, entries = self.script, self.analysis.entries
         self.chapter("run")
         ideas = list(dict.fromkeys(entry.idea for entry in entries if entry.idea))
-        ideas.append(self.words("compare.clocks"))
+        ideas.append(Phrase("compare.clocks"))
         # The runs advance at an even pace, however long each caption is.
-        times = [reading_time(idea) for idea in ideas]
+        times = [reading_time(self.words.say(idea)) for idea in ideas]
         for count, idea in enumerate(ideas, 1):
             script.say(idea, Priority.NORMAL if count < len(ideas) else Priority.DETAIL)
             seconds = times[count - 1] * max(_RACE_SECONDS / sum(times), 1)

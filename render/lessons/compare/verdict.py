@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from clusterreel.render.lessons.compare.entries import Entry, shared_cost
-from clusterreel.words import Words
+from clusterreel.words import Phrase, Words
 
 _TIE = 0.005  # scores that read the same at two decimals
 _GOOD = 0.8
@@ -15,19 +15,19 @@ _MISLED = 0.1  # the silhouette's favourite is this much further from the truth 
 
 def verdict(
     entries: Sequence[Entry], agreement: Sequence[Sequence[float]], words: Words
-) -> list[str]:
+) -> list[Phrase]:
     """Only known classes can name a winner. A silhouette is never offered as one."""
     aris = [entry.result.ari for entry in entries if entry.result.ari is not None]
     favourites = _best([entry.result.silhouette for entry in entries])
     lowest, a, b = min((agreement[a][b], a, b) for a, b in combinations(range(len(entries)), 2))
 
-    def named(key: str, chosen: list[int], **values: str) -> str:
-        names = words.join([entries[i].name for i in chosen])
-        sentence = words(f"compare.{key}", names=names, count=len(chosen), **values)
+    def named(key: str, chosen: list[int], **values: str) -> Phrase:
+        key, (name, *others) = f"compare.{key}", (entries[i].name for i in chosen)
+        sentence = words(key, names=(name, *others), count=len(chosen), **values)
         # A name that is its own title, such as k-means, keeps its case.
-        first = entries[chosen[0]]
-        is_lowered = sentence.startswith(first.name) and first.name != first.title
-        return sentence[0].upper() + sentence[1:] if is_lowered else sentence
+        if sentence.startswith(name) and name != entries[chosen[0]].title:
+            name = name[0].upper() + name[1:]
+        return Phrase(key, names=(name, *others), count=len(chosen), **values)
 
     cost, costs = shared_cost(entries, words) or ("", [])
     cheapest = [i for i, value in enumerate(costs) if value <= min(costs) * (1 + _TIE)]
@@ -44,9 +44,9 @@ def verdict(
         if favourites and max(aris[i] for i in favourites) < best - _MISLED:
             findings.append(named("misled", favourites))
     elif lowest >= _ALIKE:
-        findings.append(words("compare.same" if lowest == 1 else "compare.alike"))
+        findings.append(Phrase("compare.same" if lowest == 1 else "compare.alike"))
     elif not cheapest:
-        findings.append(words("compare.no_winner"))
+        findings.append(Phrase("compare.no_winner"))
         if favourites and len(favourites) < len(entries):
             findings.append(named("silhouette", favourites))
     if cheapest:

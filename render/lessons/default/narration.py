@@ -9,7 +9,7 @@ from clusterreel.render.lessons.default.analysis import Analysis, Scene, analyse
 from clusterreel.render.lessons.default.shot import Shot
 from clusterreel.render.lessons.default.stage import DefaultStage
 from clusterreel.render.story.kit import Chart, Narrator, Picture, Priority, Run, linear
-from clusterreel.words import Words
+from clusterreel.words import Phrase, Wording, Words
 
 _TOLD_STEPS = 4
 _MOST_LINES = 7
@@ -47,7 +47,7 @@ class DefaultNarrator(Narrator[Shot, Analysis]):
         return DefaultStage(self.run, analysis), Shot(appear=1, scene=scene)
 
     def introduce(self) -> None:
-        goal = self.run.algorithm.summary() or self.words("default.data", count=self.result.n)
+        goal = self.run.algorithm.summary() or Phrase("default.data", count=self.result.n)
         self.script.say(goal, Priority.KEY)
         self.show_data(self.analysis.view, 1.8)
 
@@ -97,45 +97,47 @@ class DefaultNarrator(Narrator[Shot, Analysis]):
     def _tell(self, at: int) -> None:
         before, scene = self.analysis.scenes[at - 1 : at + 1]
         priority = Priority.KEY if at == 1 else Priority.NORMAL
-        self.script.say(_caption(self.run, before, scene, self.words), priority)
+        self.script.say(_caption(self.run, before, scene), priority)
         self._light([scene.step])
         self.script.play(1.6, scene=at, steps=[scene.step])
         if at == 2:
             self.script.still()
 
 
-def _lapse_caption(chart: Chart, first: int, last: int, words: Words) -> str:
+def _lapse_caption(chart: Chart, first: int, last: int, words: Words) -> list[Wording]:
     """With the live chart's readings before and after, if they differ."""
-    told = words("default.lapse", first=first + 1, last=last + 1)
+    told = Phrase("default.lapse", first=first + 1, last=last + 1)
     before, after = np.searchsorted(chart.x, [first + 0.5, last + 1.5]) - 1
     if before < 0 or (old := words.number(chart.y[before])) == (
         new := words.number(chart.y[after])
     ):
-        return told
-    return f"{told} {words('default.change', name=chart.title, before=old, after=new)}"
+        return [told]
+    return [told, Phrase("default.change", name=chart.title, before=old, after=new)]
 
 
-def _caption(run: Run, before: Scene, scene: Scene, words: Words) -> str:
+def _caption(run: Run, before: Scene, scene: Scene) -> list[Wording]:
     """The step's own caption, or else what can be measured of it."""
     step = run.steps[scene.step]
     if step.caption:
-        return str(step.caption)
+        return [str(step.caption)]
     events = []
     if scene.step == before.step + 1:
         if switched := int(np.count_nonzero(scene.clusters != before.clusters)):
             joined = bool((before.clusters < 0).all())
-            events.append(words("default.joined" if joined else "default.switched", count=switched))
+            events.append(
+                Phrase("default.joined" if joined else "default.switched", count=switched)
+            )
         elif step.labels is not None and (scene.clusters >= 0).any():
-            events.append(words("default.settled"))
+            events.append(Phrase("default.settled"))
         if step.centers is not None and not np.array_equal(scene.centers, before.centers):
             key = "centers_move" if len(before.centers) else "centers_placed"
-            events.append(words(f"default.{key}", count=len(scene.centers)))
+            events.append(Phrase(f"default.{key}", count=len(scene.centers)))
         if scene.xy is not before.xy and (scene.xy != before.xy).any():
-            events.append(words("default.moved"))
+            events.append(Phrase("default.moved"))
     key, phase = "default.step" if events else "default.bare_step", step.phase.replace("_", " ")
     stats = [
-        words("default.stat", name=stat_title(name), value=value)
+        Phrase("default.stat", name=stat_title(name), value=value)
         for name, value in list(step.stats.items())[:2]
     ]
-    told = words(key, number=scene.step + 1, phase=phase, events=words.join(events))
-    return " ".join([told, *stats])
+    told = Phrase(key, number=scene.step + 1, phase=phase, events=tuple(events))
+    return [told, *stats]

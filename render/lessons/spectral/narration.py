@@ -14,6 +14,7 @@ from clusterreel.render.lessons.spectral.panels import matrix_name
 from clusterreel.render.lessons.spectral.shot import Shot
 from clusterreel.render.lessons.spectral.stage import SpectralStage
 from clusterreel.render.story.kit import Narrator, Picture, Priority, linear
+from clusterreel.words import Phrase
 
 DETAIL, NORMAL, KEY, ANSWER = Priority
 # The lines of the pseudocode that come before the last. Without a solver there are only three.
@@ -49,7 +50,7 @@ class SpectralNarrator(Narrator[Shot, Analysis]):
         return SpectralStage(self.run, analysis, self.words), shot
 
     def introduce(self) -> None:
-        self.script.say(self.words("spectral.idea"))
+        self.script.say(Phrase("spectral.idea"))
         self.show_data(self.analysis.view, 1.1)
 
     def explain(self) -> None:
