@@ -29,6 +29,7 @@ lazy from clusterreel.output.keeping import with_earlier_formats
 lazy from clusterreel.render.encode.png import png_bytes
 lazy from clusterreel.render.figures.answer import blurb
 lazy from clusterreel.render.figures.figure import figure_page
+lazy from clusterreel.render.figures.margins import Margins
 lazy from clusterreel.render.figures.settings import FigureSettings
 lazy from clusterreel.render.film.film import Film
 lazy from clusterreel.render.report.pictures import data_uri
@@ -158,7 +159,7 @@ class Lesson:
         `font_size` and `dpi`.
         """
         settings = FigureSettings.of({"show": show, **options})
-        page = figure_page(self.film, settings)
+        page = figure_page(self.film, settings, Margins.asked_for(self.film))
         if path is None:
             return page.pixels()
         path = output_path(path)

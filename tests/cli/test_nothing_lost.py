@@ -3,12 +3,16 @@
 import shutil
 from pathlib import Path
 
+import imageio.v3 as iio
 import pytest
 from cli_support import TABLE, TINY, clusterreel, contents, stamps, succeeds
 
 import clusterreel as cr
 from clusterreel.job import Job
 from clusterreel.output.manifest import Manifest
+from clusterreel.render.figures.figure import figure_page
+from clusterreel.render.figures.margins import Margins
+from clusterreel.render.figures.settings import FigureSettings
 
 RENDER = ["render", "kmeans", "table.csv", "-k", 2, *TINY]
 PROJECT = """version = 1
@@ -155,9 +159,28 @@ def test_line_ends_that_git_has_changed_are_no_change(ends):
     assert clusterreel("build", "--check", "-o", "out").status == 1
 
 
+def test_a_figure_shows_its_title_and_its_score_against_the_truth():
+    rows = [f"{row},{name}" for row, name in zip(TABLE.split(), "caaaabbbb", strict=True)]
+    Path("table.csv").write_text("\n".join(rows))
+    heights = []
+    for options in ([], ["--title", "Geyser"], ["--title", "Geyser", "--truth", "c"]):
+        succeeds("figure", *RENDER[1:5], *options, "--dpi", 60, "-o", "a.png")
+        heights.append(len(iio.imread("a.png")))
+    assert heights[0] < heights[1] < heights[2]
+    film = cr.Lesson(cr.KMeans(k=2).record("table.csv", truth="c"), title="Geyser").film
+    page = figure_page(film, FigureSettings(), Margins.asked_for(film))
+    title, score = (text.text for text in page.texts()[-2:])
+    assert title == "Geyser" and score.endswith("adjusted Rand index 1.00")
+
+
 @pytest.mark.parametrize(
     "command",
-    [["figure", *RENDER[1:5], "--theme", "dark"], ["verify", "out", "--code", "own.py"]],
+    [
+        ["figure", *RENDER[1:5], "--theme", "dark"],
+        ["verify", "out", "--code", "own.py"],
+        ["figure", "kmeans", "--show", "convergence", "--xlabel", "Round"],
+        ["render", "ckmeans", "--ylim", "0,1"],
+    ],
 )
 def test_an_option_that_would_do_nothing_is_refused(command):
     done = clusterreel(*command)

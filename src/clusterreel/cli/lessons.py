@@ -20,6 +20,7 @@ lazy from clusterreel.render.figures.settings import FigureSettings
 lazy from clusterreel.workers import Workers
 
 _MOTION = ("size", "fps", "duration", "hide", "preview")
+_Y_AXIS = ("plot_columns", "ylim", "ylabel")
 
 
 def fit_command(argv: Sequence[str]) -> int:
@@ -77,6 +78,10 @@ def figure_command(argv: Sequence[str]) -> int:
     job, given = parser.parse_job(argv)
     options = {name: given[name] for name in option_names([FigureSettings]) if name in given}
     settings = FigureSettings.of(options, typed=True)
+    if settings.show == "convergence":
+        why = "is for the plot of the data, which --show convergence does not draw."
+        _refuse_idle(job, [*_Y_AXIS, "xlim", "xlabel"], why)
+    _refuse_y_axis_of_a_line(job)
     progress = Progress(quiet=given["quiet"])
     ending = f"-{slug(settings.show)}.pdf"
     with redirect_stdout(sys.stderr), _output(job, given["output"], ending) as path:
@@ -103,6 +108,7 @@ def _render(parser: JobParser, argv: Sequence[str]) -> int:
     )
     parser.add_quiet()
     job, given = parser.parse_job(argv)
+    _refuse_y_axis_of_a_line(job)
     progress = Progress(quiet=given["quiet"])
     with redirect_stdout(sys.stderr), _in_command_line_terms():
         if given["at"] is None:
@@ -148,6 +154,19 @@ def _write_still(job: Job, seconds: float, path: Path | None, progress: Progress
         _spare_inputs(job, still)
         job.lesson(progress).frame(seconds, still)
     return still
+
+
+def _refuse_y_axis_of_a_line(job: Job) -> None:
+    if len(job.algorithms) == 1 and job.algorithms[0].needs().one_column:
+        why = f"does not apply to {job.algorithms[0].name}, which draws one column on a line."
+        _refuse_idle(job, _Y_AXIS, why)
+
+
+def _refuse_idle(job: Job, names: Sequence[str], why: str) -> None:
+    """Refuse plot options that would change nothing."""
+    for name in names:
+        if name in job.film.changed():
+            raise OptionError(name, why)
 
 
 def _spare_inputs(job: Job, path: Path) -> None:
