@@ -41,7 +41,7 @@ def test_a_plain_code_is_a_gap(read, values, codes):
 @pytest.mark.parametrize("codes", [[-200, -200], [999], [99, 99]])
 def test_a_doubtful_code_is_refused_until_it_is_settled(codes):
     table = {"t": DEGREES + codes}
-    with pytest.raises(InputError, match=f"--missing={codes[0]} .* --missing none"):
+    with pytest.raises(InputError, match=f"--missing='{codes[0]}' .* --missing none"):
         load(table)
     assert load(table, missing=codes[0]).n == 6 and load(table, missing="none").skipped == 0
 

@@ -96,6 +96,7 @@ FORMS = {
     + "!series_matrix_table_end\n",
     "rounded total": CLEAN + "Total,213000,\n",
     "total of rates": CLEAN + "Total,10600,-0.4\n",
+    "units in the cells": table(",", "{} km/h".format),
     "degrees": table(",", "{}°".format),
     "source note": CLEAN + "\nSource: a survey\n",
 }

@@ -119,6 +119,6 @@ def _verdict(value: float, repeats: int, near: float, far: float, bare: bool) ->
 
 def _unsure(name: str, code: str) -> InputError:
     return InputError(
-        f"Column {quoted(name)} has {code}, far from its other values, which could be a code for "
-        f"no data. Give --missing={code} if it is, or --missing {NO_CODES} if every number is data."
+        f"Column {quoted(name)} has {quoted(code)}, far from the rest, which could be a code for "
+        f"no data. Give --missing={quoted(code)} if it is, or --missing {NO_CODES} if it is data."
     )

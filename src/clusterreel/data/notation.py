@@ -17,6 +17,8 @@ NO_CODES = "none"  # as a value of --missing: no number is taken for a code
 # Digits and signs as Chinese, Japanese and Arabic keyboards type them.
 WIDE, NARROW = "０１２３４５６７８９．，＋－％٠١٢٣٤٥٦٧٨٩٫", "0123456789.,+-%0123456789."
 UNIT = r"(?:R\$|US\$|zł|Kč|[$€£¥₹₽₩₺₪%‰°])"
+# A number and a unit in letters, which needs a space unless it can be nothing else.
+WITH_WORD_UNIT = r"^(.*[0-9])(\s+[^\W\d][\w/²³.]{0,11}|\s*°[CF]|[kcmµ]m|[km]g|ml|ms|min)$"
 # A typeset minus, an accountant's brackets, or the minus that some systems put last.
 NEGATIVE = r"^(?:[−–](.+)|\((.+)\)|(.+)-)$"
 SPACERS = " \u00a0\u202f\u2009'’"  # these group thousands, whatever the decimal mark

@@ -1,5 +1,6 @@
 """From cells of text to numbers: decimal marks, thousands, units and stray words."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,7 @@ from clusterreel.data.notation import (
     TWO_WAYS,
     UNIT,
     WIDE,
+    WITH_WORD_UNIT,
     missing_words,
     number_pattern,
 )
@@ -105,7 +107,7 @@ def _spelling(column: Column, missing: list[str]) -> _Spelling | None:
 
 def _tidied(cells: pl.Series, missing: list[str]) -> pl.Series:
     cells = cells.str.strip_chars()
-    cells = _without(cells, cells.str.to_lowercase().is_in(missing))
+    cells = _without_word_unit(_without(cells, cells.str.to_lowercase().is_in(missing)))
     if not cells.str.contains(f"{UNIT}|{NEGATIVE}|[{WIDE}]").any():
         return cells
     cells = cells.str.replace_many(list(WIDE), list(NARROW))
@@ -116,6 +118,15 @@ def _tidied(cells: pl.Series, missing: list[str]) -> pl.Series:
         cells = cells.str.replace(rf"^([-+−–(]?){UNIT}\s*|\s*{UNIT}([-)]?)$", "${1}${2}")
     cells = cells.str.replace("([0-9][.,])--?$", "${1}00")  # a round price: 12,-
     return cells if _are_bands(cells) else cells.str.replace(NEGATIVE, "-${1}${2}${3}")
+
+
+def _without_word_unit(cells: pl.Series) -> pl.Series:
+    """5 mm is 5, if every cell has that unit."""
+    filled = cells.drop_nulls()
+    if filled.is_empty() or not re.match(WITH_WORD_UNIT, filled[0]):
+        return cells
+    units = filled.str.extract(WITH_WORD_UNIT, 2).str.strip_chars()
+    return cells.str.extract(WITH_WORD_UNIT, 1) if units.n_unique() == 1 else cells
 
 
 def _are_bands(cells: pl.Series) -> bool:
