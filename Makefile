@@ -19,6 +19,7 @@ test: lint
 lint: test-packages
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-logo
 
 types: test-packages
 	$(BIN)/mypy
