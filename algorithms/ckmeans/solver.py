@@ -99,7 +99,7 @@ def solve(data: Dataset, k: ClusterCount, k_range: tuple[int, int]) -> Steps:
 
 def cost_unit(data: Dataset) -> float:
     """What scaling does to a cost. It cannot move a break, so the raw values are clustered."""
-    if not data.standardized or not (span := np.ptp(data.values)):
+    if not data.scaled or not (span := np.ptp(data.values)):
         return 1.0
     return float((np.ptp(data.points) / span) ** 2)
 

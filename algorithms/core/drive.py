@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from clusterreel.algorithms.core.guard import guarded
+from clusterreel.algorithms.core.metrics import require_metric
 from clusterreel.algorithms.core.procedure import Procedure
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Step, Steps
@@ -14,6 +15,7 @@ _WATCHED_VALUES = 10_000
 
 
 def begin(algorithm: Procedure, data: Dataset) -> Steps:
+    require_metric(algorithm, data)
     return algorithm.start(data) if algorithm.is_built_in() else guarded(algorithm, data)
 
 

@@ -79,7 +79,7 @@ def _checked[T: (Step, Outcome)](given: Any, kind: type[T], data: Dataset, place
     if not isinstance(given, kind):
         found = type(given).__name__
         raise InputError(f"{place}: expected a clusterreel.{kind.__name__}, not a {found}.")
-    n, d = data.values.shape
+    n, d = data.points.shape
     arrays: dict[str, Any] = {}
     for name, shape in (("labels", (n,)), ("centers", ("k", d)), ("positions", (n, d))):
         if (value := getattr(given, name, None)) is None:

@@ -25,6 +25,8 @@ class Procedure(Options):
     pseudocode: ClassVar[Mapping[str, str]] = frozendict()  # for that too: a line for each phase
     source: ClassVar[Path | None] = None  # the file, for a class loaded as file.py:Class
     step_limit: ClassVar[int] = 10_000  # stops a user's generator that never ends
+    # Those that it honours. Its points are then unit vectors, or rows of a distance matrix.
+    metrics: ClassVar[tuple[str, ...]] = ("euclidean",)
     k_score: ClassVar[str] = "silhouette"  # the field of a result that is highest at the best k
 
     def __init_subclass__(cls) -> None:

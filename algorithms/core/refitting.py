@@ -33,17 +33,15 @@ def k_sweep(algorithm: Procedure, result: Result) -> Sweep | None:
     k, data = result.k, result.data
     if "k" not in {item.name for item in fields(algorithm)} or not 0 < k <= _LARGEST_K:
         return None
-    size = min(max(_MOST_CELLS // len(data.columns), _FEWEST_ROWS, 10 * k), _MOST_ROWS)
+    size = min(max(_MOST_CELLS // data.points.shape[1], _FEWEST_ROWS, 10 * k), _MOST_ROWS)
     if data.n > size:
-        rows = sample(data.n, size)
-        weights = None if data.weights is None else data.weights[rows]
-        data = Dataset(data.points[rows], data.columns, weights=weights)
+        data = data.subset(sample(data.n, size))
     fits: dict[float, Result] = {fit.k: fit for fit in _fits(algorithm, data, k)}
     if data is result.data and not algorithm.changed().keys() & _RESET:
         fits[k] = result
     score = algorithm.k_score
     measures: dict[str, Callable[[Result], float | None]] = {score: attrgetter(score)}
-    if score == "silhouette":
+    if score == "silhouette" and not data.is_matrix:
         measures["elbow"] = _elbow
     sweep = Sweep.of(fits, measures, None if data is result.data else size)
     return sweep if len(sweep.scores[score]) > 1 else None

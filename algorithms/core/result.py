@@ -4,12 +4,13 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clusterreel.algorithms.core.centers import in_own_units
 from clusterreel.algorithms.core.step import Outcome
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
@@ -47,9 +48,15 @@ class Result:
         centers = outcome.centers
         slots = 0 if centers is None else len(centers)
         sizes = _sizes(np.asarray(outcome.labels), slots)
-        places = cluster_means(data.points, outcome.labels) if centers is None else centers
         filled = np.flatnonzero(sizes)
-        order = filled[np.lexsort(places[filled].T[::-1])]
+
+        def mean_of(columns: Floats) -> Floats:
+            return cluster_means(columns, outcome.labels)[filled]
+
+        places = mean_of(data.points) if centers is None else centers[filled]
+        own = places if data.is_matrix else in_own_units(places, data, mean_of)
+        ranks = np.lexsort((places if data.preparation.keeps_columns else own).T[::-1])
+        order = filled[ranks]
         numbering = np.full(len(sizes) + 1, -1, dtype=np.int32)  # the last entry serves label -1
         numbering[order] = np.arange(len(order))
         per_cluster = {name: np.asarray(v)[order] for name, v in outcome.per_cluster.items()}
@@ -59,7 +66,7 @@ class Result:
             clusters=_renumbered(np.asarray(outcome.labels), numbering),
             numbering=numbering[:-1],
             sizes=sizes[order],
-            centers=None if centers is None else data.to_values(centers[order]),
+            centers=None if centers is None or data.is_matrix else own[ranks],
             objective=outcome.objective,
             iterations=outcome.iterations,
             converged=outcome.converged,
@@ -87,6 +94,10 @@ class Result:
         return list(self.data.columns)
 
     @property
+    def metric(self) -> str:
+        return self.data.metric
+
+    @property
     def notes(self) -> tuple[str, ...]:
         return tuple(map(str, self.phrases))
 
@@ -110,7 +121,7 @@ class Result:
     @cached_property
     def silhouettes(self) -> Silhouette | None:
         """Each scored point's silhouette, or None with fewer than two clusters."""
-        return silhouette(self.data.points, self.clusters)
+        return silhouette(self.data.points, self.clusters, self.data.metric)
 
     @property
     def silhouette(self) -> float | None:
@@ -132,22 +143,28 @@ class Result:
 
     @cached_property
     def column_profiles(self) -> Profiles | None:
-        """Each cluster's spread in each column, in the data's own units. None with no clusters."""
-        return Profiles.of(self.data.values, self.clusters, self.sizes) if self.k else None
+        """Each cluster's spread in each column, in the data's own units, if it has both."""
+        if not self.k or self.data.is_matrix:
+            return None
+        return Profiles.of(self.data.unbroken(self.data.values), self.clusters, self.sizes)
 
     @cached_property
     def centers_or_means(self) -> Floats:
         """(k, d) in the data's own units, for an algorithm that has no centres too."""
-        if self.centers is None:
-            return cluster_means(self.data.values, self.clusters)
-        return self.centers
+        data = self.data
+        if self.centers is not None:
+            return self.centers
+        mean_of = partial(cluster_means, labels=self.clusters)
+        if data.metric == "haversine":
+            return in_own_units(mean_of(data.points), data, mean_of)
+        return mean_of(data.values)
 
     def to_dict(self) -> dict[str, Any]:
         """The content of result.json."""
         scored = self.silhouettes
         sample = len(scored.rows) if scored is not None and scored.sampled else None
         names = ("algorithm", "k", "n", "columns", "objective", "iterations", "converged")
-        more = ("backend", "sizes", "noise", "centers", "silhouette", "ari")
+        more = ("backend", "metric", "sizes", "noise", "centers", "silhouette", "ari")
         content = {name: getattr(self, name) for name in names + more}
         content |= {"silhouette_sample": sample, "skipped": self.data.skipped, **self.details}
         return {**plain(content), "notes": list(self.notes), "labels": self.labels.tolist()}

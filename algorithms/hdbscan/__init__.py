@@ -11,6 +11,7 @@ from clusterreel.algorithms.hdbscan.sizes import default_cluster_size, default_m
 from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
+from clusterreel.data.settings import METRICS
 from clusterreel.options import option
 from clusterreel.words import Phrase
 lazy from clusterreel.algorithms.hdbscan.condensed import Condensed, condense
@@ -49,6 +50,7 @@ class HDBSCAN(Algorithm):
         minimum=1,
     )
 
+    metrics = METRICS
     flagship = Flagship("densities")
     title = "HDBSCAN"
     pseudocode = frozendict(

@@ -3,15 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-import numpy as np
-
 from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
+from clusterreel.algorithms.core.centers import given_points
+from clusterreel.algorithms.core.metrics import require_metric
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Steps
-from clusterreel.algorithms.kmeans.options import KMeansOptions, parse_init
+from clusterreel.algorithms.kmeans.options import KMeansOptions
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
-from clusterreel.errors import OptionError
 lazy from clusterreel.algorithms.kmeans.lloyd import finish
 lazy from clusterreel.algorithms.kmeans.solver import solve
 
@@ -34,35 +33,21 @@ class KMeans(KMeansOptions, Algorithm):
         return replace(self, k=len(self.init))
 
     def steps(self, points: Floats) -> Steps:
-        return self._solve(points, self._given(points), watched=True)
+        return self.start(Dataset(points, ("",) * points.shape[1]))
 
     def start(self, data: Dataset) -> Steps:
-        if data.standardized and (given := self._given(data.points)) is not None:
-            return replace(self, init=parse_init(data.to_points(given))).steps(data.points)
-        return self.steps(data.points)
+        return self._solve(data, watched=True)
 
     def fit(self, data: Any, **options: Any) -> Result:
         if self.backend == "cpu":
             return super().fit(data, **options)
         # Fetching every round's labels, only to drop them, would take longer than the rounds.
         algorithm, dataset = self._with_data(data, options)
-        given = self._given(dataset.points)
-        start = None if given is None else dataset.to_points(given)
-        outcome = finish(algorithm._solve(dataset.points, start, watched=False))
+        require_metric(algorithm, dataset)
+        outcome = finish(algorithm._solve(dataset, watched=False))
         assert outcome is not None
         return Result.of(self.name, dataset, outcome)
 
-    def _given(self, points: Floats) -> Floats | None:
-        if isinstance(self.init, str):
-            return None
-        given, columns = np.array(self.init), points.shape[1]
-        if given.shape[1] != columns:
-            raise OptionError(
-                "init",
-                f"needs one number for each column ({columns}) in a centre, not {given.shape[1]}. "
-                "Put commas between the numbers and semicolons between the centres.",
-            )
-        return given
-
-    def _solve(self, points: Floats, given: Floats | None, watched: bool) -> Steps:
-        return solve(self, points, given, watched)
+    def _solve(self, data: Dataset, watched: bool) -> Steps:
+        given = None if isinstance(self.init, str) else given_points(self.init, data)
+        return solve(self, data.points, given, watched)

@@ -8,6 +8,7 @@ import numpy as np
 from clusterreel.algorithms.kmeans.nearest import AT_ONCE, MARGIN, PITCH, TILE, TINY, reassign
 from clusterreel.algorithms.kmeans.tally import Tally, blocks, total
 from clusterreel.arrays import Floats, Ints
+from clusterreel.data.sphere import directions
 from clusterreel.threads import in_threads
 
 # Running sums are measured afresh once cancellation could have cost them four digits.
@@ -17,8 +18,8 @@ _CANCELLATION = 1e-4
 class CpuBackend:
     """A `Backend` with the bounds of Hamerly (2010), folded into one number for each point."""
 
-    def __init__(self, points: Floats) -> None:
-        self.points = points
+    def __init__(self, points: Floats, metric: str = "euclidean") -> None:
+        self.points, self._on_sphere = points, metric != "euclidean"
         self._origin, spread = middle_and_spread(points)
         self._scale = math.ldexp(1.0, -math.frexp(spread)[1])
         self._labels = np.empty(len(points), dtype=np.int32)
@@ -69,10 +70,10 @@ class CpuBackend:
         return int(sum(switches))
 
     def move(self) -> None:
-        means = self._tally.means()
+        means = self._means(self._tally)
         if not self._keep(self._tally.about(means)):
             # The means are as doubtful as the sums, so they are refined first.
-            self._measure(Tally.measure(self.points, self._labels, means).means())
+            self._measure(self._means(Tally.measure(self.points, self._labels, means)))
 
     def reseed(self, row: int, centers: Floats, cluster: int) -> None:
         self._labels[row], self._leeway[row] = cluster, -np.inf
@@ -80,6 +81,13 @@ class CpuBackend:
 
     def first_pass(self) -> dict[str, Any]:
         return {}
+
+    def _means(self, tally: Tally) -> Floats:
+        """On a sphere, the best centre lies in the mean's direction (Dhillon and Modha, 2001)."""
+        if not self._on_sphere:
+            return tally.means()
+        ahead = directions(tally.means())
+        return np.where(np.isnan(ahead), tally.centers, ahead)  # points that cancel have no mean
 
     def _add_drift(self) -> None:
         """A point's lead shrinks by at most its own centre's shift plus the largest other."""

@@ -14,6 +14,7 @@ _BUDGET = 150_000_000
 _SMALLEST_SAMPLE = 500
 _PER_CLUSTER = 20
 _TILE = 256
+_CHORD, _SQUARE, _ARC = range(3)  # what a distance is in proportion to
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +41,10 @@ class Silhouette:
         return np.sort(scores)[::-1]
 
 
-def silhouette(points: Floats, labels: Ints) -> Silhouette | None:
+def silhouette(points: Floats, labels: Ints, metric: str = "euclidean") -> Silhouette | None:
     """Score the points that are not noise (-1). None with fewer than two clusters.
 
+    The points are as a `Space` holds them under this metric.
     A point alone in its cluster scores 0. Past a few thousand points, each cluster is stood in for
     by a fixed sample in proportion to its size, with a floor so that none is lost.
     """
@@ -53,11 +55,17 @@ def silhouette(points: Floats, labels: Ints) -> Silhouette | None:
     # numpy sorts 16-bit keys in linear time.
     keys = labels.astype(np.int16) if labels.max() < 2**15 else labels
     rows = np.argsort(keys, kind="stable")[noise:]
-    quotas = _quotas(sizes, points.shape[1])
+    quotas = _quotas(sizes, 1 if metric == "precomputed" else points.shape[1])
     sampled = bool((quotas < sizes).any())
     if sampled:
         rows = rows[_stratified(sizes, quotas)]
-    values = _scores(np.asarray(points[rows], dtype=np.float64), quotas)
+    if metric == "precomputed":
+        inside, outside = _from_matrix(points, rows, quotas)
+    else:
+        inside, outside = _from_points(np.asarray(points[rows], dtype=np.float64), quotas, metric)
+    larger = np.maximum(inside, outside)
+    defined = (larger > 0) & np.repeat(quotas > 1, quotas)
+    values = np.divide(outside - inside, larger, out=np.zeros(len(rows)), where=defined)
     order = np.argsort(rows)
     weights = np.repeat(sizes / quotas, quotas)
     return Silhouette(rows[order], values[order], sampled, weights[order])
@@ -81,10 +89,21 @@ def _stratified(sizes: Ints, quotas: Ints) -> Ints:
     return places
 
 
-def _scores(points: Floats, sizes: Ints) -> Floats:
-    """The silhouette of each of these points, which are sorted by cluster."""
+def _from_matrix(matrix: Floats, rows: Ints, sizes: Ints) -> tuple[Floats, Floats]:
+    """Like `_from_points`, for these rows of a distance matrix."""
+    totals = np.add.reduceat(matrix[np.ix_(rows, rows)], np.cumsum(sizes) - sizes, axis=1)
+    own = np.arange(len(rows)), np.repeat(np.arange(len(sizes)), sizes)
+    inside = totals[own] / np.maximum(sizes - 1, 1)[own[1]]
+    totals[own] = np.inf
+    return inside, (totals / sizes).min(axis=1)
+
+
+def _from_points(points: Floats, sizes: Ints, metric: str) -> tuple[Floats, Floats]:
+    """Mean distances to a point's own cluster and to the next. The points are sorted by cluster."""
+    kind = {"euclidean": _CHORD, "cosine": _SQUARE, "haversine": _ARC}[metric]
     # A power of two changes no score, and keeps the squares within range.
-    points = np.ldexp(points, -np.frexp(np.ptp(points, axis=0).max())[1], order="C")
+    power = 0 if kind == _ARC else -np.frexp(np.ptp(points, axis=0).max())[1]
+    points = np.ldexp(points, power, order="C")
     ends = np.cumsum(sizes)
     cluster = np.repeat(np.arange(len(sizes)), sizes)
     inside, outside = np.zeros(len(points)), np.full(len(points), np.inf)
@@ -94,19 +113,17 @@ def _scores(points: Floats, sizes: Ints) -> Floats:
         tile = np.ascontiguousarray(points[rows].T)
         squares, totals = np.empty((2, tile.shape[1]))
         _mean_distances(
-            points, ends, tile, cluster[rows], squares, totals, inside[rows], outside[rows]
+            points, kind, ends, tile, cluster[rows], squares, totals, inside[rows], outside[rows]
         )
 
     in_threads(score, range(0, len(points), _TILE))
-    larger = np.maximum(inside, outside)
-    defined = (larger > 0) & (sizes[cluster] > 1)
-    values: Floats = np.divide(outside - inside, larger, out=np.zeros(len(points)), where=defined)
-    return values
+    return inside, outside
 
 
 @kernel
 def _mean_distances(
     points: Floats,
+    kind: int,
     ends: Ints,
     tile: Floats,
     own: Ints,
@@ -127,9 +144,14 @@ def _mean_distances(
                 for i in range(width):
                     gap = tile[column, i] - value
                     squares[i] += gap * gap
+            if kind == _CHORD:
+                for i in range(width):
+                    totals[i] += math.sqrt(squares[i])
+                    squares[i] = 0.0
+                continue
             for i in range(width):
-                totals[i] += math.sqrt(squares[i])
-                squares[i] = 0.0
+                square, squares[i] = squares[i], 0.0
+                totals[i] += square if kind == _SQUARE else math.asin(min(math.sqrt(square) / 2, 1))
         size = ends[cluster] - start
         for i in range(width):
             if own[i] != cluster:

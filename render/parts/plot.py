@@ -1,7 +1,7 @@
 """A view of the data placed in a rectangle: its scale, its axes and the size of its dots."""
 
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,12 +10,13 @@ from clusterreel.render.draw.color import Color, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import SMALL, SMALLEST, Style
+from clusterreel.render.parts.axis import Axis
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import stagger
 from clusterreel.render.parts.tags import Corner
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.parts.ticks import Tick, ticks, ticks_across, widest
-from clusterreel.render.parts.view import Axis, View
+from clusterreel.render.parts.ticks import Tick, fitting, widest
+from clusterreel.render.parts.view import View
 
 CORNER = 14
 _THINNEST = 0.2  # equal scales are given up when the data would fill less of a side than this
@@ -109,7 +110,7 @@ class Plot:
 
     @cached_property
     def axes(self) -> Mark:
-        """The ticks, the names of the axes and the note, all outside `rect`."""
+        """The ticks, the names of the axes and the note, all outside `rect`; and a map's grid."""
         style, rect, outer, muted = self.style, self.rect, self.outer, self.style.theme.muted
         marks: list[Mark] = []
         if self._annotated and self.note:
@@ -117,8 +118,12 @@ class Plot:
             marks.append(fitted(note, outer.width, style))
         if not self._labelled:
             return Group(marks)
-        stubs = []
-        for tick in ticks_across(*self._shown(0), rect.width, style):
+        stubs, (low, high) = [], self._shown(0)
+        at_most = partial(self.view.x.ticks, low, high, words=style.words)
+        x_ticks = fitting(at_most, high - low, rect.width, style)
+        if self.view.x.kind == "longitude":
+            marks.append(self._graticule(x_ticks))
+        for tick in x_ticks:
             x, half = self._at(tick, 0), widest([tick], style) / 2
             if outer.x <= x - half and x + half <= outer.right:
                 stubs.append((x, rect.bottom, x, rect.bottom + 7))
@@ -164,7 +169,15 @@ class Plot:
         return float(low), float(high)
 
     def _ticks_down(self) -> list[Tick]:
-        return ticks(*self._shown(1), min(int(self.rect.height / 80), 8), self.style.words)
+        most = min(int(self.rect.height / 80), 8)
+        return self.view.y.ticks(*self._shown(1), most, self.style.words)
+
+    def _graticule(self, meridians: list[Tick]) -> Mark:
+        rect = self.rect
+        lines = [(x := self._at(tick, 0), rect.y, x, rect.bottom) for tick in meridians]
+        lines += [(rect.x, y := self._at(tick, 1), rect.right, y) for tick in self._y_ticks]
+        ends = np.reshape(lines, (-1, 4))
+        return self.clipped([Segments(ends[:, :2], ends[:, 2:], 1.2, self.style.theme.muted)], 0.3)
 
     def _at(self, tick: Tick, side: int) -> float:
         position = (tick.value - self._axis(side).origin) / self._axis(side).unit

@@ -1,6 +1,8 @@
 """Round numbers for axes."""
 
 import math
+from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 from clusterreel.render.look.style import SMALLEST, Style
@@ -41,12 +43,20 @@ def ticks_across(
     low: float, high: float, width: float, style: Style, whole: bool = False
 ) -> list[Tick]:
     """As many ticks as fit side by side along a horizontal axis."""
+    return fitting(
+        lambda most: ticks(low, high, most, style.words, whole), high - low, width, style
+    )
+
+
+def fitting(
+    at_most: Callable[[int], list[Tick]], span: float, width: float, style: Style
+) -> list[Tick]:
+    """The same, for any way of making ticks with at most so many intervals."""
     found: list[Tick] = []
     for most in range(max(min(int(width / 76), 9), 2), 0, -1):
-        found = ticks(low, high, most, style.words, whole)
-        if len(found) < 2:
+        if len(found := at_most(most)) < 2:
             return found
-        gap = (found[1].value - found[0].value) / (high - low) * width
+        gap = min(b.value - a.value for a, b in pairwise(found)) / span * width
         if widest(found, style) + 28 <= gap:
             return found
     return found[:1]

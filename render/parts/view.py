@@ -1,42 +1,29 @@
 """Choosing an honest flat picture of the data. This is analysis: it knows nothing of pixels."""
 
+import math
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
 from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.arrays import Bools, Floats, Ints
+from clusterreel.data import sphere
 from clusterreel.data.dataset import Dataset
 from clusterreel.data.notes import swamping_column
-from clusterreel.errors import OptionError, suggestion
 from clusterreel.render.look.settings import FilmSettings
-from clusterreel.threads import single_threaded_blas
+from clusterreel.render.parts.axis import Axis
+from clusterreel.render.parts.flattening import Kind, flattening
 from clusterreel.words import Words
 
 _GOLDEN = 0.6180339887498949
-_PCA_CELLS = 4_000_000
 _MOST_ROOM = 2  # times the range of the data, on each side
-_ONE_COLUMN = 0.98  # a component with a loading this large is named after that column
-
-
-@dataclass(frozen=True, eq=False)
-class Axis:
-    """A position p in the view is `origin + unit * p` in the numbers that the ticks show."""
-
-    label: str
-    low: float
-    high: float
-    origin: float = 0.0
-    unit: float = 1.0
-    fixed: bool = False  # the user set the range
 
 
 @dataclass(frozen=True, eq=False)
 class View:
     """The points on a plane, in the units that distances are measured in, around their middle."""
 
-    kind: Literal["line", "plane", "columns", "projection"]
+    kind: Kind  # a map of a small area is a "plane"
     xy: Floats  # (n, 2) float32; on a line, y only spreads the points out
     x: Axis
     y: Axis
@@ -46,45 +33,27 @@ class View:
     note: str = ""
     standardized: bool = False
     swamping: str | None = None  # the column that dominates the distances
+    seam: float | None = None  # for places: the longitude of the western edge
 
     @classmethod
     def of(
         cls, data: Dataset, settings: FilmSettings, words: Words, include: Floats | None = None
     ) -> View:
         """The view of the data, with room for the points in `include` unless they are far off."""
-        points, d = data.points, len(data.columns)
-        low, high = np.array([(column.min(), column.max()) for column in points.T]).T
-        middle = (low + high) / 2
-        widest = None if data.standardized or data.built_in else swamping_column(high - low)
-        kind: Literal["line", "plane", "columns", "projection"]
-        if d > 2 and not settings.plot_columns:
-            middle, basis, shares = _principal_axes(points)
-            kind, note = "projection", words("film.projection", count=d)
-            x, y = (_component(i + 1, basis[:, i], shares[i], data, words) for i in (0, 1))
-        else:
-            shown = [_column(name, data) for name in settings.plot_columns or ()] or [0, d - 1]
-            if settings.plot_columns and shown[0] == shown[1]:
-                raise OptionError("plot_columns", "must name two different columns.")
-            kind = "line" if d == 1 else "plane" if d == 2 else "columns"
-            note = words("film.some_columns", count=d) if d > 2 else ""
-            basis = np.zeros((d, 2))
-            basis[shown[0], 0], basis[shown[1], 1] = 1, d > 1
-            origin, one_on = data.to_values(np.array([middle, middle + 1]))
-            unit = np.where(data.standardized & (one_on > origin), one_on - origin, 1)
-            x, y = (Axis(data.columns[i], 0, 0, origin[i], unit[i]) for i in shown)
+        flat = flattening(data, settings, words)
+        x, y, note, is_line = flat.x, flat.y, flat.note, flat.kind == "line"
         asked = (settings.xlim, settings.ylim, settings.xlabel, settings.ylabel)
-        labelled = not data.built_in or d == 1 or any(asked)
-        swamping = None if widest is None else data.columns[widest]
-        view = cls(
-            kind, middle[:0], x, y, middle, basis, labelled, note, data.standardized, swamping
-        )
-        xy = view.project(points)
-        if d == 1:
+        labelled = not data.built_in or is_line or any(asked)
+        seam = data.seam if data.metric == "haversine" else None
+        shown = flat.middle, flat.basis, labelled, note, data.scaled, _swamping(data), seam
+        view = cls(flat.kind, flat.middle[:0], x, y, *shown)
+        xy = view.project(data.points)
+        if is_line:
             xy[:, 1] = _swarm(xy[:, 0])
         extent = xy if include is None else _with_room_for(xy, view.project(include))
         x = _ranged(x, extent[:, 0], settings.xlim, settings.xlabel)
         y = _ranged(y, extent[:, 1], settings.ylim, settings.ylabel)
-        y = Axis("", -1, 1) if d == 1 else y
+        y = Axis("", -1, 1) if is_line else y
         view = replace(view, xy=xy, x=x, y=y)
         if (x.fixed or y.fixed) and (hidden := int((~view.holds(xy)).sum())):
             note = " · ".join(filter(None, [note, words("film.outside", count=hidden)]))
@@ -121,9 +90,12 @@ class View:
 
     def project(self, points: Floats) -> Floats:
         """Where points of the algorithm's space fall in the view."""
+        if self.seam is not None:
+            points = sphere.places(points, self.seam)
         xy = np.zeros((len(points), 2))
         for column, axis in zip(*np.nonzero(self.basis), strict=True):
-            xy[:, axis] += (points[:, column] - self.middle[column]) * self.basis[column, axis]
+            along = points[:, column] ** 2 if self.kind == "scaling" else points[:, column]
+            xy[:, axis] += (along - self.middle[column]) * self.basis[column, axis]
         return xy
 
     def _in_float32(self) -> View:
@@ -133,30 +105,27 @@ class View:
         return replace(self, xy=self.xy.astype(np.float32)) if is_safe else self
 
 
-def _component(number: int, loadings: Floats, share: float, data: Dataset, words: Words) -> Axis:
-    main = int(np.abs(loadings).argmax())
-    key = "film.component_of" if abs(loadings[main]) > _ONE_COLUMN else "film.component"
-    label = words(key, number=number, share=words.percent(share), column=data.columns[main])
-    return Axis(label, 0, 0)
-
-
-def _column(name: str | int, data: Dataset) -> int:
-    folded = [column.strip().casefold() for column in data.columns]
-    wanted = str(name).strip().casefold()
-    if wanted in folded:
-        return folded.index(wanted)
-    if wanted.isdecimal() and 1 <= int(wanted) <= len(folded):
-        return int(wanted) - 1
-    hint = suggestion(wanted, data.columns)
-    raise OptionError("plot_columns", f"names {name!r}, which is not a clustered column.{hint}")
-
-
 def _ranged(axis: Axis, at: Floats, limits: tuple[float, float] | None, label: str | None) -> Axis:
     axis = replace(axis, label=axis.label if label is None else label)
     if limits:
-        low, high = ((limit - axis.origin) / axis.unit for limit in limits)
+        low, high = ((limit - axis.origin) / axis.unit for limit in _readings(axis, *limits))
         return replace(axis, low=low, high=high, fixed=True)
     return replace(axis, low=float(at.min()), high=float(at.max()))
+
+
+def _readings(axis: Axis, low: float, high: float) -> tuple[float, float]:
+    if axis.kind == "log":
+        return math.log1p(max(low, -0.5)), math.log1p(max(high, -0.25))
+    turns = round((axis.origin - (low + high) / 2) / 360) if axis.kind == "longitude" else 0
+    return low + 360 * turns, high + 360 * turns
+
+
+def _swamping(data: Dataset) -> str | None:
+    if data.scaled or data.built_in or data.metric in ("haversine", "precomputed"):
+        return None
+    ends = np.array([(column.min(), column.max()) for column in data.values.T]).T
+    widest = swamping_column(np.ptp(data.preparation.scaled(ends), axis=0))
+    return None if widest is None else data.columns[widest]
 
 
 def _with_room_for(xy: Floats, more: Floats) -> Floats:
@@ -164,24 +133,6 @@ def _with_room_for(xy: Floats, more: Floats) -> Floats:
     low, high = np.array([(column.min(), column.max()) for column in xy.T]).T
     room = _MOST_ROOM * np.where(high > low, high - low, np.inf)
     return np.vstack([low, high, more[((more >= low - room) & (more <= high + room)).all(axis=1)]])
-
-
-def _principal_axes(points: Floats) -> tuple[Floats, Floats, Floats]:
-    """The mean, the two directions of most variance, and their shares of it."""
-    sample = points[:: max(min(points.size // _PCA_CELLS, len(points) // 500), 1)]
-    mean = sample.mean(axis=0)
-    centered = sample - mean
-    with single_threaded_blas():
-        if len(sample) >= sample.shape[1]:
-            variances, directions = np.linalg.eigh(centered.T @ centered)
-            variances, directions = np.maximum(variances[::-1], 0), directions[:, ::-1]
-        else:
-            _, singular, rows = np.linalg.svd(np.vstack([centered, 0 * mean]), full_matrices=False)
-            variances, directions = singular**2, rows.T
-    # Rounding hides the last bits, which differ between the BLAS kernels of different CPUs.
-    basis = directions[:, :2].round(7)
-    basis *= np.sign(basis[np.abs(basis).argmax(axis=0), [0, 1]])
-    return mean, basis, (variances[:2] / (variances.sum() or 1)).round(12)
 
 
 def _swarm(x: Floats) -> Floats:

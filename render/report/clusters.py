@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.selection.profiles import MOST_CLUSTERS
 from clusterreel.algorithms.selection.sampling import largest
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Scale
@@ -49,20 +50,25 @@ class Clusters:
     """Of many clusters the largest are shown, and of many columns those that part them most."""
 
     def __init__(self, result: Result, style: Style) -> None:
-        assert result.column_profiles
-        self._result, self._style, self._profiles = result, style, result.column_profiles
-        self.listed = list(self._profiles.quantiles)
+        # A distance matrix has no columns to describe.
+        profiles = result.column_profiles
+        self._result, self._style, self._profiles = result, style, profiles
+        self.listed = largest(result.sizes, MOST_CLUSTERS)
         self.drawn = largest(result.sizes, MOST_DRAWN)
-        self.quota = self._profiles.quota
+        self.quota = profiles.quota if profiles else result.n
         self.sampled = bool(result.sizes[self.drawn].max() > self.quota)
-        self._by_separation = self._profiles.by_separation()
+        self._by_separation = profiles.by_separation() if profiles else []
         self._columns = sorted(self._by_separation[:_MOST_COLUMNS])
         self.headers = [result.columns[column] for column in self._columns]
 
     def rows(self) -> list[Row]:
         result, words, columns = self._result, self._style.words, self._columns
-        centers, deviations = result.centers_or_means[:, columns], self._profiles.deviation[columns]
-        scores = self._profiles.standard_scores(result.centers_or_means)[:, columns]
+        centers = scores = np.empty((result.k, 0))
+        deviations = np.empty(0)
+        if profiles := self._profiles:
+            centers, deviations = result.centers_or_means[:, columns], profiles.deviation[columns]
+            unbroken = result.data.unbroken(result.centers_or_means)
+            scores = profiles.standard_scores(unbroken)[:, columns]
         tints = np.clip(2 * scores * (result.k > 1), -_TINTS, _TINTS).round().astype(int).tolist()
         longest = max(int(result.sizes.max()), result.noise)
 
@@ -83,6 +89,7 @@ class Clusters:
 
     def _profile(self, column: int) -> Profile:
         style, words, profiles = self._style, self._style.words, self._profiles
+        assert profiles
         deviation = float(profiles.deviation[column])
         each = np.array([profiles.quantiles[cluster][:, column] for cluster in self.drawn])
         low, high = float(each.min()), float(each.max())

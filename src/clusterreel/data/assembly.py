@@ -5,10 +5,19 @@ from typing import Any
 import numpy as np
 
 from clusterreel.data import notes
-from clusterreel.data.choice import Choice, choose, column_names, find_column, require_numbers
+from clusterreel.data.choice import (
+    Choice,
+    asked_columns,
+    choose,
+    column_names,
+    find_column,
+    require_numbers,
+)
 from clusterreel.data.dataset import Dataset, Needs
+from clusterreel.data.matrices import matrix_in
 from clusterreel.data.no_data import without_codes
 from clusterreel.data.notation import missing_numbers
+from clusterreel.data.preparing import about_metric, preparation_of, require_directions
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Table, Texts
 from clusterreel.data.totals import total_rows
@@ -21,7 +30,7 @@ from clusterreel.data.truth_and_weights import (
     weighed_rows,
     weightless_rows,
 )
-from clusterreel.data.values import Values, check_magnitudes, gather, is_present
+from clusterreel.data.values import Values, check_magnitudes, gather, gather_filled, is_present
 from clusterreel.data.wording import counted, quoted
 from clusterreel.errors import InputError
 from clusterreel.words import Phrase
@@ -46,33 +55,44 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
         require_numbers(weights, weights_name)
         weighed = is_present(np.asarray(weights.numbers), codes)
 
+    wanted, excluded = asked_columns(names, settings)
+    gathered = gather_filled if settings.impute else gather
+
     def select(table: Table) -> tuple[Choice, list[Phrase], Values]:
-        choice = choose(table, names, settings.columns, reserved, needs.one_column, codes)
+        choice = choose(table, names, wanted, reserved, needs.one_column, codes, excluded)
         unwanted = [*total_rows(table, choice.features), *weightless_rows(weights)]
-        values = gather(table, choice.features, codes, weighed, [rows for rows, _ in unwanted])
+        values = gathered(table, choice.features, codes, weighed, [rows for rows, _ in unwanted])
         if values is None and weights and weights.numbers is not None and not weights.numbers.any():
             raise all_weightless()
         if values is None:
             raise _no_complete_row(table, choice.features, names, codes)
         return choice, [note for _, note in unwanted], values
 
-    # Codes lie at the ends of a column's range, which copying the values gives for nothing.
-    choice, row_notes, values = select(table)
-    cleared = without_codes(table, choice.features, values, names, settings.missing, codes)
-    if cleared is not table:
-        choice, row_notes, values = select(table := cleared)
+    matrix = None
+    if settings.metric == "precomputed" or not (settings.metric or needs.one_column):
+        offered = wanted or [i for i in range(len(names)) if i not in (*reserved, *excluded)]
+        matrix = matrix_in(table, names, offered, asked=settings.metric is not None)
+    if matrix:
+        (features, values), row_notes = matrix, list[Phrase]()
+        choice = choose(table, names, features, reserved, needs.one_column, codes, excluded)
+    else:
+        # Codes lie at the ends of a column's range, which copying the values gives for nothing.
+        choice, row_notes, values = select(table)
+        cleared = without_codes(table, choice.features, values, names, settings.missing, codes)
+        if cleared is not table:
+            choice, row_notes, values = select(table := cleared)
     columns = tuple(names[i] for i in choice.features)
-    standardized = settings.scale == "standard"
-    check_magnitudes(values, columns, standardized)
+    check_magnitudes(values, columns, settings.scale != "none")
+    preparation = preparation_of(values, names, choice.features, settings, needs, bool(matrix))
 
     truth_codes, truth_names = (
         classes(truth, values.used, settings.missing) if truth else (None, ())
     )
     identifier = choice.identifier
-    return Dataset(
+    data = Dataset(
         values.matrix,
         columns,
-        standardized=standardized,
+        preparation=preparation,
         used=values.used,
         weights=checked_weights(weights, values.used) if weights else None,
         weights_column=weights_name and str(needs.weights),
@@ -84,10 +104,13 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
             *table.notes,
             *notes.about_columns(table, choice, columns),
             *row_notes,
-            *notes.about_values(values, columns, standardized),
+            *notes.about_values(values, columns, preparation),
+            *about_metric(preparation.metric, settings, columns),
         ),
         settings=settings.recorded(),
     )
+    require_directions(data)
+    return data
 
 
 def _no_complete_row(

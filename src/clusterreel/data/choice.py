@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from clusterreel.data.non_measurements import NAMING, reasons_to_leave_out
+from clusterreel.data.places import place_columns
+from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Table, Texts
 from clusterreel.data.values import is_present
 from clusterreel.data.wording import counted, listed, quoted, reason
@@ -64,18 +66,20 @@ def find_column(option: str, wanted: str | int, names: Sequence[str]) -> int:
 def choose(
     table: Table,
     names: Sequence[str],
-    wanted: Sequence[str | int] | None,
+    wanted: Sequence[int] | None,
     reserved: Mapping[int, str],
     one_column: bool,
     codes: Sequence[float],
+    excluded: Collection[int] = (),
 ) -> Choice:
     """Pick the columns to cluster. `reserved` gives the other use of the truth and the weights."""
     reasons = dict(enumerate(reasons_to_leave_out(table))) | dict(reserved)
+    reasons |= {i: reasons[i] or "not_chosen" for i in excluded}
     if wanted is None:
         reasons |= dict.fromkeys(_mostly_empty(table, reasons, codes), "mostly_empty")
-        features = _by_default(table, names, reasons, reserved)
+        features = _by_default(table, names, reasons, {*reserved, *excluded})
     else:
-        features = _named(wanted, names)
+        features = list(wanted)
     if one_column and len(features) > 1:
         raise several_columns([names[i] for i in features])
     for i in features:
@@ -88,6 +92,22 @@ def choose(
             left_out[why or "not_chosen"].append(names[i])
     identifier = _identifier(table, {i: why for i, why in reasons.items() if i not in reserved})
     return Choice(features, identifier, left_out)
+
+
+def asked_columns(
+    names: Sequence[str], settings: DataSettings
+) -> tuple[list[int] | None, list[int]]:
+    """The columns that the options name for use, if they name any, and those that they exclude."""
+    excluded = named_columns("exclude", settings.exclude, names)
+    if settings.columns is None:
+        pair = place_columns(names) if settings.metric == "haversine" else None
+        return (sorted(pair) if pair and not {*pair} & {*excluded} else None), excluded
+    if not settings.columns:
+        raise OptionError("columns", f"is empty. Choose from {listed(names, 20)}.")
+    wanted = [i for i in named_columns("columns", settings.columns, names) if i not in excluded]
+    if not wanted:
+        raise OptionError("exclude", "leaves none of the --columns.")
+    return wanted, excluded
 
 
 def several_columns(names: Sequence[str]) -> OptionError:
@@ -107,9 +127,7 @@ def require_numbers(column: Column, name: str) -> None:
         raise InputError(f"Column {quoted(name)} {holds}. Choose another column.")
 
 
-def _named(wanted: Sequence[str | int], names: Sequence[str]) -> list[int]:
-    if not wanted:
-        raise OptionError("columns", f"is empty. Choose from {listed(names, 20)}.")
+def named_columns(option: str, wanted: Sequence[str | int], names: Sequence[str]) -> list[int]:
     known = {_folded(name) for name in names}
     features: list[int] = []
     parts = [str(part) for part in wanted]
@@ -119,16 +137,16 @@ def _named(wanted: Sequence[str | int], names: Sequence[str]) -> list[int]:
             n for n in range(min(len(parts), 8), 1, -1) if _folded(",".join(parts[:n])) in known
         )
         count = next(joins, 1)
-        found = find_column("columns", ",".join(parts[:count]), names)
+        found = find_column(option, ",".join(parts[:count]), names)
         if found in features:
-            raise OptionError("columns", f"names {quoted(names[found])} twice. Give it once.")
+            raise OptionError(option, f"names {quoted(names[found])} twice. Give it once.")
         features.append(found)
         del parts[:count]
     return features
 
 
 def _by_default(
-    table: Table, names: Sequence[str], reasons: Mapping[int, str], reserved: Mapping[int, str]
+    table: Table, names: Sequence[str], reasons: Mapping[int, str], reserved: Collection[int]
 ) -> list[int]:
     if features := [i for i, why in reasons.items() if not why]:
         return features

@@ -1,13 +1,16 @@
 """The rows and columns that an algorithm runs on, and where they came from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from clusterreel.arrays import Bools, Floats, Ints
+from clusterreel.data import sphere
+from clusterreel.data.preparation import Preparation
+from clusterreel.data.settings import Metric
 from clusterreel.data.wording import counted, listed
 from clusterreel.words import Wording
 
@@ -25,7 +28,10 @@ class Needs:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A finite table of n used rows. Arrays have n rows unless a comment says otherwise."""
+    """A finite table of n used rows. Arrays have n rows unless a comment says otherwise.
+
+    Under the metric "precomputed", the values are the (n, n) distances between the rows.
+    """
 
     values: Floats  # (n, d) float64 in the data's own units, C order, never written to
     columns: tuple[str, ...]
@@ -33,7 +39,7 @@ class Dataset:
     built_in: bool = False
     sha256: str = ""  # of the file's bytes; empty when there is no file
     k: int | None = None  # the number of clusters that a built-in set was made with
-    standardized: bool = False
+    preparation: Preparation = field(default_factory=Preparation)
     used: Bools | None = None  # one for each input row; None when no row was skipped
     weights: Floats | None = None
     weights_column: str | None = None  # as it was asked for; None when they came as an array
@@ -56,26 +62,58 @@ class Dataset:
     def skipped(self) -> int:
         return 0 if self.used is None else len(self.used) - self.n
 
+    @property
+    def rows(self) -> Ints:
+        """The position of each used row in the input."""
+        return np.arange(self.n) if self.used is None else np.flatnonzero(self.used)
+
+    @property
+    def metric(self) -> Metric:
+        return self.preparation.metric
+
+    @property
+    def is_matrix(self) -> bool:
+        return self.metric == "precomputed"
+
+    @property
+    def standardized(self) -> bool:
+        return self.scaled
+
+    @property
+    def scaled(self) -> bool:
+        return self.preparation.scale != "none"
+
     @cached_property
     def points(self) -> Floats:
-        """The values after scaling: the space in which distances are measured."""
+        """What is clustered: the prepared values, as unit vectors for cosine and haversine."""
         return self.to_points(self.values)
 
     def to_points(self, values: Floats) -> Floats:
-        if not self.standardized:
-            return values
-        mean, deviation = self._scaling
-        return (values - mean) / deviation
+        return self.preparation.to_points(values)
 
-    def to_values(self, points: Floats) -> Floats:
-        if not self.standardized:
-            return points
-        mean, deviation = self._scaling
-        return points * deviation + mean
+    def unbroken(self, values: Floats) -> Floats:
+        """These rows, with any longitudes run on past 180 where the data crosses the date line."""
+        if self.metric != "haversine":
+            return values
+        values, column = values.copy(), 1 - self.preparation.latitude
+        values[:, column] = sphere.east_of(self.seam, values[:, column])
+        return values
 
     @cached_property
-    def _scaling(self) -> tuple[Floats, Floats]:
-        # Measured from the first row, so that a constant column's deviation is exactly zero.
-        shifted = self.values - self.values[0]
-        deviation = shifted.std(axis=0)
-        return self.values[0] + shifted.mean(axis=0), np.where(deviation > 0, deviation, 1.0)
+    def seam(self) -> float:
+        """For places: the longitude at which a map of them is best cut open."""
+        return sphere.seam(self.values[:, 1 - self.preparation.latitude])
+
+    def subset(self, rows: Ints) -> Dataset:
+        """Some of the used rows, which may repeat, under the same preparation and metric."""
+        return replace(
+            self,
+            values=self.values[np.ix_(rows, rows)] if self.is_matrix else self.values[rows],
+            columns=tuple(self.columns[row] for row in rows) if self.is_matrix else self.columns,
+            weights=None if self.weights is None else self.weights[rows],
+            truth=None if self.truth is None else self.truth[rows],
+            used=None,
+            ids=None,
+            id_column=None,
+            notes=(),
+        )

@@ -8,6 +8,7 @@ import numpy as np
 
 from clusterreel.arrays import Floats
 from clusterreel.data.choice import Choice
+from clusterreel.data.preparation import Preparation
 from clusterreel.data.table import Table
 from clusterreel.data.values import Values
 from clusterreel.data.wording import named, quoted, reason
@@ -24,13 +25,21 @@ def about_columns(table: Table, choice: Choice, names: Sequence[str]) -> Iterato
         yield Phrase("data.note.left_out", groups=_groups(list(choice.left_out.items())))
 
 
-def about_values(values: Values, names: Sequence[str], standardized: bool) -> Iterator[Phrase]:
+def about_values(
+    values: Values, names: Sequence[str], preparation: Preparation
+) -> Iterator[Phrase]:
     if values.used is not None and values.incomplete:
         yield _skipped(len(values.used), values.incomplete, values.gaps, names)
+    if values.filled:
+        yield Phrase("preparation.note.filled", count=values.filled)
+    if preparation.metric in ("haversine", "precomputed"):
+        return
     spans = values.high - values.low
     if len(values.matrix) > 1 and spans.any() and not spans.all():
         yield Phrase("data.note.constant", columns=named(compress(names, spans == 0)))
-    if not standardized and (widest := swamping_column(spans)) is not None:
+    if preparation.logged:
+        spans = np.ptp(preparation.scaled(np.array([values.low, values.high])), axis=0)
+    if preparation.scale == "none" and (widest := swamping_column(spans)) is not None:
         next_span, span = np.sort(spans)[-2:].tolist()
         column = quoted(names[widest])
         yield Phrase("data.note.swamping", column=column, span=span, next_span=next_span)

@@ -1,13 +1,21 @@
 """The options that say how to read data and which parts of it to use."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from clusterreel.errors import OptionError
 from clusterreel.limits import MAX_POINTS
 from clusterreel.options import Options, option
 
-_FOR_ANY_SOURCE = ("columns", "truth", "scale", "missing", "samples")
+Scale = Literal["none", "standard", "robust"]
+Metric = Literal["euclidean", "cosine", "haversine", "precomputed"]
+
+METRICS: tuple[Metric, ...] = get_args(Metric)
+
+# An entry of a comparison may set these for itself.
+PREPARING = ("columns", "exclude", "impute", "log", "scale", "pca", "metric")
+_FOR_ANY_SOURCE = (*PREPARING, "truth", "missing", "samples")
+_TAKEN_AS_GIVEN = frozendict(haversine="places", precomputed="a table of distances")
 _DELIMITER_NAMES = {
     "tab": "\t",
     "\\t": "\t",
@@ -41,8 +49,21 @@ class DataSettings(Options):
         metavar="A,B",
     )
     truth: Any = option(None, "column of known classes to score against", metavar="COLUMN")
-    scale: Literal["none", "standard"] = option(
-        "none", "'standard' gives each column mean 0 and deviation 1"
+    exclude: tuple[str | int, ...] = option((), "columns to leave out", metavar="A,B")
+    impute: Literal["median"] | None = option(None, "fill gaps (default: skip their rows)")
+    log: tuple[str | int, ...] = option(
+        (), "columns to replace by log(1 + x), or 'all'", metavar="A,B"
+    )
+    scale: Scale = option(
+        "none",
+        "'standard' gives each column mean 0 and deviation 1; 'robust', median 0 and "
+        "interquartile range 1",
+    )
+    pca: int | None = option(None, "cluster this many principal components", minimum=1)
+    metric: Metric | None = option(
+        None,
+        "how distance is measured (default: haversine for a latitude and a longitude, "
+        "precomputed for a distance matrix, or else euclidean)",
     )
     n: int | None = option(None, "points in a built-in set", minimum=1, maximum=MAX_POINTS)
     noise: float | None = option(None, "noise of a built-in set", minimum=0)
@@ -62,6 +83,20 @@ class DataSettings(Options):
         None, "text encoding, such as cp1252", metavar="NAME", parse=_encoding
     )
     header_row: int | None = option(None, "line of the header, from 1; 0 for none", minimum=0)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.refuse_steps_under(self.metric or "euclidean")
+
+    def refuse_steps_under(self, metric: Metric) -> None:
+        """Places and distances mean what they do only as they stand."""
+        for name in self.changed() if metric in _TAKEN_AS_GIVEN else ():
+            if name in ("impute", "log", "scale", "pca"):
+                raise OptionError(
+                    name,
+                    f"does not apply to {_TAKEN_AS_GIVEN[metric]} (the metric is {metric}). Leave "
+                    "it out, or give --metric euclidean to treat the columns as plain numbers.",
+                )
 
     def recorded(self) -> dict[str, Any]:
         """The options that differ from their defaults, in JSON's types. Arrays are left out."""

@@ -27,6 +27,8 @@ class Values:
     used: Bools | None = None
     incomplete: int = 0  # rows
     gaps: Sequence[int] = ()  # how many cells each column lacks
+    medians: tuple[float, ...] = ()  # with which gaps are filled, if they are
+    filled: int = 0  # cells
 
 
 def gather(
@@ -59,6 +61,33 @@ def gather(
     return Values(kept, *_range(kept), used, int(incomplete.sum()), gaps)
 
 
+def gather_filled(
+    table: Table,
+    features: Sequence[int],
+    codes: Sequence[float],
+    weighed: Bools | None,
+    unwanted: Sequence[Bools],
+) -> Values | None:
+    """Like `gather`, but a gap gets its column's median. None when a column has no number."""
+    used = np.ones(table.rows, dtype=bool) if weighed is None else weighed.copy()
+    incomplete = ~used
+    for rows in unwanted:
+        used[rows] = incomplete[rows] = False
+    matrix, medians, filled = np.empty((np.count_nonzero(used), len(features))), [], 0
+    for column, i in zip(matrix.T, features, strict=True):
+        numbers = np.asarray(table.columns[i].numbers)[used]
+        if not (present := is_present(numbers, codes)).any():
+            return None
+        medians.append(float(np.median(numbers[present].astype(np.float64))))
+        column[:] = numbers
+        column[~present] = medians[-1]
+        filled += len(present) - int(np.count_nonzero(present))
+    kept, gaps = None if used.all() else used, [0] * len(features)
+    return Values(
+        matrix, *_range(matrix), kept, int(incomplete.sum()), gaps, tuple(medians), filled
+    )
+
+
 def is_present(numbers: NDArray[Any], codes: Sequence[float]) -> Bools:
     present: Bools = np.isfinite(numbers)
     with np.errstate(over="ignore"):
@@ -67,7 +96,7 @@ def is_present(numbers: NDArray[Any], codes: Sequence[float]) -> Bools:
     return present
 
 
-def check_magnitudes(values: Values, names: Sequence[str], standardized: bool) -> None:
+def check_magnitudes(values: Values, names: Sequence[str], scaled: bool) -> None:
     """Refuse numbers whose squared distances would overflow, or vanish."""
     sizes = np.maximum(-values.low, values.high)
     if sizes.max() > limits.MAX_MAGNITUDE:
@@ -78,7 +107,7 @@ def check_magnitudes(values: Values, names: Sequence[str], standardized: bool) -
         )
     spans = values.high - values.low
     tiny = (spans > 0) & (spans < 1 / limits.MAX_MAGNITUDE)
-    if tiny.any() and (standardized or tiny[spans.argmax()]):
+    if tiny.any() and (scaled or tiny[spans.argmax()]):
         raise InputError(
             f"The values of {listed(compress(names, tiny))} differ by less than "
             f"{1 / limits.MAX_MAGNITUDE:g}, too little to square safely. Rescale them."

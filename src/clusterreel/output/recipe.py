@@ -27,7 +27,7 @@ lazy from clusterreel.render.look.settings import FilmSettings
 # From Python these may hold a value for each row, which a published file must not repeat.
 _PER_ROW = ("truth", "weights")
 # These mean the same as numbers or as text, and the command line gives text.
-_TEXT = ("columns", "missing", "sheet", "truth")
+_TEXT = ("columns", "exclude", "log", "missing", "sheet", "truth")
 
 
 @dataclass(frozen=True)
