@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from clusterreel.errors import OptionError
 from clusterreel.limits import MAX_FPS, MAX_FRAMES, MAX_SIDE, MIN_SIDE
+from clusterreel.nouns import parse_noun
 from clusterreel.options import Options, option
 
 FULL_HD = (1920, 1080)
@@ -70,6 +71,9 @@ class FilmSettings(Options):
     )
     cluster_names: tuple[str, ...] | None = option(
         None, "names of the clusters, in order (default: A, B, C...)", metavar="A,B"
+    )
+    noun: tuple[str, ...] | None = option(
+        None, "what a row is (default: point,points)", metavar="ONE,MANY", parse=parse_noun
     )
 
     def __post_init__(self) -> None:

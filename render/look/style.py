@@ -1,6 +1,6 @@
 """How a stage should look: colours, type, wording and the names of the clusters."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
+from clusterreel.data.row_names import RowNames
 from clusterreel.errors import OptionError
 from clusterreel.render.draw.color import Color, legible, rgb
 from clusterreel.render.draw.typeface import Typeface, typeface
@@ -31,6 +32,7 @@ class Style:
     slots: tuple[int, ...]  # each cluster's place in the palette
     names: tuple[str, ...] = ()
     palette: tuple[Color, ...] = ()  # the user's own
+    rows: RowNames = field(default_factory=RowNames)
     page: bool = False  # a figure on white paper: leave out what only makes sense in a film
     compact: bool = False  # one tile of a comparison: the points and little else
 
@@ -47,7 +49,8 @@ class Style:
         if colors < result.k <= _MOST_TO_PLACE:
             slots = spread_colors(cluster_means(run.data.points, result.clusters), colors)
         face = typeface(settings.font.read_bytes() if settings.font else None)
-        return cls(theme, face, Words.load(settings.text), slots, names, palette)
+        words = Words.load(settings.text, settings.noun)
+        return cls(theme, face, words, slots, names, palette, RowNames.of(None, run.data.used))
 
     def on_paper(self) -> Style:
         return replace(self, theme=PAPER, page=True)
@@ -79,6 +82,12 @@ class Style:
     def name(self, cluster: int) -> str:
         """The user's name for the cluster, or A to Z, then AA and so on."""
         return self.names[cluster] if 0 <= cluster < len(self.names) else _letters(int(cluster))
+
+    def row_name(self, row: int) -> str:
+        """The user's name for a used row, or "row 17" if it has none that the font can draw."""
+        name = self.rows.name(row)
+        is_drawn = name and self.typeface.covers(name)
+        return name if is_drawn else self.words("meaning.row", number=self.rows.number(row))
 
     @cached_property
     def _inks(self) -> list[Color]:

@@ -12,6 +12,7 @@ from typing import Any, Self
 
 lazy from babel import Locale, UnknownLocaleError
 
+from clusterreel import nouns
 from clusterreel.decoding import decoded
 from clusterreel.errors import OptionError, suggestion
 
@@ -73,26 +74,35 @@ type Wording = Phrase | str
 
 
 class Words:
-    """Call it with a key and the values of the placeholders. `count` chooses a plural form."""
+    """Call it with a key and the values of the placeholders. `count` chooses a plural form.
 
-    def __init__(self, overrides: Mapping[str, Entry] | None = None) -> None:
+    `noun` is what a row is. It fills {point}, {points} and their like in any entry.
+    """
+
+    def __init__(
+        self, overrides: Mapping[str, Entry] | None = None, noun: Sequence[str] | None = None
+    ) -> None:
         self._overrides = dict(overrides or {})
+        self._nouns = nouns.placeholders(["", "", ""])  # so that no form is made of itself
+        one, many, *with_article = noun or (self("language.singular"), self("language.plural"))
+        article = "language.an" if nouns.takes_an(one) else "language.a"
+        self._nouns = nouns.placeholders([one, many, *(with_article or [self(article, noun=one)])])
         self.language = self("language.code")
         marks = {",": self("language.thousands"), ".": self("language.decimal"), "-": "−"}
         self._marks = str.maketrans(marks)
 
     @classmethod
-    def load(cls, path: Path | None) -> Self:
+    def load(cls, path: Path | None, noun: Sequence[str] | None = None) -> Self:
         """The catalogue with the user's file, checked whole, laid over it."""
         if path is None:
-            return cls()
+            return cls(noun=noun)
         try:
             overrides = dict(_entries(tomllib.loads(decoded(path.read_bytes())[0])))
         except (OSError, ValueError) as error:
             raise OptionError("text", f"must be TOML: {error}") from None
         for key, entry in overrides.items():
             _check(key, entry)
-        words = cls(overrides)
+        words = cls(overrides, noun)
         words._plural_form(1)  # an unknown language fails here, and not in mid-film
         return words
 
@@ -110,7 +120,7 @@ class Words:
         def filled(match: re.Match[str]) -> str:
             if match[1] is None:
                 return match[0][0]
-            return self.say(values[match[1]])
+            return self.say(values[match[1]]) if match[1] in values else self._nouns[match[1]]
 
         return _PLACEHOLDER.sub(filled, entry)
 
@@ -229,7 +239,7 @@ def _check(key: str, entry: Any) -> None:
     if isinstance(entry, dict) and "other" not in entry:
         raise OptionError("text", f"must give {key!r} a plural form named 'other'.")
     allowed = _placeholders(default)
-    if unknown := sorted(_placeholders(entry) - allowed):
+    if unknown := sorted(_placeholders(entry) - allowed - {*nouns.PLACEHOLDERS}):
         known = ", ".join(f"{{{name}}}" for name in sorted(allowed)) or "none"
         raise OptionError("text", f"uses {{{unknown[0]}}} in {key!r}, which has only: {known}.")
 
