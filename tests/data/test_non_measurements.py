@@ -86,6 +86,11 @@ def test_without_a_header_a_file_loses_its_counter_and_class_but_an_array_nothin
     assert len(load(rows).columns) == len(load(rows.tolist()).columns) == 4
 
 
+def test_rankings_are_measurements():
+    ranks = {name: RNG.permutation(N) + 1 for name in ("wealth", "crime")}
+    assert load({"town": ROW.astype(str) + "a", "size": SIZE, **ranks}).columns == ("size", *ranks)
+
+
 def test_dates_are_clustered_if_the_rest_only_names_the_rows():
     assert load({"id": ROW, "year": drawn(1900, 2000)}).columns == ("year",)
     with pytest.raises(InputError, match=r"'year' \(years\), 'class' \(class codes\).*--columns"):

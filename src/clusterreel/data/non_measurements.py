@@ -174,7 +174,13 @@ def _by_values(numbers: _Numbers, position: int) -> str:
     if numbers.rising and numbers.within(36_526, 47_482) and numbers.distinct >= _TELLING:
         return "dates"  # a spreadsheet's 2000 to 2029, in order
     is_a_run = numbers.rising and numbers.values[0] > 100 and numbers.span == len(numbers.values)
-    is_id = numbers.never_repeat or numbers.in_equal_runs or (is_a_run and numbers.unique)
+    # Further along a row, 1 to n in any order is a ranking, and so a measurement.
+    is_ranking = position > 1 and numbers.values.min() == 1 and not numbers.rising
+    is_id = (
+        (numbers.never_repeat and not is_ranking)
+        or numbers.in_equal_runs
+        or (is_a_run and numbers.unique)
+    )
     return "id" if is_id else ""
 
 

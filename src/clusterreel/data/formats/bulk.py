@@ -15,6 +15,7 @@ from clusterreel.data.parsing import as_floats, shown_marks
 from clusterreel.data.settings import DataSettings
 
 _ALIGNED = re.compile(rb"\t|  |^ | \r?$", re.MULTILINE)
+_BARE = re.compile(" *[+-]?[1-9][0-9]{0,2}")
 # Polars unpacks whatever starts as gzip, zlib or zstd does, and a header such as x^2 starts so.
 _LOOKS_PACKED = (b"\x1f\x8b", b"x\x01", b"x^", b"x\x9c", b"x\xda", b"(\xb5/\xfd")
 
@@ -91,9 +92,10 @@ def _may_have_swallowed_rows(frame: pl.DataFrame, delimiter: str) -> bool:
 def _may_hide_thousands(frame: pl.DataFrame, head: Head, settings: DataSettings) -> bool:
     """Whether a column that began with numbers such as 987, and no clear fraction, has a 1.250."""
     for first, cells in zip(head.rows, frame, strict=True):
-        if cells.dtype != pl.Float64 or settings.decimal or shown_marks(first):
+        if cells.dtype != pl.Float64 or settings.decimal:
             continue
-        if first.str.contains("^ *[+-]?[1-9][0-9]{0,2}$").any() and (cells != cells.floor()).any():
+        has_bare = any(map(_BARE.fullmatch, first.to_list()))
+        if has_bare and not shown_marks(first) and (cells != cells.floor()).any():
             return True
     return False
 
