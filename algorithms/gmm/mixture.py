@@ -1,18 +1,19 @@
 """A mixture of Gaussians, and the two steps of EM on it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from clusterreel.algorithms.gmm import kernels
+from clusterreel.algorithms.gmm import kernels, simple
 from clusterreel.algorithms.gmm.kernels import BLOCK
 from clusterreel.arrays import Floats, Ints
 from clusterreel.threads import in_threads
 
 EMPTY = 1e-9  # points' worth of membership under which a component has none
-_PART_BLOCKS = 64
+_PART_BLOCKS, _PART_COLUMNS = 64, 4096  # the most blocks in a part, and blocks times columns
 _MOMENT_BUDGET = 2**24  # numbers held by all the parts of one sweep
 
 
@@ -20,23 +21,43 @@ _MOMENT_BUDGET = 2**24  # numbers held by all the parts of one sweep
 class Mixture:
     weights: Floats  # (k,)
     means: Floats  # (k, d)
-    covariances: Floats  # (k, d, d)
     residuals: Floats  # (k, d) each column's variance given the earlier ones
-    whiteners: Floats  # (k, d, d)
+    # The covariances and their whiteners: (k, d, d), or one for all, or none along the axes.
+    matrices: Floats
+    whiteners: Floats
 
     @classmethod
-    def of(cls, weights: Floats, means: Floats, covariances: Floats, floors: Floats) -> Mixture:
-        """Widen any covariance that is under the floors. Only its lower triangle is read."""
-        covariances = np.array(covariances, order="C")
-        residuals, whiteners = np.empty(means.shape), np.zeros(covariances.shape)
-        kernels.factor(covariances, floors, residuals, whiteners)
-        return cls(weights, np.array(means, order="C"), covariances, residuals, whiteners)
+    def of(cls, weights: Floats, means: Floats, spreads: Floats, floors: Floats) -> Mixture:
+        """From (k, d) variances, or lower triangles of covariances, widened to the floors."""
+        means, d = np.array(means, order="C"), means.shape[1]
+        if spreads.ndim == 2:
+            none = np.empty((0, d, d))
+            return cls(weights, means, np.array(np.maximum(spreads, floors), order="C"), none, none)
+        matrices = np.array(spreads, order="C")
+        residuals, whiteners = np.empty((len(matrices), d)), np.zeros(matrices.shape)
+        kernels.factor(matrices, floors, residuals, whiteners)
+        return cls(weights, means, np.resize(residuals, means.shape), matrices, whiteners)
 
     @classmethod
     def restored(cls, weights: Floats, means: Floats, covariances: Floats) -> Mixture:
         """A mixture from a step or a result, which is already above its floors."""
-        floors = 1e-13 * np.diagonal(covariances, axis1=1, axis2=2).min(axis=0)
-        return cls.of(weights, means, covariances, floors)
+        variances = np.diagonal(covariances, axis1=1, axis2=2)
+        is_upright = np.count_nonzero(covariances) == variances.size
+        floors = 1e-13 * variances.min(axis=0)
+        return cls.of(weights, means, variances if is_upright else covariances, floors)
+
+    @property
+    def is_upright(self) -> bool:
+        return not len(self.matrices)
+
+    def covariances(self, units: Floats) -> Floats:
+        """(k, d, d), with each column measured in its unit."""
+        k, d = self.means.shape
+        if not self.is_upright:
+            return np.resize(self.matrices * units * units[:, None], (k, d, d))
+        covariances = np.zeros((k, d, d))
+        covariances[:, range(d), range(d)] = self.residuals * units * units
+        return covariances
 
     def peaks(self) -> Floats:
         """The log of each component's weighted density at its mean."""
@@ -45,6 +66,8 @@ class Mixture:
 
     def whitened(self, points: Floats) -> Floats:
         """The points in coordinates where the first component is round."""
+        if self.is_upright:
+            return points / np.sqrt(self.residuals[0])
         columns = np.ascontiguousarray(points.T)
         return np.column_stack([(row[:, None] * columns).sum(axis=0) for row in self.whiteners[0]])
 
@@ -54,7 +77,10 @@ class Mixture:
         shares = np.empty((len(blocks), len(peaks), BLOCK))
         work, labels = _work(points.shape[1]), np.empty(BLOCK, dtype=np.int64)
         for block, share in zip(blocks, shares, strict=True):
-            kernels.score(block, self.means, self.whiteners, peaks, work, share)
+            if self.is_upright:
+                simple.score_upright(block, self.means, self.residuals, peaks, share)
+            else:
+                kernels.score(block, self.means, self.whiteners, peaks, work, share)
             kernels.normalise(share, BLOCK, work, labels)
         return shares.transpose(0, 2, 1).reshape(-1, len(peaks))[: len(points)]
 
@@ -63,7 +89,7 @@ class Mixture:
 class Expectation:
     log_likelihood: float
     labels: Ints
-    moments: Floats  # see `kernels.accumulate`
+    moments: Floats  # see `kernels.accumulate` and `simple.accumulate_upright`
 
 
 class Sample:
@@ -74,6 +100,7 @@ class Sample:
         self.n: int = points.shape[0]
         self.d: int = points.shape[1]
         self.blocks = in_blocks(points)
+        self.is_upright = covariance in ("diagonal", "spherical")
 
     @property
     def enough(self) -> int:
@@ -88,18 +115,17 @@ class Sample:
     def expect(self, mixture: Mixture) -> Expectation:
         k, peaks, count = len(mixture.weights), mixture.peaks(), len(self.blocks)
         labels = np.empty((count, BLOCK), dtype=np.int64)
-        most_parts = min(64, max(1, _MOMENT_BUDGET // mixture.covariances.size))
-        size = max(_PART_BLOCKS, -(-count // most_parts))
-        moments = np.zeros((-(-count // size), k, self.d + 1, self.d + 1))
+        shape = self._moments_shape(k)
+        most_parts = min(64, max(1, _MOMENT_BUDGET // math.prod(shape)))
+        size = max(min(_PART_BLOCKS, _PART_COLUMNS // self.d), -(-count // most_parts))
+        moments = np.zeros((-(-count // size), *shape))
+        sweep, model = self._sweep(mixture)
 
         def work(index: int) -> float:
             part = slice(index * size, (index + 1) * size)
-            model = mixture.means, mixture.whiteners, peaks
             scratch = _work(self.d), np.empty((k, BLOCK))
-            left = self.n - part.start * BLOCK
-            return kernels.sweep(
-                self.blocks[part], left, *model, *scratch, labels[part], moments[index]
-            )
+            points = self.blocks[part], self.n - part.start * BLOCK
+            return sweep(*points, *model, peaks, *scratch, labels[part], moments[index])
 
         total = math.fsum(in_threads(work, range(len(moments))))
         return Expectation(total, labels.reshape(-1)[: self.n], moments.sum(axis=0))
@@ -107,29 +133,46 @@ class Sample:
     def maximise(self, moments: Floats, means: Floats) -> Mixture:
         """The most likely mixture for moments about `means`. An empty component stays put."""
         d = self.d
-        masses = np.maximum(moments[:, d, d], EMPTY)
-        shifts = moments[:, d, :d] / masses[:, None]
-        spreads = moments[:, :d, :d] / masses[:, None, None] - shifts[:, None] * shifts[:, :, None]
+        masses = np.maximum(moments[:, 0 if self.is_upright else d, d], EMPTY)
+        if self.is_upright:
+            shifts = moments[:, 0, :d] / masses[:, None]
+            spreads = moments[:, 1, :d] / masses[:, None] - shifts * shifts
+        else:
+            shifts = moments[:, d, :d] / masses[:, None]
+            spreads = moments[:, :d, :d] / masses[:, None, None]
+            spreads -= shifts[:, None] * shifts[:, :, None]
         return self.mixture(masses / masses.sum(), means + shifts, spreads)
 
     def mixture(self, weights: Floats, means: Floats, spreads: Floats) -> Mixture:
-        """The mixture whose covariances are of the chosen kind and nearest to `spreads`."""
+        """The nearest mixture of the chosen kind. Along the axes, `spreads` are (k, d)."""
         if self.covariance == "tied":
-            spreads = np.broadcast_to((weights[:, None, None] * spreads).sum(0), spreads.shape)
-        elif self.covariance == "diagonal":
-            spreads = spreads * np.eye(self.d)
+            spreads = (weights[:, None, None] * spreads).sum(axis=0, keepdims=True)
         elif self.covariance == "spherical":
-            spreads = np.trace(spreads, axis1=1, axis2=2)[:, None, None] / self.d * np.eye(self.d)
+            spreads = np.broadcast_to(spreads.mean(axis=1, keepdims=True), spreads.shape)
         return Mixture.of(weights, means, spreads, self.floors)
 
     def of_groups(self, labels: Ints, means: Floats) -> Mixture:
         """One Gaussian for each group of points, whose centres are near `means`."""
         k = len(means)
-        moments, work = np.zeros((k, self.d + 1, self.d + 1)), _work(self.d)
+        moments, work = np.zeros(self._moments_shape(k)), _work(self.d)
         members = in_blocks((labels[:, None] == np.arange(k)).astype(np.float64))
+        accumulate = simple.accumulate_upright if self.is_upright else kernels.accumulate
         for block, shares in zip(self.blocks, members, strict=True):
-            kernels.accumulate(block, means, shares, work, moments)
+            accumulate(block, means, shares, work, moments)
         return self.maximise(moments, means)
+
+    def _moments_shape(self, k: int) -> tuple[int, int, int]:
+        return k, 2 if self.is_upright else self.d + 1, self.d + 1
+
+    def _sweep(self, mixture: Mixture) -> tuple[Callable[..., float], tuple[Floats, ...]]:
+        """The kernel for this kind of mixture, and the mixture as it takes it."""
+        means = mixture.means
+        if self.is_upright:
+            return simple.sweep_upright, (means, mixture.residuals)
+        if self.covariance == "tied":
+            round_ones = mixture.whitened(means), np.ones(means.shape)
+            return simple.sweep_tied, (means, mixture.whiteners[0], *round_ones)
+        return kernels.sweep, (means, mixture.whiteners)
 
 
 def in_blocks(rows: Floats) -> Floats:

@@ -74,7 +74,7 @@ def solve(options: MixtureOptions, data: Dataset) -> Generator[Step, None, Outco
         },
         per_cluster={
             "weights": mixture.weights,
-            "covariances": mixture.covariances * scale * scale[:, None],
+            "covariances": mixture.covariances(scale),
             "collapsed": collapsed,
         },
     )
@@ -127,7 +127,7 @@ def _watched(
     def with_mixture(step: Step, mixture: Mixture) -> Step:
         state = {
             "weights": mixture.weights,
-            "covariances": mixture.covariances * space.unit * space.unit,
+            "covariances": mixture.covariances(np.full(sample.d, space.unit)),
             "collapsed": em.collapsed(sample, mixture).any(axis=1),
         }
         return replace(step, centers=space.outward(mixture.means), state=state)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from clusterreel.algorithms.core.parameters import count_distinct
 from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.algorithms.gmm.em import last_round, merit
 from clusterreel.algorithms.gmm.mixture import Mixture, Sample
+from clusterreel.algorithms.gmm.stripes import across_stripes
 from clusterreel.algorithms.kmeans import KMeans
 from clusterreel.algorithms.kmeans.seeding import kmeans_plus_plus, random_points
 from clusterreel.arrays import Floats, read_only
@@ -18,6 +19,8 @@ from clusterreel.data.dataset import Dataset
 TRIAL_ROWS = 4_000
 TRIAL_ROUNDS = 100
 _KMEANS_ROUNDS = 20
+_WIDE = 100  # past this many columns, trials take fewer rows
+_STRIPE_COLUMNS = 16  # in more, a few hundred rows have no near neighbours
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +33,9 @@ class Start:
 
 def around(sample: Sample, means: Floats, variances: Floats) -> Mixture:
     """Equal, upright components that between them cover about as much as the data."""
-    k, d = means.shape
-    spreads = np.broadcast_to(np.diag(variances / k), (k, d, d))
-    return sample.mixture(np.full(k, 1 / k), means, spreads)
+    k = len(means)
+    spread = variances / k if sample.is_upright else np.diag(variances / k)
+    return sample.mixture(np.full(k, 1 / k), means, np.broadcast_to(spread, (k, *spread.shape)))
 
 
 def best_start(
@@ -41,8 +44,9 @@ def best_start(
     """Run EM from `count` starts, on a sample of big data, and give the one that ends best."""
     rng = np.random.default_rng(seed)
     trial = _trial_sample(sample, k, rng)
-    if init == "kmeans" and sample.n < k * sample.enough:
-        # Likelihood would only pick the luckiest line-up, so let k-means judge the starts.
+    is_costly = sample.covariance == "tied" and sample.d > _WIDE
+    if init == "kmeans" and (sample.n < k * sample.enough or is_costly):
+        # Likelihood would pick the luckiest line-up, or take too long: k-means judges the starts.
         return Start(next(_from_kmeans(trial, variances, k, count, rng)))
     if init == "kmeans":
         starts = _from_kmeans(trial, variances, k, 1, rng)
@@ -65,7 +69,8 @@ def best_start(
 
 
 def _trial_sample(sample: Sample, k: int, rng: np.random.Generator) -> Sample:
-    size = max(TRIAL_ROWS, 20 * k * (sample.d + 1))
+    needed = {"full": 20 * k * (sample.d + 1), "tied": 10 * (sample.d + 10 * k)}
+    size = max(TRIAL_ROWS * _WIDE // max(sample.d, _WIDE), needed.get(sample.covariance, 100 * k))
     if size >= sample.n:
         return sample
     points = sample.points[np.sort(rng.choice(sample.n, size, replace=False))]
@@ -88,13 +93,18 @@ def _from_kmeans(
 ) -> Iterator[Mixture]:
     """k-means depends on how distance is measured and a mixture does not, so vary the measure."""
     points = sample.points
-    views = [points, points / np.sqrt(variances), sample.whole.whitened(points)]
-    views = [view for view in views if count_distinct(view, k) == k]
-    while True:
-        for view in views:
-            kmeans = KMeans(
-                k=k, seed=int(rng.integers(2**31)), restarts=restarts, max_iter=_KMEANS_ROUNDS
-            )
-            labels = kmeans.fit(Dataset(view, ("",) * sample.d)).clusters
-            means = np.resize(cluster_means(points, labels), (k, sample.d))
-            yield sample.of_groups(labels, means)
+    for view in cycle(view for view in _views(sample, variances) if count_distinct(view, k) == k):
+        seed = int(rng.integers(2**31))
+        kmeans = KMeans(k=k, seed=seed, restarts=restarts, max_iter=_KMEANS_ROUNDS)
+        labels = kmeans.fit(Dataset(view, ("",) * view.shape[1])).clusters
+        means = np.resize(cluster_means(points, labels), (k, sample.d))
+        yield sample.of_groups(labels, means)
+
+
+def _views(sample: Sample, variances: Floats) -> Iterator[Floats]:
+    yield sample.points
+    yield sample.points / np.sqrt(variances)
+    whitened = sample.whole.whitened(sample.points)
+    yield whitened
+    if 1 < sample.d <= _STRIPE_COLUMNS and sample.covariance != "spherical":
+        yield across_stripes(whitened)

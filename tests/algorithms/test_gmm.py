@@ -170,3 +170,26 @@ def test_bad_options_are_named(options, message):
 def test_too_many_covariances_are_refused():
     with pytest.raises(InputError, match="k × columns²"):
         GaussianMixture(k=2).fit(np.eye(3, 2000))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_thin_stripes_are_found_at_any_slant(seed):
+    rng = np.random.default_rng(seed)
+    k, n = 3 + seed % 3, 60 * (3 + seed)
+    stripes = np.arange(n) % k
+    points = np.column_stack([rng.uniform(0, 20, n), rng.normal(stripes, 0.03)])
+    turn = [[np.cos(seed), np.sin(seed)], [-np.sin(seed), np.cos(seed)]]
+    assert GaussianMixture(k=k).fit(points @ turn, truth=stripes).ari > 0.99
+
+
+@pytest.mark.parametrize("covariance", ["tied", "diagonal", "spherical"])
+def test_wide_data_is_fitted_alike_by_any_number_of_threads(covariance, monkeypatch):
+    rng = np.random.default_rng(0)
+    classes = np.arange(9000) % 4
+    points = rng.normal(0, 0.6, (4, 130))[classes] + rng.normal(size=(9000, 130))
+    result = GaussianMixture(k=4, covariance=covariance).fit(points, truth=classes)
+    assert result.ari > 0.99
+    assert np.array_equal(GaussianMixture.memberships(result).argmax(axis=1), result.clusters)
+    monkeypatch.setattr(threads, "usable_cores", lambda: 1)
+    alone = GaussianMixture(k=4, covariance=covariance).fit(points)
+    assert np.array_equal(alone.covariances, result.covariances)
