@@ -8,11 +8,15 @@ import numpy as np
 
 from clusterreel.algorithms.ckmeans import kernels
 from clusterreel.algorithms.ckmeans.line import Line
+from clusterreel.algorithms.numerics.rounding import rounding_step
 from clusterreel.threads import in_threads
 
 BLOCK = 65_536
 # Below this total weight, ln n would charge next to nothing for a cluster, or even pay for one.
 LEAST_TOTAL_WEIGHT = 2.0
+# In steps of a rounded column. A narrower Gaussian would be paid for the gaps between the values.
+_NARROWEST = 0.6
+_FEWEST_LEVELS, _MOST_LEVELS = 5, 500
 
 
 def observations(line: Line) -> Line:
@@ -31,6 +35,7 @@ def bic(line: Line, edges: list[int]) -> float:
     total = float(line.weights.sum())
     parts = [_gaussian(line, first, end) for first, end in pairwise(edges)]
     weights, offsets, widths = (np.array(column) for column in zip(*parts, strict=True))
+    widths = np.maximum(widths, _NARROWEST * _step(line))
     root = math.sqrt(2 * math.pi)
     peaks = [math.log(w / total) - math.log(root * s) for w, s in zip(weights, widths, strict=True)]
     mixture = line.values[edges[:-1]], offsets, widths, np.array(peaks)
@@ -41,6 +46,14 @@ def bic(line: Line, edges: list[int]) -> float:
 
     likelihood = math.fsum(in_threads(block, range(0, len(line), BLOCK)))
     return 2 * likelihood - (3 * len(parts) - 1) * math.log(total)
+
+
+def _step(line: Line) -> float:
+    """What the values were rounded to, or 0."""
+    if len(line) > _MOST_LEVELS:
+        return 0.0
+    repeats = np.clip(line.weights, 1, 2 * _MOST_LEVELS // len(line)).astype(np.intp)
+    return rounding_step(np.repeat(line.values, repeats)[:, None], _FEWEST_LEVELS)
 
 
 def _gaussian(line: Line, first: int, end: int) -> tuple[float, float, float]:

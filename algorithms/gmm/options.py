@@ -33,7 +33,7 @@ def _parse_init(value: Any) -> Init:
 
 @dataclass(frozen=True)
 class MixtureOptions(Options):
-    k: ClusterCount = k_option("number of components, or 'auto' for the best BIC")
+    k: ClusterCount = k_option("number of components, or 'auto' to choose by BIC")
     k_range: tuple[int, int] = k_range_option()
     covariance: Literal["full", "tied", "diagonal", "spherical"] = option(
         "full", "the components' shapes: any, all alike, along the axes, or round"
@@ -45,7 +45,7 @@ class MixtureOptions(Options):
         parse=_parse_init,
     )
     restarts: int | None = option(
-        None, "starts to try (default: 10, or 1 for a random start)", minimum=1, maximum=10_000
+        None, "starts to try (default: 10, 3 on wide data, 1 if random)", minimum=1, maximum=10_000
     )
     max_iter: int = option(500, "most rounds of EM", minimum=1)
     tol: float = option(1e-5, "stop when a round gains less log-likelihood a point", minimum=0)

@@ -10,13 +10,15 @@ import numpy as np
 from clusterreel.algorithms.core.parameters import candidate_ks_on
 from clusterreel.algorithms.core.step import Outcome, Step
 from clusterreel.algorithms.gmm import em
+from clusterreel.algorithms.gmm.choosing import choose
 from clusterreel.algorithms.gmm.mixture import Mixture, Sample
 from clusterreel.algorithms.gmm.options import MixtureOptions
 from clusterreel.algorithms.gmm.space import Space
-from clusterreel.algorithms.gmm.starts import Start, around, best_start
+from clusterreel.algorithms.gmm.starts import WIDE, Start, around, best_start
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import InputError, OptionError
+from clusterreel.watch import counted
 from clusterreel.words import Phrase
 
 MAX_COVARIANCE_CELLS = 4_000_000  # k × columns²
@@ -36,14 +38,18 @@ def solve(options: MixtureOptions, data: Dataset) -> Generator[Step, None, Outco
     notes: list[Phrase] = []
     if options.k == "auto":
         scores: dict[int, float] = {}
-        for k in ks:
+        starts: dict[int, Start] = {}
+        fitted: dict[int, Mixture] = {}
+        for k in counted(ks):
             rival = _start(options, data, space, sample, k)
             end = em.last_round(sample, rival.mixture, options.max_iter, options.tol)
-            scores[k] = bic(k, em.merit(sample, end))
-            if max(scores, key=scores.__getitem__) == k:
-                start = rival
-        details = {"k_criterion": "bic", "k_curve": [{"k": k, "score": scores[k]} for k in ks]}
-        notes += _choice_notes(ks, len(start.mixture.weights))
+            scores[k], starts[k], fitted[k] = bic(k, em.merit(sample, end)), rival, end.mixture
+        charge = bic(1, 0.0) - bic(2, 0.0)
+        choice = choose(scores, charge, fitted, data.points, options.seed)
+        start, curve = starts[choice.k], [{"k": k, "score": scores[k]} for k in ks]
+        details = {"k_criterion": choice.criterion, "k_curve": curve}
+        notes += choice.notes
+        del starts, fitted  # or the generator would hold them to its end
     else:
         start = _start(options, data, space, sample, ks[0])
 
@@ -102,7 +108,9 @@ def _candidates(options: MixtureOptions, data: Dataset) -> range:
 
 def _start(options: MixtureOptions, data: Dataset, space: Space, sample: Sample, k: int) -> Start:
     if isinstance(options.init, str):
-        count = options.restarts or (1 if options.init == "random" else 10)
+        count = options.restarts or (
+            1 if options.init == "random" else 3 if sample.d > WIDE else 10
+        )
         return best_start(
             sample, space.variances, k, options.init, count, options.seed, options.tol
         )
@@ -144,13 +152,6 @@ def _watched(
         last, switches = now, int(np.count_nonzero(now.expectation.labels != labels))
     yield replace(step("label", last, switches=switches), labels=last.expectation.labels)
     return last
-
-
-def _choice_notes(ks: range, k: int) -> Iterator[Phrase]:
-    if len(ks) > 1:
-        yield Phrase("solvers.gmm.chose", k=k, low=ks[0], high=ks[-1])
-        if k == ks[-1]:
-            yield Phrase("solvers.k.largest")
 
 
 def _run_notes(end: em.Round, collapsed: int, unused: int) -> Iterator[Phrase]:

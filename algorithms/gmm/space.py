@@ -27,7 +27,10 @@ class Space:
         centred = points - origin
         unit = math.ldexp(1, math.frexp(max(centred.max(), -centred.min()))[1])
         centred /= unit
-        variances = np.array([column.var() for column in centred.T])
+        n = len(points)  # a mean is near the median, so these sums cannot cancel
+        variances = (
+            np.einsum("ij,ij->j", centred, centred) / n - (np.einsum("ij->j", centred) / n) ** 2
+        )
         variances = np.where(variances > 1e-250, variances, variances.max() or 1.0)
         # Gaps between neighbouring values keep tight clusters sharp when others lie far away.
         gaps = np.diff(gauge, axis=0).T / unit

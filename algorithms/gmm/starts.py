@@ -19,7 +19,7 @@ from clusterreel.data.dataset import Dataset
 TRIAL_ROWS = 4_000
 TRIAL_ROUNDS = 100
 _KMEANS_ROUNDS = 20
-_WIDE = 100  # past this many columns, trials take fewer rows
+WIDE = 100  # past this many columns, there are fewer trials, on fewer rows
 _STRIPE_COLUMNS = 16  # in more, a few hundred rows have no near neighbours
 
 
@@ -44,7 +44,7 @@ def best_start(
     """Run EM from `count` starts, on a sample of big data, and give the one that ends best."""
     rng = np.random.default_rng(seed)
     trial = _trial_sample(sample, k, rng)
-    is_costly = sample.covariance == "tied" and sample.d > _WIDE
+    is_costly = sample.covariance == "tied" and sample.d > WIDE
     if init == "kmeans" and (sample.n < k * sample.enough or is_costly):
         # Likelihood would pick the luckiest line-up, or take too long: k-means judges the starts.
         return Start(next(_from_kmeans(trial, variances, k, count, rng)))
@@ -70,7 +70,7 @@ def best_start(
 
 def _trial_sample(sample: Sample, k: int, rng: np.random.Generator) -> Sample:
     needed = {"full": 20 * k * (sample.d + 1), "tied": 10 * (sample.d + 10 * k)}
-    size = max(TRIAL_ROWS * _WIDE // max(sample.d, _WIDE), needed.get(sample.covariance, 100 * k))
+    size = max(TRIAL_ROWS * WIDE // max(sample.d, WIDE), needed.get(sample.covariance, 100 * k))
     if size >= sample.n:
         return sample
     points = sample.points[np.sort(rng.choice(sample.n, size, replace=False))]

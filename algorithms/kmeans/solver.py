@@ -8,17 +8,19 @@ from clusterreel.algorithms.core.parameters import candidate_ks_on
 from clusterreel.algorithms.core.step import Outcome, Step
 from clusterreel.algorithms.kmeans.cpu import CpuBackend
 from clusterreel.algorithms.kmeans.lloyd import Backend, Ending, lloyd
+from clusterreel.algorithms.kmeans.null import null_test
 from clusterreel.algorithms.kmeans.options import KMeansOptions
 from clusterreel.algorithms.kmeans.search import Search, Trial
 from clusterreel.algorithms.kmeans.tally import Tally
 from clusterreel.algorithms.selection.silhouette import silhouette
 from clusterreel.arrays import Floats, read_only
+from clusterreel.watch import counted
 from clusterreel.words import Phrase
 lazy from clusterreel.algorithms.kmeans.gpu import GpuBackend
 
 _MOST_SEED_STEPS = 50
-# The customary readings of a mean silhouette: no real structure, and only a weak one.
-_NO_STRUCTURE, _WEAK_STRUCTURE = 0.25, 0.5
+# The customary readings of a mean silhouette: a weak structure, and a strong one.
+_WEAK_STRUCTURE, _STRONG_STRUCTURE = 0.5, 0.7
 
 
 def solve(
@@ -76,18 +78,22 @@ def solve(
 def _choose_k(
     options: KMeansOptions, init: str, backend: Backend, ks: range
 ) -> tuple[Search, list[dict[str, Any]]]:
-    """The search with the highest mean silhouette. One cluster has none, and wins by default."""
+    """The search with the highest mean silhouette, or k = 1 if the data has no clusters."""
     curve: list[dict[str, Any]] = []
-    leader: list[tuple[float, Search]] = []
-    for k in ks:
+    leaders: dict[bool, tuple[float, Search]] = {}  # by whether there are several clusters
+    for k in counted(ks):
         search = Search(backend, k, init, options.seed, options.max_iter)
         search.run(options.restarts)
         scored = silhouette(backend.points, search.labels)
         score = None if scored is None else scored.mean
         curve.append({"k": k, "score": score, "inertia": search.tally.inertia})
-        leader.append((_NO_STRUCTURE if score is None else score, search))
-        leader = [max(leader, key=lambda entry: entry[0])]
-    return leader[0][1], curve
+        if (k > 1) not in leaders or (score or 0.0) > leaders[k > 1][0]:
+            leaders[k > 1] = score or 0.0, search
+    best, search = leaders[ks[-1] > 1]
+    is_in_doubt = len(leaders) == 2 and best < _STRONG_STRUCTURE
+    if is_in_doubt and not null_test(backend.points, ks).clustered:
+        return leaders[False][1], curve
+    return search, curve
 
 
 def _seed_steps(trial: Trial) -> Iterator[Step]:
@@ -103,7 +109,7 @@ def _choice_notes(curve: list[dict[str, Any]], k: int) -> Iterator[Phrase]:
     if low == high:
         yield Phrase("solvers.k.only", k=k)
     elif score is None:
-        yield Phrase("solvers.kmeans.no_structure", high=high, score=_NO_STRUCTURE)
+        yield Phrase("solvers.k.one", high=high)
     else:
         yield Phrase("solvers.kmeans.chose", k=k, low=low, high=high, score=f"{score:.2f}")
         if score < _WEAK_STRUCTURE:

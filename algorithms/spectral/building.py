@@ -1,5 +1,7 @@
 """From points to a graph that is fit to cut: equal rows merged, strays tied on, parts joined."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 
 from clusterreel.algorithms.numerics.rounding import FEWEST_LEVELS, rounding_step
@@ -16,6 +18,27 @@ LEAKY = 0.25  # and it is a stray if more than this share of its neighbours lie 
 TRAPPED = 1.5  # neighbours that end within this many steps of a rounded column barely cross one
 SPAN_SAMPLE = 4_000
 MAX_PARTS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Built:
+    """A graph on these points, and what it took to make it fit to cut."""
+
+    graph: Graph
+    points: Floats
+    neighbors: int
+    edges: int  # between neighbours
+    strays: int
+    components: int  # before any were joined
+
+    @classmethod
+    def of(cls, plain: Graph, points: Floats, nearest: Ints, k: int) -> Built:
+        tied, edges = tie_strays(plain, points, nearest, k), len(plain.weights)
+        strays = len(tied.weights) - edges
+        return cls(tied, points, nearest.shape[1], edges, strays, tied.part_count).joined(k)
+
+    def joined(self, k: int) -> Built:
+        return replace(self, graph=join_parts(self.graph, self.points, k))
 
 
 def distinct_points(points: Floats) -> tuple[Floats, Ints]:

@@ -26,14 +26,14 @@ class Estimate:
     settled: bool
 
 
-def refine(graph: Graph, k: int, seed: int) -> Iterator[Estimate]:
+def refine(graph: Graph, k: int, seed: int, rough: bool = False) -> Iterator[Estimate]:
     """From random vectors, improve the k lowest eigenpairs and a few more, until they settle.
 
     The work is on the symmetric matrix M^-½ L M^-½, away from its known null space. Each round
     takes the best vectors in the span of the present ones, their last change, and their
     preconditioned residuals.
     """
-    zeros, large = graph.part_count, graph.n > LARGE
+    zeros, large = graph.part_count, rough or graph.n > LARGE
     size = min(k + (1 if large else 4), graph.n) - zeros
     wanted = k - zeros
     if size == 0:
@@ -59,9 +59,9 @@ def refine(graph: Graph, k: int, seed: int) -> Iterator[Estimate]:
             search.improve(search.residuals[unsettled])
 
 
-def solve(graph: Graph, k: int, seed: int) -> Estimate:
-    """The last estimate of `refine`."""
-    for done, estimate in enumerate(refine(graph, k, seed)):
+def solve(graph: Graph, k: int, seed: int, rough: bool = False) -> Estimate:
+    """The last estimate of `refine`. A `rough` one is as exact as that of a large graph."""
+    for done, estimate in enumerate(refine(graph, k, seed, rough)):
         if estimate.settled or done == MAX_ROUNDS:
             break
     return estimate

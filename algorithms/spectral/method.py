@@ -13,7 +13,8 @@ import numpy as np
 
 from clusterreel.algorithms.core.parameters import candidate_ks
 from clusterreel.algorithms.core.step import Outcome, Step, Steps
-from clusterreel.algorithms.spectral import building, eigen, power, splitting
+from clusterreel.algorithms.spectral import building, choosing, eigen, power, splitting
+from clusterreel.algorithms.spectral.building import Built
 from clusterreel.algorithms.spectral.graph import Graph
 from clusterreel.algorithms.spectral.neighbors import nearest_neighbors
 from clusterreel.algorithms.spectral.options import SpectralOptions
@@ -37,31 +38,17 @@ class Solution:
 
 def cluster(options: SpectralOptions, points: Floats) -> Steps:
     distinct, nodes = building.distinct_points(points)
-    count, neighbors = len(distinct), min(options.neighbors, len(distinct) - 1)
-    ks = _candidates(options, count, neighbors)
-    normalized = options.laplacian != "unnormalized"
-    nearest, lengths = nearest_neighbors(distinct, neighbors)
-    if pooled := building.pooled_points(distinct, lengths, ks[-1]):
-        distinct, nodes = pooled[0], pooled[1][nodes]
-        neighbors = min(neighbors, len(distinct) - 1)
-        nearest, lengths = nearest_neighbors(distinct, neighbors)
-    copies = np.bincount(nodes)
-    plain = building.neighbor_graph(nearest, lengths, copies, options.sharpness, normalized)
-    tied = building.tie_strays(plain, distinct, nearest, ks[-1])
-    graph = building.join_parts(tied, distinct, ks[-1])
+    count = len(distinct)
+    ks = _candidates(options, count)
+    built, nodes, k, spectrum = _chosen(options, distinct, nodes, ks)
+    graph = built.graph
     facts: dict[str, Any] = {
-        "neighbors": neighbors,
-        "pooled": len(distinct) if pooled else None,
-        "edges": len(plain.weights),
-        "strays": len(tied.weights) - len(plain.weights),
-        "components": tied.part_count,
+        "neighbors": built.neighbors,
+        "pooled": graph.n if graph.n < count else None,
+        "edges": built.edges,
+        "strays": built.strays,
+        "components": built.components,
     }
-    del nearest, lengths, pooled, plain, tied  # or the generator would hold them to its end
-    k, spectrum = ks[0], None
-    if len(ks) > 1:
-        spectrum = eigen.solve(graph, ks[-1], options.seed).values
-        k = splitting.last_gap(spectrum, ks)
-        graph = building.join_parts(graph, distinct, k)
     yield Step("graph", state={"graph": graph, "nodes": nodes})
 
     problem = _Problem(options, graph, nodes, k)
@@ -87,6 +74,29 @@ def cluster(options: SpectralOptions, points: Floats) -> Steps:
         notes=tuple(_notes(options, facts, solution, k, len(points) - count)),
         details=facts,
     )
+
+
+def _chosen(
+    options: SpectralOptions, points: Floats, nodes: Ints, ks: range
+) -> tuple[Built, Ints, int, Floats | None]:
+    """The graph, each row's node, k, and the eigenvalues that k was chosen by, if it was."""
+
+    nearest, lengths = nearest_neighbors(points, choosing.fewest(options.neighbors, len(points)))
+    if pooled := building.pooled_points(points, lengths, ks[-1]):
+        points, nodes = pooled[0], pooled[1][nodes]
+    copies, normalized = np.bincount(nodes), options.laplacian != "unnormalized"
+
+    def build(count: int) -> Built:
+        is_known = not pooled and count == nearest.shape[1]
+        near, far = (nearest, lengths) if is_known else nearest_neighbors(points, count)
+        plain = building.neighbor_graph(near, far, copies, options.sharpness, normalized)
+        return Built.of(plain, points, near, ks[-1])
+
+    counts = choosing.neighbor_counts(options.neighbors, len(points), ks)
+    if len(ks) == 1:
+        return choosing.tightest(build, counts, ks[0], options.seed), nodes, ks[0], None
+    built, k, spectrum = choosing.by_jump([build(count) for count in counts], ks, options.seed)
+    return built, nodes, k, spectrum
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,13 +184,13 @@ class _Problem:
         )
 
 
-def _candidates(options: SpectralOptions, count: int, neighbors: int) -> range:
+def _candidates(options: SpectralOptions, count: int) -> range:
     """The k to choose among, once the sizes that they lead to are known to be within the limits."""
     ks = candidate_ks(options.k, options.k_range, count)
     name = "k_range" if options.k == "auto" else "k"
     if ks[-1] > (most := min(MAX_CLUSTERS, MAX_EMBEDDING // count)):
         raise OptionError(name, f"must be at most {most:,} for spectral clustering of this data.")
-    if neighbors > (most := MAX_EDGES // count):
+    if choosing.fewest(options.neighbors, count) > (most := MAX_EDGES // count):
         raise OptionError("neighbors", f"must be at most {most:,} for {count:,} distinct points.")
     return ks
 
@@ -193,13 +203,17 @@ def _rounded(values: Floats | list[float]) -> list[float]:
 def _notes(
     options: SpectralOptions, facts: dict[str, Any], solution: Solution, k: int, repeats: int
 ) -> Iterator[Phrase]:
-    parts, values = facts["components"], solution.values
+    parts, values, spectrum = facts["components"], solution.values, facts["eigenvalues"]
     if repeats:
         yield Phrase("solvers.spectral.repeats", count=repeats)
     if facts["pooled"]:
         yield Phrase("solvers.spectral.pooled", nodes=facts["pooled"])
-    if facts["neighbors"] < options.neighbors:
-        yield Phrase("solvers.spectral.few", count=facts["neighbors"], asked=options.neighbors)
+    if facts["neighbors"] < (asked := options.neighbors or choosing.FEWEST_NEIGHBORS):
+        yield Phrase("solvers.spectral.few", count=facts["neighbors"], asked=asked)
+    elif facts["neighbors"] > asked:
+        yield Phrase("solvers.spectral.widened", used=facts["neighbors"], fewest=asked)
+    if options.k == "auto" and 1 < k < len(spectrum) and not splitting.has_gap(spectrum, k):
+        yield Phrase("solvers.spectral.weak", k=k)
     if facts["strays"]:
         yield Phrase("solvers.spectral.strays", count=facts["strays"])
     if parts > k:

@@ -16,7 +16,9 @@ from clusterreel.options import Options, option
 class SpectralOptions(Options):
     k: ClusterCount = k_option("number of clusters, or 'auto' to choose by the eigengap")
     k_range: tuple[int, int] = k_range_option()
-    neighbors: int = option(15, "nearest neighbours that each point is joined to", minimum=1)
+    neighbors: int | None = option(
+        None, "nearest neighbours of each point (default: the best of 15 to 120)", minimum=1
+    )
     sharpness: float = option(
         8.0, "how fast an edge's weight falls with its length", minimum=0, maximum=20
     )

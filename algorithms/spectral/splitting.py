@@ -1,4 +1,4 @@
-"""From eigenvectors to clusters, and from eigenvalues to k."""
+"""From eigenvectors to clusters."""
 
 from dataclasses import dataclass
 
@@ -70,18 +70,3 @@ def same_split(first: Ints, second: Ints) -> bool:
 def has_gap(values: Floats | list[float], k: int) -> bool:
     """Whether the jump after k eigenvalues is more than a single shape would give."""
     return bool(values[k] > (LINE_JUMP if k == 2 else CLOUD_JUMP) * values[k - 1])
-
-
-def last_gap(values: Floats, candidates: range) -> int:
-    """The largest k after which the eigenvalues jump by more than they can along a line.
-
-    Without such a jump, the largest lesser one will do, or else 1.
-    """
-    ks = [k for k in candidates if 1 < k < len(values) and values[k] > 0]
-    if sure := [k for k in ks if values[k] > LINE_JUMP * values[k - 1]]:
-        return sure[-1]
-    if candidates[0] == 1:
-        ks = [k for k in ks if has_gap(values, k)]
-    joined = values[candidates[-1] - 1] == 0  # as many components as the range allows
-    fallback = candidates[-1 if joined else 0]
-    return max(ks, key=lambda k: values[k] / values[k - 1], default=fallback)
