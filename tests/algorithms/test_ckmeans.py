@@ -225,6 +225,15 @@ def test_auto_finds_the_groups_in_any_units(scale, offset):
     assert "largest tried" in Ckmeans(k="auto", k_range=(1, 4)).fit(values).notes[0]
 
 
+@pytest.mark.parametrize("step", [1, 0.1, 250])
+@pytest.mark.parametrize("groups", [1, 2])
+def test_rounded_values_are_not_clusters_of_their_own(groups, step):
+    values = np.random.default_rng(12).normal(9 * (np.arange(400) % groups), 1.1).round() * step
+    assert Ckmeans(k="auto").fit(values).k == groups
+    levels, counts = np.unique(values, return_counts=True)
+    assert Ckmeans(k="auto", weights=counts).fit(levels).k == groups
+
+
 def test_a_constant_column_gives_one_cluster_and_valid_json():
     content = json.loads(Ckmeans(k="auto").fit([2.5] * 4).to_json())
     assert (content["k"], content["bic"], content["breaks"]) == (1, {"1": None}, [2.5, 2.5])

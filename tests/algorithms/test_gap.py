@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import jaccard
 
-from clusterreel import KMeans, load
+from clusterreel import GaussianMixture, KMeans, Spectral, load
 from clusterreel.algorithms.kmeans.null import null_test
 from clusterreel.algorithms.selection.stability import DISSOLVED, STABLE, stability
 
@@ -30,6 +30,15 @@ def test_overlapping_clusters_are_clustered():
     rng = np.random.default_rng(2)
     points = rng.normal(size=(1000, 2)) + 3 * rng.integers(2, size=(1000, 2))
     assert null_test(points, range(1, 10)).clustered
+
+
+@pytest.mark.parametrize("algorithm", [KMeans, GaussianMixture, Spectral])
+def test_auto_finds_topics_among_embeddings(algorithm):
+    rng, topics = np.random.default_rng(5), np.arange(120) % 5
+    points = 0.5 * rng.normal(size=(5, 100))[topics] + rng.normal(size=(120, 100))
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    result = algorithm(k="auto", k_range=(1, 6)).fit(points, truth=topics)
+    assert result.k == 5 and result.ari > 0.95 and result.silhouette < 0.2
 
 
 def test_points_that_k_clusters_fit_exactly_have_a_finite_gap():

@@ -140,6 +140,14 @@ def test_auto_takes_the_highest_bic():
     assert result.bic == scores[3]
 
 
+def test_auto_counts_hills_where_clusters_are_not_gaussian():
+    rng = np.random.default_rng(0)
+    points = rng.uniform(0, (4, 1), (900, 2)) + np.outer(np.arange(900) % 2, (0, 3))
+    result = GaussianMixture(k="auto", k_range=(1, 6)).fit(points, truth=np.arange(900) % 2)
+    assert max(result.k_curve, key=lambda entry: entry["score"])["k"] > 2
+    assert (result.k, result.k_criterion, result.ari) == (2, "hills", 1)
+
+
 def test_auto_is_not_lured_by_collapse():
     points = np.random.default_rng(0).normal(0, 2, (400, 2)).round()
     assert GaussianMixture(k="auto").fit(points).k == 1

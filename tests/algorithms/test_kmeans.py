@@ -236,6 +236,13 @@ def test_auto_can_answer_one():
     assert KMeans(k="auto").fit(np.ones((5, 2))).k == 1
 
 
+@pytest.mark.parametrize("draw", ["random", "standard_normal"])
+def test_auto_answers_one_for_a_flat_cloud_with_a_fair_silhouette(draw):
+    result = KMeans(k="auto", k_range=(1, 4)).fit(getattr(np.random.default_rng(1), draw)((400, 2)))
+    assert result.k == 1 and result.k_curve[2]["score"] > 0.3
+    assert "gap statistic" in result.notes[0]
+
+
 def test_the_flagship_travels_and_then_finds_the_blobs():
     run = KMeans(**KMeans.flagship.options).record(KMeans.flagship.data)
     assert 6 <= run.result.iterations <= 8

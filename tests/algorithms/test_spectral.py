@@ -264,6 +264,23 @@ def test_the_chosen_k_stays_in_its_range():
     assert found[:2] == [6, 4] and found[2] in (7, 8) and found[3] == 3
 
 
+def test_more_neighbours_are_taken_only_where_clusters_overlap():
+    gains = []
+    for seed in range(4):
+        corners = [(0, 0), (0, 10), (10, 0), (10, 10)]
+        points, classes = clumps(corners, [670, 110, 110, 110], spread=2, seed=seed)
+        free, fixed = (Spectral(k=4, neighbors=n).fit(points, truth=classes) for n in (None, 15))
+        assert free.neighbors > fixed.neighbors == 15
+        gains.append(free.ari - fixed.ari)
+    assert np.mean(gains) > 0.05
+    assert Spectral().fit("spirals").neighbors == 15
+
+
+def test_auto_finds_overlapping_clusters_that_leave_no_jump():
+    points, _ = clumps([(0, 0), (0, 3.6), (3.6, 0), (3.6, 3.6)], [200] * 4, spread=1)
+    assert Spectral(k="auto").fit(points).k == 4
+
+
 def test_many_columns():
     images, digits = load_digits(return_X_y=True)
     assert adjusted_rand_score(digits, Spectral(k=10).fit(images).clusters) > 0.75

@@ -49,7 +49,9 @@ class MixtureNarrator(Narrator[Shot, Analysis]):
         is_round = self.run.algorithm.changed().get("covariance") == "spherical"
         self.show_data(self.analysis.view, 1.8, by_distance=is_round)
         if bic := self.analysis.bic:
-            self.say("chose_k", low=int(bic.x[0]), high=int(bic.x[-1]), k=self.result.components)
+            rule, best = self.result.k_criterion, int(bic.x[bic.y.argmax()])
+            tried = {"low": int(bic.x[0]), "high": int(bic.x[-1]), "k": self.result.components}
+            self.say("chose_k" if rule == "bic" else f"chose_by_{rule}", best=best, **tried)
             self.script.play(2.0, tried=1, ease=linear)
 
     def explain(self) -> None:
