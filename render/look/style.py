@@ -50,7 +50,8 @@ class Style:
             slots = spread_colors(cluster_means(run.data.points, result.clusters), colors)
         face = typeface(settings.font.read_bytes() if settings.font else None)
         words = Words.load(settings.text, settings.noun)
-        return cls(theme, face, words, slots, names, palette, RowNames.of(None, run.data.used))
+        rows = RowNames.of(run.data.names, run.data.used)
+        return cls(theme, face, words, slots, names, palette, rows)
 
     def on_paper(self) -> Style:
         return replace(self, theme=PAPER, page=True)

@@ -11,6 +11,7 @@ from clusterreel.data.choice import (
     choose,
     column_names,
     find_column,
+    named_columns,
     require_numbers,
 )
 from clusterreel.data.dataset import Dataset, Needs
@@ -25,6 +26,7 @@ from clusterreel.data.truth_and_weights import (
     all_weightless,
     checked_weights,
     classes,
+    descriptor,
     given_column,
     names_a_column,
     weighed_rows,
@@ -48,6 +50,11 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
         reserved[position] = option
         return table.columns[position], names[position]
 
+    named = _index_called(settings.names, table, names) or reserve("names", settings.names)[0]
+    described = named_columns("describe", settings.describe, names)
+    # Text is left out anyway, and may still serve as the id of labels.csv.
+    reserved = {i: why for i, why in reserved.items() if not table.columns[i].kind}
+    reserved |= {i: "describe" for i in described if not table.columns[i].kind}
     truth, _ = reserve("truth", settings.truth)
     weights, weights_name = reserve("weights", needs.weights)
     weighed = weighed_rows(weights) if weights else None
@@ -88,7 +95,7 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
     truth_codes, truth_names = (
         classes(truth, values.used, settings.missing) if truth else (None, ())
     )
-    identifier = choice.identifier
+    identifier = choice.identifier or (named if names_a_column(settings.names) else None)
     data = Dataset(
         values.matrix,
         columns,
@@ -100,6 +107,8 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
         truth_names=truth_names,
         id_column=((identifier.header or "").strip() or "id") if identifier else None,
         ids=Texts(identifier.cells) if identifier else None,
+        names=Texts(named.cells) if named else None,
+        descriptors=tuple(descriptor(table.columns[i], names[i], settings) for i in described),
         notes=(
             *table.notes,
             *notes.about_columns(table, choice, columns),
@@ -111,6 +120,13 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
     )
     require_directions(data)
     return data
+
+
+def _index_called(given: Any, table: Table, names: list[str]) -> Column | None:
+    """Row names that are no column answer to their own name, and to "index"."""
+    if table.index and isinstance(given, str) and given not in names:
+        return table.index if given in (table.index.header, "index") else None
+    return None
 
 
 def _no_complete_row(

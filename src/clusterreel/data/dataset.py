@@ -9,6 +9,7 @@ import numpy as np
 
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.data import sphere
+from clusterreel.data.descriptors import Descriptor
 from clusterreel.data.preparation import Preparation
 from clusterreel.data.settings import Metric
 from clusterreel.data.wording import counted, listed
@@ -47,6 +48,8 @@ class Dataset:
     truth_names: tuple[str, ...] = ()
     id_column: str | None = None
     ids: Sequence[str] | None = None  # one for each input row, exactly as typed
+    names: Sequence[str] | None = None  # likewise; unlike ids, the user has asked to show them
+    descriptors: tuple[Descriptor, ...] = ()
     notes: tuple[Wording, ...] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)  # data options not at their default
 
@@ -114,6 +117,8 @@ class Dataset:
             truth=None if self.truth is None else self.truth[rows],
             used=None,
             ids=None,
+            names=None,
+            descriptors=(),
             id_column=None,
             notes=(),
         )

@@ -14,7 +14,7 @@ METRICS: tuple[Metric, ...] = get_args(Metric)
 
 # An entry of a comparison may set these for itself.
 PREPARING = ("columns", "exclude", "impute", "log", "scale", "pca", "metric")
-_FOR_ANY_SOURCE = (*PREPARING, "truth", "missing", "samples")
+_FOR_ANY_SOURCE = (*PREPARING, "truth", "names", "describe", "missing", "samples")
 _TAKEN_AS_GIVEN = frozendict(haversine="places", precomputed="a table of distances")
 _DELIMITER_NAMES = {
     "tab": "\t",
@@ -49,6 +49,10 @@ class DataSettings(Options):
         metavar="A,B",
     )
     truth: Any = option(None, "column of known classes to score against", metavar="COLUMN")
+    names: Any = option(None, "column of the rows' names, to be shown", metavar="COLUMN")
+    describe: tuple[str | int, ...] = option(
+        (), "columns that describe the clusters without being clustered", metavar="A,B"
+    )
     exclude: tuple[str | int, ...] = option((), "columns to leave out", metavar="A,B")
     impute: Literal["median"] | None = option(None, "fill gaps (default: skip their rows)")
     log: tuple[str | int, ...] = option(
@@ -101,8 +105,9 @@ class DataSettings(Options):
     def recorded(self) -> dict[str, Any]:
         """The options that differ from their defaults, in JSON's types. Arrays are left out."""
         changed = {n: list(v) if isinstance(v, tuple) else v for n, v in self.changed().items()}
-        if not isinstance(self.truth, str | int):
-            changed.pop("truth", None)
+        for name in ("truth", "names"):
+            if not isinstance(getattr(self, name), str | int):
+                changed.pop(name, None)
         return changed
 
     def allow(self, source: str, *names: str) -> None:

@@ -44,6 +44,9 @@ def _built_in(name: str, needs: Needs, settings: DataSettings) -> Dataset:
     settings.allow("a built-in set", "n", "noise", "data_seed")
     if names_a_column(settings.truth):
         raise OptionError("truth", "does not apply to a built-in set, which brings its classes.")
+    if names_a_column(settings.names) or settings.describe:
+        option = "describe" if settings.describe else "names"
+        raise OptionError(option, "does not apply to a built-in set, which has no other columns.")
     if settings.samples == "columns":
         raise OptionError("samples", "does not apply to a built-in set. Leave it out.")
     made = SETS[name]

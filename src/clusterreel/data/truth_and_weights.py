@@ -1,4 +1,4 @@
-"""What goes with each row without being clustered: its known class and its weight."""
+"""What goes with each row without being clustered: its known class, weight and descriptions."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,10 @@ import numpy as np
 from clusterreel import limits
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.data.dataset import Dataset
+from clusterreel.data.descriptors import Descriptor, are_codes
 from clusterreel.data.memory import column_of
 from clusterreel.data.notation import NO_CLASS, missing_numbers, missing_words
+from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Texts, as_text
 from clusterreel.data.values import is_present
 from clusterreel.data.wording import reason
@@ -53,6 +55,15 @@ def classes(
     names = sorted(name for name in present if name.lower() not in absent)
     code = {name: i for i, name in enumerate(names)}
     return np.array([code.get(name, -1) for name in spellings])[order], tuple(names)
+
+
+def descriptor(column: Column, name: str, settings: DataSettings) -> Descriptor:
+    if column.numbers is not None and not column.doubt and not column.kind:
+        present = is_present(column.numbers, missing_numbers(settings.missing))
+        numbers = np.where(present, column.numbers, np.nan).astype(np.float64)
+        if not are_codes(numbers):
+            return Descriptor(name, numbers)
+    return Descriptor(name, None, *classes(column, None, settings.missing))
 
 
 def weightless_rows(weights: Column | None) -> Iterator[tuple[Bools, Phrase]]:

@@ -25,9 +25,9 @@ lazy from clusterreel.algorithms.core.run import Run
 lazy from clusterreel.render.look.settings import FilmSettings
 
 # From Python these may hold a value for each row, which a published file must not repeat.
-_PER_ROW = ("truth", "weights")
+_PER_ROW = ("names", "truth", "weights")
 # These mean the same as numbers or as text, and the command line gives text.
-_TEXT = ("columns", "exclude", "log", "missing", "sheet", "truth")
+_TEXT = ("columns", "describe", "exclude", "log", "missing", "names", "sheet", "truth")
 
 
 @dataclass(frozen=True)
