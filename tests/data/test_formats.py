@@ -246,6 +246,15 @@ def test_a_huge_line_or_ever_new_keys_are_refused_in_little_memory(tmp_path, mak
         tracemalloc.stop()
 
 
+def test_an_endless_line_is_refused_before_it_is_read_whole(monkeypatch):
+    monkeypatch.setattr(files, "_TRUSTED", limits.MAX_LINE_BYTES + 1)
+    piped = io.BytesIO(b"1," * limits.MAX_LINE_BYTES)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(piped))
+    with pytest.raises(InputError, match="line that is longer"):
+        load("-")
+    assert piped.tell() == files._TRUSTED
+
+
 def test_a_mistake_in_json_lines_is_found_by_its_line(read):
     with pytest.raises(InputError, match="line 30,001"):
         read('{"x":1}\n' * 30_000 + '{"x":}\n')

@@ -20,7 +20,7 @@ from clusterreel.data.dataset import PIPED, STANDARD_INPUT
 from clusterreel.data.formats.foreign import refuse_foreign
 from clusterreel.data.formats.text import as_utf8
 from clusterreel.data.settings import DataSettings
-from clusterreel.data.table import Table
+from clusterreel.data.table import Table, line_too_long
 from clusterreel.errors import InputError, suggestion
 lazy from clusterreel.data.formats import arff, binary, delimited, json, workbook
 
@@ -85,6 +85,9 @@ def _within_limits(stream: IO[bytes], expected: int = 0) -> bytes:
         return start
     kept = [start]
     size, lines = len(start), start.count(b"\n")
+    is_one_line = not lines and b"\r" not in start and size > limits.MAX_LINE_BYTES
+    if is_one_line and start.isascii() and not _JSON.match(start):
+        raise line_too_long()
     _check_extent(size, lines)
     for chunk in iter(partial(stream.read, _CHUNK), b""):
         size, lines = size + len(chunk), lines + chunk.count(b"\n")

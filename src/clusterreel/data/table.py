@@ -90,6 +90,13 @@ def no_rows() -> InputError:
     return InputError("The data has no rows. Give at least one row of numbers.")
 
 
+def line_too_long() -> InputError:
+    return InputError(
+        f"The data has a line that is longer than the limit of {limits.MAX_LINE_BYTES >> 20} MiB. "
+        "Save the table with one row on each line."
+    )
+
+
 def check_size(rows: int, columns: int) -> None:
     """Refuse a table that is past a limit. Readers call this before they take the memory."""
     for count, limit, noun, fix in (

@@ -13,7 +13,7 @@ import polars as pl
 
 from clusterreel import limits
 from clusterreel.data.notation import is_number
-from clusterreel.data.table import check_size
+from clusterreel.data.table import check_size, line_too_long
 from clusterreel.data.wording import counted
 from clusterreel.errors import InputError
 
@@ -120,10 +120,7 @@ def _swallowed_rows(lines: list[str], dialect: Dialect) -> list[list[str]]:
 
 def _check_length(line: bytes) -> None:
     if len(line) > limits.MAX_LINE_BYTES:
-        raise InputError(
-            f"The data has a line that is longer than the limit of {limits.MAX_LINE_BYTES >> 20} "
-            "MiB. Save the table with one row on each line."
-        )
+        raise line_too_long()
     unquoted = re.sub(rb'"[^"]*"', b"", line)
     marks = (unquoted.count(mark) for mark in b"\t;|,")
     cells = 1 + next((count for count in marks if count > _LONG_LINE // 100), 0)
