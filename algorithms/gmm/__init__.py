@@ -42,5 +42,8 @@ class GaussianMixture(MixtureOptions, Algorithm):
     def memberships(result: Result) -> Floats:
         """(n, k): the probability that each used row belongs to each cluster."""
         assert result.centers is not None
-        mixture = Mixture.restored(result.weights, result.centers, result.covariances)
-        return mixture.memberships(result.data.values)
+        data, means = result.data, result.centers
+        rows = data.values
+        if not data.preparation.only_rescales:
+            rows, means = data.points, data.to_points(means)
+        return Mixture.restored(result.weights, means, result.covariances).memberships(rows)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from clusterreel.algorithms.core.centers import given_points
 from clusterreel.algorithms.core.parameters import candidate_ks_on
 from clusterreel.algorithms.core.step import Outcome, Step
 from clusterreel.algorithms.gmm import em
@@ -87,12 +88,13 @@ def solve(options: MixtureOptions, data: Dataset) -> Generator[Step, None, Outco
 
 
 def _column_units(data: Dataset) -> Floats:
-    """The length of one step along each column of the points, in the data's own units."""
-    units = np.ones(len(data.columns))
-    if data.standardized:
-        scaled = np.ptp(data.points, axis=0)
-        np.divide(np.ptp(data.values, axis=0), scaled, out=units, where=scaled > 0)
-    return units
+    """The length of one step along each column of the points, in the data's own units.
+
+    After a log or PCA there is no such length, and covariances stay those of the points.
+    """
+    if data.scaled and data.preparation.only_rescales:
+        return np.array(data.preparation.spreads)
+    return np.ones(data.points.shape[1])
 
 
 def _candidates(options: MixtureOptions, data: Dataset) -> range:
@@ -114,12 +116,7 @@ def _start(options: MixtureOptions, data: Dataset, space: Space, sample: Sample,
         return best_start(
             sample, space.variances, k, options.init, count, options.seed, options.tol
         )
-    given = np.array(options.init)
-    if given.shape[1] != sample.d:
-        raise OptionError(
-            "init", f"needs one number for each column ({sample.d}), not {given.shape[1]}."
-        )
-    means = space.inward(data.to_points(given))
+    means = space.inward(given_points(options.init, data))
     if np.abs(means).max() > 1e6:
         raise OptionError("init", "has a mean far outside the data. Give it in the data's units.")
     return Start(around(sample, means, space.variances))

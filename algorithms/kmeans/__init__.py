@@ -21,10 +21,12 @@ class KMeans(KMeansOptions, Algorithm):
 
     Lloyd (1982). A round on (n, d) points costs O(nkd) at most. A point that is equally near two
     centres goes to the one seeded first. The steps are those of one run: "seed", then "assign",
-    "reseed" and "move", ending on an "assign".
+    "reseed" and "move", ending on an "assign". Under cosine and haversine it is spherical: points
+    and centres are unit vectors, and the inertia sums their squared chords.
     """
 
     flagship: ClassVar[Flagship] = Flagship("blobs", {"init": "random", "seed": 5})
+    metrics: ClassVar[tuple[str, ...]] = ("euclidean", "cosine", "haversine")
     lesson: ClassVar[Any] = "kmeans"
 
     def resolved(self, data: Dataset) -> Self:
@@ -50,4 +52,4 @@ class KMeans(KMeansOptions, Algorithm):
 
     def _solve(self, data: Dataset, watched: bool) -> Steps:
         given = None if isinstance(self.init, str) else given_points(self.init, data)
-        return solve(self, data.points, given, watched)
+        return solve(self, data.points, data.metric, given, watched)

@@ -14,6 +14,7 @@ from clusterreel.algorithms.kmeans.search import Search, Trial
 from clusterreel.algorithms.kmeans.tally import Tally
 from clusterreel.algorithms.selection.silhouette import silhouette
 from clusterreel.arrays import Floats, read_only
+from clusterreel.errors import OptionError
 from clusterreel.watch import counted
 from clusterreel.words import Phrase
 lazy from clusterreel.algorithms.kmeans.gpu import GpuBackend
@@ -24,15 +25,17 @@ _WEAK_STRUCTURE, _STRONG_STRUCTURE = 0.5, 0.7
 
 
 def solve(
-    options: KMeansOptions, points: Floats, given: Floats | None, watched: bool
+    options: KMeansOptions, points: Floats, metric: str, given: Floats | None, watched: bool
 ) -> Generator[Step, None, Outcome]:
     """Cluster from the given centres or from the options' init."""
     points = read_only(points)
     ks = candidate_ks_on(options.k if given is None else len(given), options.k_range, points)
     gpu = None
     if options.backend == "gpu":
+        if metric != "euclidean":
+            raise OptionError("backend", f"'gpu' cannot honour the metric {metric}. Use 'cpu'.")
         gpu = GpuBackend(points)
-    backend: Backend = gpu or CpuBackend(points)
+    backend: Backend = gpu or CpuBackend(points, metric)
 
     init = options.init if isinstance(options.init, str) else "given"
     details: dict[str, Any] = {}
@@ -40,7 +43,7 @@ def solve(
     if given is not None:
         trials, shown = [Trial(init, given)], 0
     elif options.k == "auto":
-        search, curve = _choose_k(options, init, backend, ks)
+        search, curve = _choose_k(options, init, backend, ks, metric)
         trials, shown = search.trials, search.chosen
         details |= {"k_criterion": "silhouette", "k_curve": curve}
         notes += _choice_notes(curve, len(search.tally.centers))
@@ -76,7 +79,7 @@ def solve(
 
 
 def _choose_k(
-    options: KMeansOptions, init: str, backend: Backend, ks: range
+    options: KMeansOptions, init: str, backend: Backend, ks: range, metric: str
 ) -> tuple[Search, list[dict[str, Any]]]:
     """The search with the highest mean silhouette, or k = 1 if the data has no clusters."""
     curve: list[dict[str, Any]] = []
@@ -84,7 +87,7 @@ def _choose_k(
     for k in counted(ks):
         search = Search(backend, k, init, options.seed, options.max_iter)
         search.run(options.restarts)
-        scored = silhouette(backend.points, search.labels)
+        scored = silhouette(backend.points, search.labels, metric)
         score = None if scored is None else scored.mean
         curve.append({"k": k, "score": score, "inertia": search.tally.inertia})
         if (k > 1) not in leaders or (score or 0.0) > leaders[k > 1][0]:

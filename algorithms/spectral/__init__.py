@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
 from clusterreel.algorithms.core.step import Steps
+from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.algorithms.spectral.options import SpectralOptions
 from clusterreel.arrays import Floats
+from clusterreel.data.dataset import Dataset
+from clusterreel.data.settings import METRICS
 lazy from clusterreel.algorithms.spectral.method import cluster
 
 
@@ -18,8 +21,12 @@ class Spectral(SpectralOptions, Algorithm):
     eigenvectors (Ng, Jordan and Weiss, 2001). Memory is O(n (neighbors + k)).
     """
 
+    metrics = METRICS
     lesson = "spectral"
     flagship = Flagship("moons", {"neighbors": 8, "sharpness": 1.0, "laplacian": "unnormalized"})
 
     def steps(self, points: Floats) -> Steps:
-        return cluster(self, points)
+        return cluster(self, Space(points))
+
+    def start(self, data: Dataset) -> Steps:
+        return cluster(self, Space.of(data))

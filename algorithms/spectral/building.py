@@ -4,7 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from clusterreel.algorithms.numerics.distances import Space
+from clusterreel.algorithms.numerics.neighbors import index_of
 from clusterreel.algorithms.numerics.rounding import FEWEST_LEVELS, rounding_step
+from clusterreel.algorithms.numerics.spanning import spanning_tree
 from clusterreel.algorithms.spectral import kernels
 from clusterreel.algorithms.spectral.graph import Graph, components
 from clusterreel.algorithms.spectral.neighbors import nearest_outside
@@ -25,20 +28,32 @@ class Built:
     """A graph on these points, and what it took to make it fit to cut."""
 
     graph: Graph
-    points: Floats
+    points: Space
     neighbors: int
     edges: int  # between neighbours
     strays: int
     components: int  # before any were joined
 
     @classmethod
-    def of(cls, plain: Graph, points: Floats, nearest: Ints, k: int) -> Built:
+    def of(cls, plain: Graph, points: Space, nearest: Ints, k: int) -> Built:
         tied, edges = tie_strays(plain, points, nearest, k), len(plain.weights)
         strays = len(tied.weights) - edges
         return cls(tied, points, nearest.shape[1], edges, strays, tied.part_count).joined(k)
 
     def joined(self, k: int) -> Built:
         return replace(self, graph=join_parts(self.graph, self.points, k))
+
+
+def distinct_rows(space: Space) -> tuple[Space, Ints]:
+    """`distinct_points` under any metric. The graph needs chords only in proportion."""
+    if not space.is_matrix:
+        points, nodes = distinct_points(space.values)
+        return Space(points, space.metric), nodes
+    matrix, nodes = space.values, np.arange(len(space))
+    if np.count_nonzero(matrix) < len(space) * (len(space) - 1):
+        _, firsts, nodes = np.unique(matrix, axis=0, return_index=True, return_inverse=True)
+        matrix = matrix[np.ix_(firsts, firsts)]
+    return Space(np.ldexp(matrix, -np.frexp(matrix.max())[1]), space.metric), nodes
 
 
 def distinct_points(points: Floats) -> tuple[Floats, Ints]:
@@ -87,7 +102,7 @@ def neighbor_graph(
     return Graph(heads, tails, weights, copies, normalized)
 
 
-def tie_strays(graph: Graph, points: Floats, nearest: Ints, k: int) -> Graph:
+def tie_strays(graph: Graph, points: Space, nearest: Ints, k: int) -> Graph:
     """Give each outlier, and each loose clump of them, a firm edge to the nearest other point.
 
     Left alone, they are the cheapest thing to cut off, and real clusters would be merged to make
@@ -112,7 +127,7 @@ def tie_strays(graph: Graph, points: Floats, nearest: Ints, k: int) -> Graph:
     return graph.linked(strays, anchors[closest], weights)
 
 
-def join_parts(graph: Graph, points: Floats, k: int) -> Graph:
+def join_parts(graph: Graph, points: Space, k: int) -> Graph:
     """Link components until k are left: small ones to their nearest, then the closest pairs."""
     surplus = graph.part_count - k
     if surplus <= 0:
@@ -141,8 +156,12 @@ def _typical(heaviest: Floats) -> float:
     return float(np.sort(heaviest)[len(heaviest) // 2]) or 1.0
 
 
-def _shortest_links(points: Floats, parts: Ints) -> tuple[Ints, Ints]:
+def _shortest_links(space: Space, parts: Ints) -> tuple[Ints, Ints]:
     """The shortest tree over the components, shortest link first, among a sample of the points."""
+    if space.is_matrix:  # whose tree holds that one, and other links that will be passed over
+        heads, tails = spanning_tree(index_of(space))[0].T
+        return heads[(between := parts[heads] != parts[tails])], tails[between]
+    points = space.values
     firsts = np.unique(parts, return_index=True)[1]
     sample = np.union1d(firsts, np.arange(0, len(points), -(-len(points) // SPAN_SAMPLE)))
     gaps, links = np.full(len(sample), np.inf), np.zeros(len(sample), np.int64)

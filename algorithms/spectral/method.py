@@ -13,6 +13,7 @@ import numpy as np
 
 from clusterreel.algorithms.core.parameters import candidate_ks
 from clusterreel.algorithms.core.step import Outcome, Step, Steps
+from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.algorithms.spectral import building, choosing, eigen, power, splitting
 from clusterreel.algorithms.spectral.building import Built
 from clusterreel.algorithms.spectral.graph import Graph
@@ -36,8 +37,8 @@ class Solution:
     converged: bool = True
 
 
-def cluster(options: SpectralOptions, points: Floats) -> Steps:
-    distinct, nodes = building.distinct_points(points)
+def cluster(options: SpectralOptions, space: Space) -> Steps:
+    distinct, nodes = building.distinct_rows(space)
     count = len(distinct)
     ks = _candidates(options, count)
     built, nodes, k, spectrum = _chosen(options, distinct, nodes, ks)
@@ -71,19 +72,20 @@ def cluster(options: SpectralOptions, points: Floats) -> Steps:
         labels[nodes],
         iterations=solution.iterations,
         converged=solution.converged,
-        notes=tuple(_notes(options, facts, solution, k, len(points) - count)),
+        notes=tuple(_notes(options, facts, solution, k, len(space) - count)),
         details=facts,
     )
 
 
 def _chosen(
-    options: SpectralOptions, points: Floats, nodes: Ints, ks: range
+    options: SpectralOptions, points: Space, nodes: Ints, ks: range
 ) -> tuple[Built, Ints, int, Floats | None]:
     """The graph, each row's node, k, and the eigenvalues that k was chosen by, if it was."""
 
     nearest, lengths = nearest_neighbors(points, choosing.fewest(options.neighbors, len(points)))
-    if pooled := building.pooled_points(points, lengths, ks[-1]):
-        points, nodes = pooled[0], pooled[1][nodes]
+    is_plain = points.metric == "euclidean"
+    if pooled := is_plain and building.pooled_points(points.values, lengths, ks[-1]):
+        points, nodes = Space(pooled[0]), pooled[1][nodes]
     copies, normalized = np.bincount(nodes), options.laplacian != "unnormalized"
 
     def build(count: int) -> Built:

@@ -8,20 +8,20 @@ from clusterreel.algorithms.numerics.neighbors import index_of, nearest
 from clusterreel.arrays import Bools, Floats, Ints
 
 
-def nearest_neighbors(points: Floats, count: int) -> tuple[Ints, Floats]:
+def nearest_neighbors(space: Space, count: int) -> tuple[Ints, Floats]:
     """The indices of each point's nearest others, nearest first, and the distances to them."""
-    n = len(points)
+    n = len(space)
     others, squares = np.empty((n, count), np.int64), np.empty((n, count))
     if count:
-        index = index_of(Space(points))
+        index = index_of(space)
         squares[index.order], others[index.order] = nearest(
             index, index.order, count, rule=Rule(groups=np.arange(n))
         )
     return others, np.sqrt(squares)
 
 
-def nearest_outside(points: Floats, inside: Bools) -> tuple[Ints, Floats]:
+def nearest_outside(space: Space, inside: Bools) -> tuple[Ints, Floats]:
     """For each point inside, the nearest one outside, and the distance to it."""
-    index = index_of(Space(points), np.flatnonzero(~inside))
+    index = index_of(space, np.flatnonzero(~inside))
     squares, others = nearest(index, np.flatnonzero(inside), 1)
     return others[:, 0], np.sqrt(squares[:, 0])

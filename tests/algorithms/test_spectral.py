@@ -13,6 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
 
 from clusterreel import OptionError, Spectral, load
+from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.algorithms.spectral import building, eigen, neighbors
 
 FLAGSHIP = Spectral(k=2, **Spectral.flagship.options)
@@ -180,11 +181,11 @@ def test_neighbours_are_exact(columns, monkeypatch):
     points = rng.normal(size=(500, columns)) * rng.choice([1, 1e-9], (500, 1))
     points += rng.integers(0, 3, (500, 1)) * 5
     distances = cdist(points, points)
-    nearest, lengths = neighbors.nearest_neighbors(points, 7)
+    nearest, lengths = neighbors.nearest_neighbors(Space(points), 7)
     np.testing.assert_allclose(lengths, np.sort(distances)[:, 1:8], rtol=1e-12)
     np.testing.assert_allclose(np.take_along_axis(distances, nearest, 1), lengths, rtol=1e-12)
     inside = rng.random(500) < 0.2
-    anchors, gaps = neighbors.nearest_outside(points, inside)
+    anchors, gaps = neighbors.nearest_outside(Space(points), inside)
     assert not inside[anchors].any()
     np.testing.assert_allclose(gaps, distances[inside][:, ~inside].min(axis=1), rtol=1e-12)
 
