@@ -10,6 +10,7 @@ from clusterreel.algorithms.spectral import eigen, splitting
 from clusterreel.algorithms.spectral.building import Built
 from clusterreel.algorithms.spectral.splitting import LINE_JUMP, has_gap
 from clusterreel.arrays import Floats
+from clusterreel.data.components import coordinates
 
 FEWEST_NEIGHBORS, _WIDER = 15, (30, 60, 120)
 _MOST_NODES, _MOST_CELLS = 10_000, 100_000  # for trying more than one graph; nodes times k
@@ -65,7 +66,9 @@ def by_jump(graphs: list[Built], ks: range, seed: int) -> tuple[Built, int, Floa
     def looks_whole() -> bool:
         if any(has_gap(spectra[index], k) for k, index in jumps):
             return False
-        rows = np.repeat(graphs[0].points, graphs[0].graph.copies, axis=0)
+        space = graphs[0].points
+        points = coordinates(space.values) if space.is_matrix else space.values
+        rows = np.repeat(points, graphs[0].graph.copies, axis=0)
         return not null_test(rows, ks).clustered
 
     if sure := [choice for choice, jump in jumps.items() if jump > LINE_JUMP]:

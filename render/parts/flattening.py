@@ -6,21 +6,18 @@ from typing import Literal
 
 import numpy as np
 
-from clusterreel.algorithms.selection.sampling import sample
 from clusterreel.arrays import Floats
-from clusterreel.data.components import principal_components
+from clusterreel.data.components import classical_scaling, principal_components
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import OptionError, suggestion
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.parts.axis import Axis
-from clusterreel.threads import single_threaded_blas
 from clusterreel.words import Words
 
 type Kind = Literal["line", "plane", "columns", "projection", "map", "scaling"]
 
 _PCA_CELLS = 4_000_000
 _ONE_COLUMN = 0.98  # a component with a loading this large is named after that column
-_LANDMARKS = 1000
 _FLAT = 0.005  # a map whose scale varies by less than this is as good as a plane
 
 
@@ -110,20 +107,7 @@ def _map(data: Dataset, words: Words) -> Flattening:
 
 
 def _classical_scaling(matrix: Floats, words: Words) -> Flattening:
-    """Torgerson (1952), on landmarks. Gower's formula places any row by its squared distances."""
-    landmarks = sample(len(matrix), _LANDMARKS)
-    squares = matrix[np.ix_(landmarks, landmarks)] ** 2
-    means = squares.mean(axis=0)
-    with single_threaded_blas():
-        spreads, directions = np.linalg.eigh((means + means[:, None] - squares - means.mean()) / 2)
-    middle, basis = np.zeros(len(matrix)), np.zeros((len(matrix), 2))
-    middle[landmarks], shares = means, [0.0, 0.0]
-    for i, spread in enumerate(spreads[:-3:-1]):
-        if spread > 1e-9 * spreads[-1] > 0:
-            direction = directions[:, -1 - i].round(11)
-            direction *= np.sign(direction[np.abs(direction).argmax()])
-            basis[landmarks, i] = direction / (-2 * math.sqrt(spread))
-            shares[i] = round(float(spread / np.abs(spreads).sum()), 9)
+    middle, basis, shares = classical_scaling(matrix, 2)
     x, y = (
         Axis(words("preparation.view.scaling_axis", number=i + 1, share=words.percent(share)), 0, 0)
         for i, share in enumerate(shares)
