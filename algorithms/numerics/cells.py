@@ -12,7 +12,7 @@ import numpy as np
 from clusterreel.algorithms.numerics.costs import NOBODY, Rule, cost, precedes, replace_worst
 from clusterreel.algorithms.numerics.pairs import square_between
 from clusterreel.arrays import Bools, Floats, Ints
-from clusterreel.jit import inline, kernel
+from clusterreel.jit import inline, lean_kernel
 
 CELL_ROWS = 768
 _SAMPLE = 96  # rows that decide a split
@@ -75,7 +75,7 @@ def cell_of(points: Floats, rows: Ints) -> Cell:
     return Cell(rows, center, radius, offsets.astype(np.float32), squares)
 
 
-@kernel
+@lean_kernel
 def aim(
     points: Floats, rows: Ints, cell: Cell, spans: Floats, reaches: Floats, aims: Floats, kept: Ints
 ) -> int:
@@ -95,7 +95,7 @@ def aim(
     return count
 
 
-@kernel
+@lean_kernel
 def measure_spans(points: Floats, rows: Ints, center: Floats, sums: Floats, spans: Floats) -> None:
     for i in range(len(rows)):
         spans[i] = math.sqrt(square_between(points, rows[i], center, 0, sums))
@@ -123,7 +123,7 @@ def _hopeful(low: Floats, first: int, reach: float) -> range:
     return range(first, first + len(run) * hopeful)
 
 
-@kernel
+@lean_kernel
 def search_cell(screen: Screen, rule: Rule, costs: Floats, found: Ints) -> None:
     """Improve the heaps of the kept queries."""
     values, rows, cell, spans, kept, cosines, low, sums = screen
@@ -148,7 +148,7 @@ def search_cell(screen: Screen, rule: Rule, costs: Floats, found: Ints) -> None:
                     replace_worst(costs, found, i, value, other)
 
 
-@kernel
+@lean_kernel
 def claim_in_cell(screen: Screen, reach: float, parents: Ints) -> None:
     """Give each row of the cell that has no parent the first of the kept queries to reach it."""
     values, rows, cell, spans, kept, cosines, low, sums = screen

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from clusterreel.arrays import Floats, read_only
+from clusterreel.arrays import Floats, Ints, read_only
 from clusterreel.data.dataset import Dataset
 from clusterreel.watch import counted
 lazy from clusterreel.algorithms.numerics.pairs import all_squares
@@ -32,7 +32,7 @@ class Space:
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
-        return cls(data.points, getattr(data, "metric", "euclidean"))
+        return cls(data.points, data.metric)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -40,6 +40,10 @@ class Space:
     @property
     def is_matrix(self) -> bool:
         return self.metric == "precomputed"
+
+    def of_rows(self, rows: Ints) -> Space:
+        values = self.values[np.ix_(rows, rows)] if self.is_matrix else self.values[rows]
+        return Space(values, self.metric)
 
     def distances(self, chords: Floats) -> Floats:
         """Chords in the metric's own unit: 1 - cos for cosine, and degrees of arc for haversine."""

@@ -15,7 +15,7 @@ from clusterreel.algorithms.numerics.tree import (
     remove,
 )
 from clusterreel.arrays import Bools, Floats, Ints
-from clusterreel.jit import inline, kernel
+from clusterreel.jit import inline, lean_kernel
 from clusterreel.watch import counted
 
 _WORST_WORK = 2**31  # coordinates that one call would read if the tree ruled nothing out
@@ -68,7 +68,7 @@ def _under(value: float) -> float:
     return value * (1 - 2.0**-53) if value > 1e-300 else value - 1e-300
 
 
-@kernel
+@lean_kernel
 def search_one(
     tree: Tree,
     points: Floats,
@@ -100,7 +100,7 @@ def search_one(
                 reach = costs[query, 0] if earliest else _under(costs[query, 0])
 
 
-@kernel
+@lean_kernel
 def _search(
     tree: Tree,
     points: Floats,
@@ -117,7 +117,7 @@ def _search(
         search_one(tree, points, rule, rows[i], costs, found, i, stack, squares)
 
 
-@kernel
+@lean_kernel
 def _spread(
     tree: Tree,
     points: Floats,

@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterreel.algorithms.numerics.lanes import DOUBLES, add, load, splat, squared_gap, store
 from clusterreel.arrays import Floats
-from clusterreel.jit import inline, kernel
+from clusterreel.jit import inline, lean_kernel
 from clusterreel.threads import in_threads
 
 _PANEL = 64  # rows that stay in the cache while all the earlier ones pass by
@@ -43,7 +43,7 @@ def all_squares(points: Floats) -> Floats:
     return squares
 
 
-@kernel
+@lean_kernel
 def _fill(points: Floats, panel: Floats, first: int, tile: Floats, squares: Floats) -> None:
     """Measure from the panel's rows to themselves and to all rows before them."""
     columns, end = points.shape[1], min(first + _PANEL, len(points))

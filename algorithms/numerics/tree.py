@@ -7,7 +7,7 @@ import numpy as np
 from clusterreel.algorithms.numerics.costs import cost
 from clusterreel.algorithms.numerics.lanes import DOUBLES, add, load, splat, squared_gap, store
 from clusterreel.arrays import Floats, Ints
-from clusterreel.jit import inline, kernel
+from clusterreel.jit import inline, lean_kernel
 from clusterreel.threads import in_threads
 
 STACK = 64  # a walk holds one node for each level of the tree
@@ -57,7 +57,7 @@ def build_tree(points: Floats, among: Ints) -> Tree:
     return Tree(blocks, rows.reshape(leaves, width), boxes, leaf, held, least, group)
 
 
-@kernel
+@lean_kernel
 def _split(
     points: Floats,
     rows: Ints,
@@ -92,7 +92,7 @@ def _split(
         starts[2 * node + 1], held[2 * node + 1] = middle, end - middle
 
 
-@kernel
+@lean_kernel
 def _select(keys: Floats, rows: Ints, first: int, last: int, middle: int) -> None:
     """Hoare's selection. Pivots hop about, so that no natural order of the rows is slow."""
     hop = 1
@@ -113,7 +113,7 @@ def _select(keys: Floats, rows: Ints, first: int, last: int, middle: int) -> Non
             last = j
 
 
-@kernel
+@lean_kernel
 def mark(tree: Tree, weights: Floats, groups: Ints) -> None:
     """Fill in `least` and `group`, each if its array is not empty."""
     _, rows, _, leaf, held, least, group = tree
@@ -190,7 +190,7 @@ def next_leaf(
     return found, top
 
 
-@kernel
+@lean_kernel
 def remove(tree: Tree, node: int, slot: int) -> None:
     """Take a point out of a leaf, so that no walk meets it again."""
     tree.blocks[tree.leaf[node], 0, slot] = np.nan
@@ -199,7 +199,7 @@ def remove(tree: Tree, node: int, slot: int) -> None:
         node //= 2
 
 
-@kernel
+@lean_kernel
 def move(tree: Tree, node: int, slot: int, point: Floats) -> None:
     """Give a point new coordinates, and widen the boxes above it."""
     for c in range(len(point)):

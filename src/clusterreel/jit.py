@@ -14,8 +14,20 @@ def kernel[F: Callable[..., Any]](function: F) -> F:
     There is no fast-math: without it LLVM neither fuses nor reorders floating-point operations,
     so a kernel gives the same bits on every CPU.
     """
+    return _compiled(function)
+
+
+def lean_kernel[F: Callable[..., Any]](function: F) -> F:
+    """A kernel that makes and returns no array, and so need not count references to any.
+
+    Counting is atomic, and takes most of the time of a kernel that hands arrays to helpers.
+    """
+    return _compiled(function, _nrt=False)
+
+
+def _compiled[F: Callable[..., Any]](function: F, **options: bool) -> F:
     note_source(function)
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     compiled._cache = KernelCache(function, compiled.targetoptions)
     return cast(F, compiled)
 
