@@ -1,11 +1,10 @@
 """Agglomerative hierarchical clustering."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 import numpy as np
-lazy from scipy.cluster.hierarchy import linkage
-lazy from scipy.spatial.distance import pdist
 
 from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
 from clusterreel.algorithms.core.parameters import (
@@ -16,12 +15,15 @@ from clusterreel.algorithms.core.parameters import (
 )
 from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.algorithms.core.step import Outcome, Step, Steps
+from clusterreel.algorithms.hierarchical.building import build, check
+from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.arrays import Floats, Ints
-from clusterreel.errors import InputError, MachineError
+from clusterreel.data.dataset import Dataset
+from clusterreel.data.settings import METRICS
 from clusterreel.options import option
 from clusterreel.words import Phrase
 
-MAX_POINTS = 20_000  # two copies of all the pairwise distances take 3.2 GB
+MAX_MERGE_STEPS = 20_000
 _REPORTED_HEIGHTS = 30
 
 
@@ -29,10 +31,12 @@ _REPORTED_HEIGHTS = 30
 class Hierarchical(Algorithm):
     """Hierarchical clustering: merge the two closest clusters until one is left, then cut the tree.
 
-    scipy builds the tree, in O(n²) time and memory (Müllner, 2011). The steps are "start", whose
-    state holds scipy's (n - 1, 4) linkage matrix as `tree`, one "merge" for each row, and "cut".
+    Single linkage, and Ward's in few columns, take O(n) memory and about O(n log n) time. The rest
+    take O(n²) of both (Müllner, 2011). The steps are "start", whose state holds scipy's (n - 1, 4)
+    linkage matrix as `tree`, a "merge" for each of `listed_merges`, and "cut".
     """
 
+    metrics = METRICS
     flagship: ClassVar[Flagship] = Flagship("blobs", {"n": 60})
     lesson: ClassVar[Any] = "hierarchical"
 
@@ -42,19 +46,19 @@ class Hierarchical(Algorithm):
         "ward", "how the distance between two clusters is measured"
     )
 
+    def start(self, data: Dataset) -> Steps:
+        return self._steps(Space.of(data))
+
     def steps(self, points: Floats) -> Steps:
-        n = len(points)
-        if n > MAX_POINTS:
-            raise InputError(
-                f"Hierarchical clustering takes at most {MAX_POINTS:,} points, not {n:,}, because "
-                "it holds every pairwise distance. Use a sample, or k-means or DBSCAN."
-            )
-        ks = candidate_ks_on(self.k, self.k_range, points)
-        tree = self._tree(points)
+        return self._steps(Space(points))
+
+    def _steps(self, space: Space) -> Steps:
+        n = len(space)
+        check(space, self.linkage)
+        ks = candidate_ks_on(self.k, self.k_range, space.values)
+        tree = build(space, self.linkage)
         yield Step("start", stats={"clusters": n}, state={"tree": tree})
-        for merge, (_, _, height, size) in enumerate(tree.tolist(), 1):
-            stats = {"merge": merge, "clusters": n - merge, "height": height, "size": int(size)}
-            yield Step("merge", stats=stats)
+        yield from _merge_steps(tree)
 
         k = max(ks, key=lambda k: gap(tree, k))
         labels = np.unique(tops(tree, n - k)[:n], return_inverse=True)[1]
@@ -67,20 +71,32 @@ class Hierarchical(Algorithm):
         heights = tree[::-1, 2][: max(_REPORTED_HEIGHTS, k)]
         return Outcome(
             labels,
-            cluster_means(points, labels),
+            None if space.is_matrix else cluster_means(space.values, labels),
             iterations=n - 1,
             notes=tuple(notes),
             details={"linkage": self.linkage, "last_heights": heights},
         )
 
-    def _tree(self, points: Floats) -> Floats:
-        if len(points) == 1:
-            return np.empty((0, 4))
-        try:
-            tree: Floats = linkage(pdist(points), self.linkage)
-        except MemoryError:
-            raise MachineError("There is too little memory for all pairwise distances.") from None
-        return tree
+
+def listed_merges(n: int) -> Ints:
+    """The merges, from 1, that are steps: all, or an even sample and then all of the last."""
+    if n - 1 <= MAX_MERGE_STEPS:
+        return np.arange(1, n)
+    half = MAX_MERGE_STEPS // 2
+    return np.append(1 + np.arange(half) * (n - 1 - half) // half, np.arange(n - half, n))
+
+
+def _merge_steps(tree: Floats) -> Iterator[Step]:
+    """One step, changed in place: making a new one for each merge takes as long as the tree."""
+    n = len(tree) + 1
+    merges = listed_merges(n)
+    heights, sizes = tree[merges - 1, 2].tolist(), tree[merges - 1, 3].astype(int).tolist()
+    stats: dict[str, float] = {}
+    step = Step("merge", stats=stats)
+    for merge, height, size in zip(merges.tolist(), heights, sizes, strict=True):
+        stats["merge"], stats["clusters"] = merge, n - merge
+        stats["height"], stats["size"] = height, size
+        yield step
 
 
 def gap(tree: Floats, k: int) -> float:

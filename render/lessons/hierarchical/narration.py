@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+import numpy as np
+
+from clusterreel.algorithms.hierarchical import listed_merges
 from clusterreel.render.lessons.hierarchical.analysis import FIRST_TOLD, LAST_TOLD, Analysis
 from clusterreel.render.lessons.hierarchical.shot import Shot
 from clusterreel.render.lessons.hierarchical.stage import HierarchicalStage
@@ -15,7 +18,7 @@ _LOPSIDED = 0.9
 
 
 class HierarchicalNarrator(Narrator[Shot, Analysis]):
-    """Merge m is step m of the run."""
+    """Step m is the m-th of `listed_merges`, which in all but large data is merge m."""
 
     lesson, lines = "hierarchical", ("start", "find", "merge", "until", "cut")
 
@@ -24,7 +27,8 @@ class HierarchicalNarrator(Narrator[Shot, Analysis]):
 
     def picture_of(self, step: int) -> Picture[Shot]:
         """The cut comes after the merges, and the film always shows it."""
-        stage = HierarchicalStage(self.run, replace(self.analysis, scenes=[0, step]))
+        merges = int(listed_merges(self.result.n)[step - 1]) if step else 0
+        stage = HierarchicalStage(self.run, replace(self.analysis, scenes=[0, merges]))
         return stage, Shot(appear=1, scene=1, grown=1)
 
     def introduce(self) -> None:
@@ -77,8 +81,9 @@ class HierarchicalNarrator(Narrator[Shot, Analysis]):
         if passed := [m for m in self._ahead()[1:] if m <= merges]:
             at = self.analysis.scenes.index(passed[-1])
             seconds = min(seconds_each * len(passed), longest)
+            steps = 1 + np.flatnonzero(np.isin(listed_merges(self.result.n), passed))
             ease = linear if len(passed) > 1 else smooth
-            self.script.play(seconds, scene=at, grown=at, steps=passed, ease=ease)
+            self.script.play(seconds, scene=at, grown=at, steps=steps.tolist(), ease=ease)
 
     def _tell(self, merge: int) -> None:
         script, is_example = self.script, merge == self.analysis.example
