@@ -59,12 +59,12 @@ def manim(scene: str) -> Maker:
     return lambda: Command(arguments, {"SCENE": scene, "FRAMES": str(FRAMES)})
 
 
-def fit(key: str, work: str, against: str = "scikit-learn") -> Case:
+def fit(key: str, work: str, against: str = "scikit-learn", target: float = 2) -> Case:
     def side(python: str | Path, name: str) -> Maker:
         return lambda: Command([python, HERE / "fits.py", key, name], prints_seconds=True)
 
     ours, peer = side(sys.executable, "ours"), side(PEERS / "python", "peer")
-    return Case(f"fit-{key}", work, ours, against, peer, 2)
+    return Case(f"fit-{key}", work, ours, against, peer, target)
 
 
 def read_csv(python: str | Path, module: str, function: str, table: Path) -> Maker:
@@ -117,6 +117,13 @@ def cases(scratch: Path) -> Iterator[Case]:
     yield fit("ckmeans-ties", "Ckmeans fit, 200k values, 40 distinct", "`ckmeans`")
     yield fit("spectral", "Spectral fit, 100k moons")
     yield fit("dbscan", "DBSCAN fit, 100k moons")
+    yield fit("dbscan-wide", "DBSCAN fit, 10k × 384")
+    yield fit("hdbscan", "HDBSCAN fit, 100k moons", "`fast_hdbscan`")
+    yield fit("hdbscan-wide", "HDBSCAN fit, 10k × 384", target=5)
+    yield fit("single", "Single linkage, 15k × 4", "`genieclust`", 1)
+    yield fit("ward", "Ward linkage, 15k × 4", "`fastcluster`")
+    yield fit("average", "Average linkage, 15k × 4", "`fastcluster`")
+    yield fit("ward-wide", "Ward linkage, 5k × 384", "`fastcluster`")
     yield fit("gmm", "Mixture fit, 100k × 4, k 8, each side's defaults")
     ours = read_csv(sys.executable, "clusterreel", "load", scratch)
     peer = read_csv(PEERS / "python", "pandas", "read_csv", scratch)

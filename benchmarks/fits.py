@@ -65,14 +65,52 @@ def spectral(ours: bool) -> Fit:
     return SpectralClustering(2, affinity="nearest_neighbors", random_state=0, n_jobs=-1).fit
 
 
-def dbscan(ours: bool) -> Fit:
+def dbscan(ours: bool, eps: float = 0.02) -> Fit:
     if ours:
         import clusterreel as cr
 
-        return cr.DBSCAN(eps=0.02, min_samples=10).fit
+        return cr.DBSCAN(eps=eps, min_samples=10).fit
     from sklearn.cluster import DBSCAN
 
-    return DBSCAN(eps=0.02, min_samples=10, n_jobs=-1).fit
+    return DBSCAN(eps=eps, min_samples=10, n_jobs=-1).fit
+
+
+def hdbscan(ours: bool) -> Fit:
+    options = {"min_cluster_size": 100, "min_samples": 10}
+    if ours:
+        import clusterreel as cr
+
+        return cr.HDBSCAN(**options).fit
+
+    def fit(x: np.ndarray) -> Any:
+        if x.shape[1] > 2:
+            from sklearn.cluster import HDBSCAN
+
+            return HDBSCAN(**options, n_jobs=-1, copy=False).fit(x)
+        from fast_hdbscan import HDBSCAN
+
+        return HDBSCAN(**options).fit(x)
+
+    return fit
+
+
+def hierarchical(ours: bool, linkage: str) -> Fit:
+    """We also cut the tree. Each peer uses its quickest function for the data."""
+    if ours:
+        import clusterreel as cr
+
+        return cr.Hierarchical(k=8, linkage=linkage).fit
+    if linkage == "single":
+        from genieclust import Genie
+
+        return lambda x: Genie(8, gini_threshold=1).fit(x)  # an estimator keeps its last tree
+    import fastcluster
+
+    def fit(x: np.ndarray) -> Any:
+        by_means = linkage == "ward" and x.shape[1] < 10
+        return (fastcluster.linkage_vector if by_means else fastcluster.linkage)(x, linkage)
+
+    return fit
 
 
 def mixture(ours: bool) -> Fit:
@@ -92,13 +130,20 @@ CASES: dict[str, tuple[Callable[[], np.ndarray], Callable[[bool], Fit]]] = {
     "ckmeans-ties": (lambda: np.random.default_rng(5).integers(40, size=200_000) * 1.0, ckmeans),
     "spectral": (lambda: moons(100_000), spectral),
     "dbscan": (lambda: moons(100_000), dbscan),
+    "dbscan-wide": (lambda: blobs(10_000, 384, 20, 0.8), lambda ours: dbscan(ours, 21)),
+    "hdbscan": (lambda: moons(100_000), hdbscan),
+    "hdbscan-wide": (lambda: blobs(10_000, 384, 20, 0.8), hdbscan),
+    "single": (lambda: blobs(15_000, 4, 8, 0.2), lambda ours: hierarchical(ours, "single")),
+    "ward": (lambda: blobs(15_000, 4, 8, 0.2), lambda ours: hierarchical(ours, "ward")),
+    "average": (lambda: blobs(15_000, 4, 8, 0.2), lambda ours: hierarchical(ours, "average")),
+    "ward-wide": (lambda: blobs(5_000, 384, 20, 0.8), lambda ours: hierarchical(ours, "ward")),
     "gmm": (lambda: blobs(100_000, 4, 8, 0.2), mixture),
 }
 
 if __name__ == "__main__":
     make_data, make_fit = CASES[sys.argv[1]]
     data, run = make_data(), make_fit(sys.argv[2] == "ours")
-    run(data[:20_000])
+    run(data[: min(20_000, len(data) // 4)])
     start = time.perf_counter()
     run(data)
     print(time.perf_counter() - start)
