@@ -8,13 +8,20 @@ import numpy as np
 from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Outcome, Step, Steps
-from clusterreel.algorithms.dbscan.radius import CURVE_POINTS, default_min_samples, suggested_eps
+from clusterreel.algorithms.dbscan.radius import (
+    Radius,
+    choose_radius,
+    curve_points,
+    default_min_samples,
+)
 from clusterreel.algorithms.dbscan.sweep import eps_sweep
 from clusterreel.algorithms.numerics.distances import Space
-from clusterreel.algorithms.numerics.rounding import rounding_step
 from clusterreel.algorithms.selection.sweep import Sweep
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
+from clusterreel.data.settings import METRICS
+from clusterreel.data.sphere import arc_of
+from clusterreel.errors import OptionError
 from clusterreel.options import option
 from clusterreel.words import Phrase
 lazy from clusterreel.algorithms.numerics import neighbors
@@ -34,8 +41,12 @@ class DBSCAN(Algorithm):
     Steps: "measure", "core", a "grow" for each wave of each cluster, and "border".
     """
 
-    eps: float | None = option(
-        None, "radius of a neighbourhood (default: from the k-distance curve)", minimum=0
+    eps: float | str | None = option(
+        None,
+        "radius of a neighbourhood; for places, degrees of arc or a length such as 5km "
+        "(default: chosen from the data)",
+        minimum=0,
+        metavar="R",
     )
     min_samples: int | None = option(
         None,
@@ -43,35 +54,55 @@ class DBSCAN(Algorithm):
         minimum=1,
     )
 
+    metrics = METRICS
     flagship = Flagship("speckled")
     lesson = "dbscan"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.eps, str) and arc_of(self.eps) is None:
+            problem = f"must be a number, or a length in km, m or mi, not {self.eps!r:.80}."
+            raise OptionError("eps", problem)
 
     def own_sweep(self, result: Result) -> Sweep | None:
         fixed = replace(self, min_samples=result.min_samples)
         return eps_sweep(result, lambda eps: replace(fixed, eps=eps).fit(result.data))
 
     def start(self, data: Dataset) -> Steps:
-        outcome = yield from self.steps(data.points)
+        outcome = yield from self._steps(Space.of(data))
         if outcome is None or data.used is None:
             return outcome
         rows = np.flatnonzero(data.used)[outcome.details["border_rows"]]
         return replace(outcome, details={**outcome.details, "border_rows": rows})
 
     def steps(self, points: Floats) -> Steps:
-        n = len(points)
-        enough = self.min_samples or default_min_samples(n)
-        space = Space(points)
-        index = neighbors.index_of(space)
+        return self._steps(Space(points))
 
-        measured = index.order[np.arange(min(n, CURVE_POINTS)) * n // min(n, CURVE_POINTS)]
+    def _given(self, space: Space) -> float | None:
+        """`eps` in the metric's unit."""
+        if not isinstance(self.eps, str):
+            return self.eps
+        if space.metric != "haversine":
+            raise OptionError(
+                "eps",
+                f"is a length on the Earth, but the metric is {space.metric}. Give a plain number, "
+                "or --metric haversine for a latitude and a longitude.",
+            )
+        return arc_of(self.eps)
+
+    def _steps(self, space: Space) -> Steps:
+        n, given = len(space), self._given(space)
+        enough = self.min_samples or default_min_samples(n)
+        index, count = neighbors.index_of(space), curve_points(space)
+
+        measured = index.order[np.arange(count) * n // count]
         # With min_samples = 1 a point's k-distance is to itself, which suggests nothing.
         k = min(max(enough, 2), n)
-        distances = np.sqrt(neighbors.kth_squares(index, measured, k))
-        suggested, widened = suggested_eps(distances, rounding_step(points))
-        eps = suggested if self.eps is None else self.eps
+        distances = space.distances(np.sqrt(neighbors.kth_squares(index, measured, k)))
+        radius = choose_radius(space, given, k, distances)
         yield Step("measure", state={"k": k, "rows": measured, "distances": distances})
 
-        reach = space.reach(eps)
+        reach = space.reach(radius.eps)
         is_core = np.empty(n, dtype=np.bool_)
         is_core[index.order] = neighbors.crowded(index, index.order, enough, reach)
         core, others = np.flatnonzero(is_core), np.flatnonzero(~is_core)
@@ -98,12 +129,13 @@ class DBSCAN(Algorithm):
         return Outcome(
             labels,
             iterations=int(waves.max()) + 1,
-            notes=_notes(self, n, clustered, enough, eps, suggested, widened),
+            notes=_notes(self, n, clustered, enough, radius),
             details={
-                "eps": eps,
+                "eps": radius.eps,
                 "min_samples": enough,
-                "suggested_eps": suggested,
-                "widened": widened,
+                "suggested_eps": radius.suggested,
+                "widened": radius.widened,
+                "from_tree": radius.from_tree,
                 "core": len(core),
                 "border": len(border),
                 "border_rows": border,
@@ -127,15 +159,17 @@ def _spread(growth: neighbors.Growth, labels: Ints, waves: Ints) -> Iterator[Ste
 
 
 def _notes(
-    asked: DBSCAN, n: int, clustered: int, enough: int, eps: float, suggested: float, widened: bool
+    asked: DBSCAN, n: int, clustered: int, enough: int, radius: Radius
 ) -> tuple[Phrase, ...]:
-    values = {"n": n, "enough": enough, "eps": f"{eps:g}", "suggested": f"{suggested:g}"}
+    eps, suggested = f"{radius.eps:g}", f"{radius.suggested:g}"  # as they would be typed
     if enough > n:
         name = "too_few"
     elif not clustered:
         name = "all_noise"
     elif asked.eps is not None:
         return ()
+    elif radius.from_tree:
+        name = "from_tree"
     else:
-        name = "widened" if widened else "repeats" if eps == 0 else "suggested"
-    return (Phrase(f"dbscan.note.{name}", **values),)
+        name = "widened" if radius.widened else "repeats" if radius.eps == 0 else "suggested"
+    return (Phrase(f"dbscan.note.{name}", n=n, enough=enough, eps=eps, suggested=suggested),)

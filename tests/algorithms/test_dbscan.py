@@ -1,6 +1,7 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import cdist
@@ -92,6 +93,38 @@ def test_the_suggested_eps_finds_the_built_in_shapes(name):
     assert result.ari > 0.85
 
 
+@pytest.mark.parametrize("n", [900, 8000])
+def test_touching_clusters_get_a_radius_that_parts_them(n):
+    rng, classes = np.random.default_rng(0), np.arange(n) % 3
+    points = np.array([[0, 0], [5, 0], [0, 5]])[classes] + rng.normal(size=(n, 2))
+    result = DBSCAN().fit(points)
+    clustered = result.clusters >= 0
+    assert result.from_tree and f"{result.eps:g} was chosen" in result.notes[-1]
+    assert clustered.mean() > 0.7
+    assert adjusted_rand_score(classes[clustered], result.clusters[clustered]) > 0.9
+    assert np.array_equal(DBSCAN(eps=result.eps).fit(points).clusters, result.clusters)
+    assert DBSCAN(eps=result.suggested_eps).fit(points).sizes.max() > 0.6 * n
+
+
+@pytest.mark.parametrize("shape", ["random", "normal"])
+def test_one_crowd_is_seldom_split(shape):
+    draw = getattr(np.random.default_rng(11), shape)
+    assert sum(DBSCAN().fit(draw(size=(1000, 2))).sizes.max() < 800 for _ in range(20)) <= 3
+
+
+def test_the_radius_is_neither_float_noise_nor_too_small_to_square():
+    noise = np.random.default_rng(0).integers(-3, 4, size=(90, 2)) * 2.0**-52
+    result = DBSCAN().fit(np.repeat([[1.0, 1], [2, 2], [5, 5]], 30, axis=0) * (1 + noise))
+    assert result.sizes.tolist() == [30] * 3 and result.eps > 0.1
+    assert DBSCAN().fit(np.append(np.arange(200) % 20 * 5e-324, 1)).eps == 0
+
+
+def test_a_distance_matrix_gives_the_clusters_of_its_points():
+    points = clumps(2)
+    result = DBSCAN().fit(cdist(points, points), metric="precomputed")
+    assert adjusted_rand_score(result.clusters, DBSCAN().fit(points).clusters) == 1
+
+
 def test_a_grid_is_one_cluster():
     grid = np.mgrid[:30, :30].reshape(2, -1).T * 0.1
     assert DBSCAN(min_samples=5).fit(grid).k == 1
@@ -151,3 +184,17 @@ def test_neighbours_at_exactly_the_typed_eps_count(start, columns):
 
 def test_a_huge_value_does_not_widen_eps():
     assert DBSCAN(eps=0.1, min_samples=2).fit([0, 0.1000001, 1e20]).k == 0
+
+
+def test_eps_may_be_a_length_between_places_only():
+    places = {"latitude": [0, 0, 0, 0.0], "longitude": [179.98, -179.98, 10, 10.05]}  # 4.4, 5.6 km
+    assert DBSCAN(eps="5km", min_samples=2).fit(pd.DataFrame(places)).labels.tolist() == [
+        0,
+        0,
+        -1,
+        -1,
+    ]
+    with pytest.raises(OptionError, match="length on the Earth"):
+        DBSCAN(eps="5km").fit(clumps(0))
+    with pytest.raises(OptionError, match="must be a number"):
+        DBSCAN(eps="near")

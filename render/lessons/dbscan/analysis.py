@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.parts.recolor import narrowed
 from clusterreel.render.story.kit import BaseAnalysis, Chart, FilmSettings, Run, View
@@ -24,9 +25,10 @@ class Probe:
     near: Ints  # the points around it, nearest first
     squares: Floats  # their squared distances
     k_distance: float
+    slack: float  # what the search allows for decimals that are stored in binary
 
     def count(self, radius: float) -> int:
-        return int(np.searchsorted(self.squares, radius * radius, "right"))
+        return int(np.searchsorted(self.squares, (radius + self.slack) ** 2, "right"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,11 +133,11 @@ def _probe_rows(view: View, rows: Ints, distances: Floats, eps: float) -> list[i
 
 
 def _probe(points: Floats, row: int, k: int, eps: float) -> Probe:
-    # Summed column by column like the search itself, so that ties at eps count alike.
     squares = np.zeros(len(points))
     for column in points.T:
         squares += (column - column[row]) ** 2
     kth = np.partition(squares, k - 1)[k - 1]
     near = np.flatnonzero(squares <= max(kth, (LENS_REACH * eps) ** 2))
     near = near[np.argsort(squares[near], kind="stable")]
-    return Probe(row, narrowed(near), squares[near], math.nextafter(math.sqrt(kth), math.inf))
+    slack = math.sqrt(Space(points).reach(eps)) - eps
+    return Probe(row, narrowed(near), squares[near], math.sqrt(kth) * (1 + 2.0**-52), slack)

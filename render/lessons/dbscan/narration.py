@@ -63,7 +63,7 @@ class DbscanNarrator(Narrator[Shot, Analysis]):
 
     def _cut_key(self) -> str:
         if self.result.eps != self.result.suggested_eps:
-            return "cut_given"
+            return "cut_lasting" if self.result.from_tree else "cut_given"
         if self.result.widened:
             return "cut_widened"
         if self.result.eps == 0:
