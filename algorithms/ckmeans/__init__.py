@@ -7,6 +7,7 @@ from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
 from clusterreel.algorithms.core.parameters import ClusterCount, k_option, k_range_option
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Steps
+from clusterreel.algorithms.selection.gap import Gap
 from clusterreel.algorithms.selection.sweep import Sweep
 from clusterreel.arrays import Floats
 from clusterreel.data import load
@@ -14,6 +15,7 @@ from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.options import option
 lazy from clusterreel.algorithms.ckmeans.solver import solve
 lazy from clusterreel.algorithms.ckmeans.sweep import around, tried
+lazy from clusterreel.algorithms.kmeans.null import gap_of
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Ckmeans(Algorithm):
 
     flagship = Flagship("skewed")
     lesson = "ckmeans"
+    k_score = "bic"
 
     k: ClusterCount = k_option("number of clusters, or 'auto' to choose by BIC")
     k_range: tuple[int, int] = k_range_option()
@@ -35,6 +38,9 @@ class Ckmeans(Algorithm):
 
     def needs(self) -> Needs:
         return Needs(one_column=True, weights=self.weights)
+
+    def null_test(self, result: Result) -> Gap | None:
+        return gap_of(result, self.k_range)
 
     def steps(self, points: Floats) -> Steps:
         return self.start(load(points, self.needs()))

@@ -1,17 +1,19 @@
 """An algorithm as a run sees it: its options, its steps, and what a lesson may ask of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, ClassVar
 
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Steps
+from clusterreel.algorithms.selection.gap import Gap
 from clusterreel.algorithms.selection.sweep import Sweep
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import InputError
 from clusterreel.options import Options
+from clusterreel.words import Phrase
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Procedure(Options):
     # Those that it honours. Its points are then unit vectors, or rows of a distance matrix.
     metrics: ClassVar[tuple[str, ...]] = ("euclidean",)
     k_score: ClassVar[str] = "silhouette"  # the field of a result that is highest at the best k
+    is_resampled: ClassVar[bool] = True  # false if a new run on other rows would prove nothing
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):
@@ -49,6 +52,10 @@ class Procedure(Options):
     def is_built_in(cls) -> bool:
         return cls.__module__.startswith("clusterreel.")
 
+    @classmethod
+    def has_k(cls) -> bool:
+        return any(item.name == "k" for item in fields(cls))
+
     def steps(self, points: Floats) -> Steps:
         """Yield each step on an (n, d) array. Return an `Outcome`, or the last labels stand."""
         raise InputError(f"{type(self).__name__} needs a method steps(self, points).")
@@ -59,4 +66,12 @@ class Procedure(Options):
 
     def own_sweep(self, result: Result) -> Sweep | None:
         """Override this to try other settings in a better way than by running again at each k."""
+        return None
+
+    def own_verdict(self, result: Result) -> Phrase | None:
+        """Override this to judge the run's k by something other than a sweep."""
+        return None
+
+    def null_test(self, result: Result) -> Gap | None:
+        """Override this to test whether the data is clustered at all."""
         return None

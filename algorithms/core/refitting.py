@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
 from itertools import count
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from clusterreel.algorithms.core.drive import drain
@@ -31,7 +31,12 @@ _RESET = {"init", "max_iter", "solver", "backend"}
 def k_sweep(algorithm: Procedure, result: Result) -> Sweep | None:
     """Each k is judged by the algorithm's `k_score`. A silhouette comes with the "elbow"."""
     k, data = result.k, result.data
-    if "k" not in {item.name for item in fields(algorithm)} or not 0 < k <= _LARGEST_K:
+    if len(curve := result.details.get("k_curve", ())) > 1 and algorithm.is_built_in():
+        # The run chose on all rows, which a sample could only contradict by chance.
+        columns = {algorithm.k_score: "score", "elbow": "inertia"}
+        known = {name: itemgetter(key) for name, key in columns.items() if key in curve[0]}
+        return Sweep.of({entry["k"]: entry for entry in curve}, known)
+    if not algorithm.has_k() or not 0 < k <= _LARGEST_K:
         return None
     size = min(max(_MOST_CELLS // data.points.shape[1], _FEWEST_ROWS, 10 * k), _MOST_ROWS)
     if data.n > size:
@@ -49,21 +54,31 @@ def k_sweep(algorithm: Procedure, result: Result) -> Sweep | None:
 
 def _fits(algorithm: Procedure, data: Dataset, k: int) -> Iterator[Result]:
     """A k that the algorithm refuses, or takes too long over, is left out."""
-    quick: dict[str, Any] = {}
+    for each in ks_around(k):
+        with suppress(refusal(algorithm)):
+            yield bounded_fit(quick(algorithm, each), data)
+
+
+def quick(algorithm: Procedure, k: int) -> Procedure:
+    """The algorithm at this k, with a few ordinary starts."""
+    changes: dict[str, Any] = {}
     if algorithm.is_built_in():
         defaults = {item.name: item.default for item in fields(algorithm)}
-        quick = {name: defaults[name] for name in _RESET if name in defaults}
-        quick |= {"restarts": _RESTARTS} if "restarts" in defaults else {}
-    for each in ks_around(k):
-        with suppress(InputError if algorithm.is_built_in() else Exception):
-            yield _bounded_fit(replace(algorithm, **quick | {"k": each}), data)
+        changes = {name: defaults[name] for name in _RESET if name in defaults}
+        changes |= {"restarts": _RESTARTS} if "restarts" in defaults else {}
+    return replace(algorithm, **changes | {"k": k})
 
 
-def _bounded_fit(algorithm: Procedure, data: Dataset) -> Result:
+def refusal(algorithm: Procedure) -> type[Exception]:
+    """What it may raise on other data or at another k."""
+    return InputError if algorithm.is_built_in() else Exception
+
+
+def bounded_fit(algorithm: Procedure, data: Dataset) -> Result:
     numbers = count()
 
     def visit(step: Step) -> None:
-        if next(numbers) >= _MOST_STEPS:
+        if next(numbers) >= _MOST_STEPS + data.n:
             raise InputError("This k takes more steps than a sweep can spend.")
 
     return drain(algorithm, data, visit)

@@ -10,8 +10,11 @@ import numpy as np
 from clusterreel.algorithms.core.drive import begin, drain
 from clusterreel.algorithms.core.procedure import Procedure
 from clusterreel.algorithms.core.refitting import k_sweep
+from clusterreel.algorithms.core.resampling import bootstrap
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Step
+from clusterreel.algorithms.selection.gap import Gap
+from clusterreel.algorithms.selection.stability import Stability
 from clusterreel.algorithms.selection.sweep import Sweep
 from clusterreel.data.dataset import Dataset
 from clusterreel.watch import checkpoint
@@ -47,6 +50,16 @@ class Run:
     def sweep(self) -> Sweep | None:
         """How the algorithm fares at other k, or at other values of what it has in place of k."""
         return self.algorithm.own_sweep(self.result) or k_sweep(self.algorithm, self.result)
+
+    @cached_property
+    def gap(self) -> Gap | None:
+        """How much better each k fits the data than a shape with no clusters."""
+        return self.algorithm.null_test(self.result)
+
+    @cached_property
+    def stability(self) -> Stability | None:
+        """How well each cluster comes back when the data is resampled."""
+        return bootstrap(self.algorithm, self.result)
 
     def find(self, *phases: str) -> list[int]:
         """The indices of the steps in these phases."""

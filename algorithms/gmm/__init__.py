@@ -7,10 +7,12 @@ from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Steps
 from clusterreel.algorithms.gmm.options import MixtureOptions
+from clusterreel.algorithms.selection.gap import Gap
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
 lazy from clusterreel.algorithms.gmm.mixture import Mixture
 lazy from clusterreel.algorithms.gmm.solver import solve
+lazy from clusterreel.algorithms.kmeans.null import gap_of
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,9 @@ class GaussianMixture(MixtureOptions, Algorithm):
         if isinstance(self.init, str):
             return super().resolved(data)
         return replace(self, k=len(self.init))
+
+    def null_test(self, result: Result) -> Gap | None:
+        return gap_of(result, self.k_range)
 
     def steps(self, points: Floats) -> Steps:
         return self.start(Dataset(points, ("",) * points.shape[1]))

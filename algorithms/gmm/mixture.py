@@ -50,7 +50,11 @@ class Mixture:
     def is_upright(self) -> bool:
         return not len(self.matrices)
 
-    def covariances(self, units: Floats) -> Floats:
+    @property
+    def covariances(self) -> Floats:
+        return self.covariances_in(np.ones(self.means.shape[1]))
+
+    def covariances_in(self, units: Floats) -> Floats:
         """(k, d, d), with each column measured in its unit."""
         k, d = self.means.shape
         if not self.is_upright:

@@ -81,7 +81,7 @@ def solve(options: MixtureOptions, data: Dataset) -> Generator[Step, None, Outco
         },
         per_cluster={
             "weights": mixture.weights,
-            "covariances": mixture.covariances(scale),
+            "covariances": mixture.covariances_in(scale),
             "collapsed": collapsed,
         },
     )
@@ -132,7 +132,7 @@ def _watched(
     def with_mixture(step: Step, mixture: Mixture) -> Step:
         state = {
             "weights": mixture.weights,
-            "covariances": mixture.covariances(np.full(sample.d, space.unit)),
+            "covariances": mixture.covariances_in(np.full(sample.d, space.unit)),
             "collapsed": em.collapsed(sample, mixture).any(axis=1),
         }
         return replace(step, centers=space.outward(mixture.means), state=state)

@@ -9,9 +9,11 @@ from clusterreel.algorithms.core.metrics import require_metric
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Steps
 from clusterreel.algorithms.kmeans.options import KMeansOptions
+from clusterreel.algorithms.selection.gap import Gap
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
 lazy from clusterreel.algorithms.kmeans.lloyd import finish
+lazy from clusterreel.algorithms.kmeans.null import gap_of
 lazy from clusterreel.algorithms.kmeans.solver import solve
 
 
@@ -33,6 +35,9 @@ class KMeans(KMeansOptions, Algorithm):
         if isinstance(self.init, str):
             return super().resolved(data)
         return replace(self, k=len(self.init))
+
+    def null_test(self, result: Result) -> Gap | None:
+        return gap_of(result, self.k_range)
 
     def steps(self, points: Floats) -> Steps:
         return self.start(Dataset(points, ("",) * points.shape[1]))

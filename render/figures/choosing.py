@@ -1,11 +1,14 @@
-"""Help in choosing k: the lesson's own charts, or else the run's sweep in words and charts."""
+"""Help in choosing k: a verdict in words, with the lesson's own charts or else the sweep's."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
+from clusterreel.algorithms.core.run import Run
+from clusterreel.algorithms.selection.stability import STABLE
 from clusterreel.render.film.film import Film
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.story.section import sweep_chart
+from clusterreel.words import Words
 
 
 class Advice(NamedTuple):
@@ -14,19 +17,39 @@ class Advice(NamedTuple):
 
 
 def advice_on_k(film: Film) -> Advice:
-    run, words = film.run, film.style.words
-    if film.section.k_charts or (sweep := run.sweep) is None:
-        return Advice([], list(film.section.k_charts))
+    """The algorithm's own verdict, then whether there are clusters, and whether these recur."""
+    run, words, charts = film.run, film.style.words, list(film.section.k_charts)
+    if not run.algorithm.has_k():
+        return Advice([], charts)
+    own = run.algorithm.own_verdict(run.result)
+    swept = Advice([words.say(own)], []) if own else _swept(run, words)
+    sentences, charts = swept.sentences, charts or swept.charts
+    if gap := run.gap:
+        shape = words(f"verdict.gap.{gap.shape}")
+        sentences += [words(f"verdict.gap.{'clustered' if gap.clustered else 'flat'}", shape=shape)]
+        note = words("verdict.gap.note", shape=shape, error=words.number(2 * gap.errors.max(), 1))
+        values = dict(zip(map(float, gap.ks), gap.values.tolist(), strict=True))
+        chart = sweep_chart(values, run.result.k, words("verdict.gap.title"), "k", note)
+        charts.append(replace(chart, from_zero=False, level=0.0))
+    if run.stability:
+        weak = int((~(run.stability.means >= STABLE)).sum())
+        key = "verdict.stability.some" if weak else "verdict.stability.all"
+        sentences.append(words(key, count=weak, k=run.result.k))
+    return Advice(sentences, charts)
+
+
+def _swept(run: Run, words: Words) -> Advice:
+    if (sweep := run.sweep) is None:
+        return Advice([], [])
     k, score = run.result.k, run.algorithm.k_score
-    name = words("report.k.silhouette" if score == "silhouette" else f"{run.lesson}.{score}")
+    name = words("report.k.silhouette" if score == "silhouette" else f"verdict.{score}")
     best, ks = sweep.best(score), sweep.scores[score]
     facts = {"name": name, "low": min(ks), "high": max(ks), "best": best, "k": k}
-    sentences = [
-        words("report.k.agrees" if best == k else "report.k.differs", **facts),
-        words(
-            f"report.k.{'sampled' if sweep.sample else 'whole'}", count=sweep.sample or run.data.n
-        ),
-    ]
+    sentences = [words("report.k.agrees" if best == k else "report.k.differs", **facts)]
+    if sweep.sample:
+        sentences.append(words("report.k.sampled", count=sweep.sample))
+    elif vars(run.algorithm)["k"] != "auto" and "cost" not in sweep.scores:
+        sentences.append(words("report.k.whole", count=run.data.n))
 
     def chart(measure: str, title: str, note: str) -> Chart:
         return sweep_chart(sweep.scores[measure], k, title, "k", words(f"report.k.{note}_note"))

@@ -8,6 +8,7 @@ import numpy as np
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.selection.profiles import MOST_CLUSTERS
 from clusterreel.algorithms.selection.sampling import largest
+from clusterreel.algorithms.selection.stability import DISSOLVED, STABLE, Stability
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Scale
 from clusterreel.render.parts.ticks import ticks_across
@@ -30,6 +31,7 @@ class Row(NamedTuple):
     size: str
     share: str
     bar: float
+    stability: str
     center: list[tuple[str, int]]  # each value, and its tint from -4 to 4
 
 
@@ -49,7 +51,8 @@ def name_of(cluster: int, style: Style) -> Name:
 class Clusters:
     """Of many clusters the largest are shown, and of many columns those that part them most."""
 
-    def __init__(self, result: Result, style: Style) -> None:
+    def __init__(self, result: Result, style: Style, stability: Stability | None) -> None:
+        self.stability = stability
         # A distance matrix has no columns to describe.
         profiles = result.column_profiles
         self._result, self._style, self._profiles = result, style, profiles
@@ -74,7 +77,8 @@ class Clusters:
 
         def row(cluster: int, size: int, center: list[tuple[str, int]]) -> Row:
             name, share = name_of(cluster, self._style), words.percent(size / result.n)
-            return Row(name, words.number(size), share, round(100 * size / longest, 1), center)
+            bar = round(100 * size / longest, 1)
+            return Row(name, words.number(size), share, bar, self._stability(cluster), center)
 
         rows = []
         for cluster in self.listed:
@@ -83,6 +87,20 @@ class Clusters:
             center = list(zip(texts, tints[cluster], strict=True))
             rows.append(row(cluster, result.sizes[cluster], center))
         return rows + [row(-1, result.noise, [("", 0)] * len(columns))] * bool(result.noise)
+
+    def about_stability(self) -> str:
+        assert self.stability
+        counts = {"count": len(self.stability.scores), "rows": self.stability.rows}
+        return self._style.words(
+            "verdict.stability.about", stable=STABLE, dissolved=DISSOLVED, **counts
+        )
+
+    def _stability(self, cluster: int) -> str:
+        if not self.stability or cluster < 0 or math.isnan(mean := self.stability.means[cluster]):
+            return ""
+        words, shown = self._style.words, math.floor(100 * mean) / 100  # as its reading is judged
+        reading = "stable" if mean >= STABLE else "doubtful" if mean >= DISSOLVED else "dissolved"
+        return words(f"verdict.stability.{reading}", score=words.score(shown))
 
     def profiles(self) -> list[Profile]:
         return [self._profile(column) for column in self._by_separation[:_MOST_PROFILES]]

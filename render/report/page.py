@@ -70,7 +70,7 @@ def report_html(
         plots=plots(section.charts),
         listings=[listing_of(table) for table in section.tables if table.rows],
         steps=playback.steps(),
-        clusters=Clusters(result, style) if diagnosed else None,
+        clusters=Clusters(result, style, film.run.stability) if diagnosed else None,
         silhouette=quality.silhouette_plot(result, style) if diagnosed else None,
         confusion=quality.class_table(result, style) if diagnosed else None,
         advice=advice.sentences,

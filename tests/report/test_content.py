@@ -82,7 +82,7 @@ def test_silhouettes_and_profiles_match_independent_ones(lesson):
     scores = silhouette_samples(result.data.points, result.clusters)
     means = [f"{scores[result.clusters == c].mean():.2f}" for c in range(3)]
     assert [blade.mean for blade in silhouette_plot(result, style).blades] == means
-    profile = Clusters(result, style).profiles()[0]
+    profile = Clusters(result, style, None).profiles()[0]
     assert profile.column == AWKWARD
     values = result.data.values[:, 0]
     quantiles = [np.percentile(values[result.clusters == c], [5, 25, 50, 75, 95]) for c in range(3)]
@@ -208,7 +208,7 @@ def test_a_large_result_stays_under_a_megabyte(tmp_path):
 
 def test_the_sweep_finds_the_true_k_whatever_the_run_had():
     advice = advice_on_k(cr.Lesson(cr.KMeans(k=5, init="worst").record("blobs", n=200)).film)
-    scores, spreads = advice.charts
+    scores, spreads, _ = advice.charts
     assert scores.x[scores.y.argmax()] == 3
     assert scores.x[scores.marked] == 5
     points = cr.load("blobs", n=200).points
