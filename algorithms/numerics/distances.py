@@ -45,6 +45,15 @@ class Space:
         values = self.values[np.ix_(rows, rows)] if self.is_matrix else self.values[rows]
         return Space(values, self.metric)
 
+    def squares_from(self, row: int) -> Floats:
+        """The squared chord from one row to each."""
+        if self.is_matrix:
+            return np.square(self.values[row])
+        squares = np.zeros(len(self))
+        for column in self.values.T:
+            squares += (column - column[row]) ** 2
+        return squares
+
     def distances(self, chords: Floats) -> Floats:
         """Chords in the metric's own unit: 1 - cos for cosine, and degrees of arc for haversine."""
         if self.metric == "cosine":

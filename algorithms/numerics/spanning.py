@@ -15,18 +15,20 @@ class Edges(NamedTuple):
     lengths: Floats  # (n - 1,) chords, rising
 
 
-def spanning_tree(index: Index, floors: Floats | None = None) -> Edges:
+def spanning_tree(index: Index, floors: Floats | None = None, parts: Ints | None = None) -> Edges:
     """Borůvka's method on an index of all rows: each group takes its shortest edge, in rounds.
 
     No edge is shorter than the squared `floors` of its ends. A row's floor is raised to whatever
-    is learnt about its way out of its group, which spares most rows most searches.
+    is learnt about its way out of its group, which spares most rows most searches. With `parts`,
+    numbered from 0, the tree joins those.
     """
     order = index.order
-    n = count = len(order)
+    n = len(order)
     floors = np.zeros(n) if floors is None else floors.copy()
     groups, partners = np.empty(n, dtype=np.int64), np.full(n, NOBODY)
-    groups[order] = np.arange(n)
-    ends, squares = np.empty((n - 1, 2), dtype=np.int64), np.empty(n - 1)
+    groups[order] = np.arange(n) if parts is None else parts[order]
+    count = int(groups.max()) + 1
+    ends, squares = np.empty((count - 1, 2), dtype=np.int64), np.empty(count - 1)
     rule = Rule(FLOORED, floors, groups, earliest=False, for_group=True)
     while count > 1:
         # The largest group has the most rows to ask, and the others will come to it.
@@ -111,7 +113,7 @@ def _join(
         rival = chosen[groups[row]]
         if partners[row] != NOBODY and (rival == NOBODY or floors[row] < floors[rival]):
             chosen[groups[row]] = row
-    edge = len(groups) - count
+    edge = len(squares) + 1 - count
     for group in range(count):
         row, chosen[group] = chosen[group], NOBODY
         if group == resting:

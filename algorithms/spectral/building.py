@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clusterreel.algorithms.numerics.distances import Space
-from clusterreel.algorithms.numerics.neighbors import index_of
 from clusterreel.algorithms.numerics.rounding import FEWEST_LEVELS, rounding_step
-from clusterreel.algorithms.numerics.spanning import spanning_tree
 from clusterreel.algorithms.spectral import kernels
 from clusterreel.algorithms.spectral.graph import Graph, components
-from clusterreel.algorithms.spectral.neighbors import nearest_outside
+from clusterreel.algorithms.spectral.neighbors import nearest_outside, shortest_links
 from clusterreel.arrays import Floats, Ints
 from clusterreel.errors import OptionError
 
@@ -19,7 +17,6 @@ FIRM = 0.03  # an edge is firm with this share of the heaviest weight at either 
 SMALL = 0.2  # a group with less than this share of an average cluster's rows is small
 LEAKY = 0.25  # and it is a stray if more than this share of its neighbours lie outside it
 TRAPPED = 1.5  # neighbours that end within this many steps of a rounded column barely cross one
-SPAN_SAMPLE = 4_000
 MAX_PARTS = 20_000
 
 
@@ -137,7 +134,7 @@ def join_parts(graph: Graph, points: Space, k: int) -> Graph:
             f"the graph falls into {graph.part_count:,} pieces, and the limit is {MAX_PARTS:,}"
         )
         raise OptionError("neighbors", f"is too low: {problem}. Raise it.")
-    heads, tails = _shortest_links(points, graph.parts)
+    heads, tails = shortest_links(points, graph.parts)
     owners, sizes = np.arange(graph.part_count), np.bincount(graph.parts, graph.copies)
     chosen: list[int] = []
     for limit in (SMALL * sizes.sum() / k, np.inf):
@@ -154,18 +151,3 @@ def join_parts(graph: Graph, points: Space, k: int) -> Graph:
 def _typical(heaviest: Floats) -> float:
     """The weight of an added edge: that of the middle point's heaviest."""
     return float(np.sort(heaviest)[len(heaviest) // 2]) or 1.0
-
-
-def _shortest_links(space: Space, parts: Ints) -> tuple[Ints, Ints]:
-    """The shortest tree over the components, shortest link first, among a sample of the points."""
-    if space.is_matrix:  # whose tree holds that one, and other links that will be passed over
-        heads, tails = spanning_tree(index_of(space))[0].T
-        return heads[(between := parts[heads] != parts[tails])], tails[between]
-    points = space.values
-    firsts = np.unique(parts, return_index=True)[1]
-    sample = np.union1d(firsts, np.arange(0, len(points), -(-len(points) // SPAN_SAMPLE)))
-    gaps, links = np.full(len(sample), np.inf), np.zeros(len(sample), np.int64)
-    kernels.span(points[sample], parts[sample], gaps, links, np.zeros(len(sample), dtype=bool))
-    between = np.flatnonzero(parts[sample] != parts[sample[links]])
-    between = between[np.argsort(gaps[between], kind="stable")]
-    return sample[between], sample[links[between]]

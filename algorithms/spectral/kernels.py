@@ -4,17 +4,8 @@ import math
 
 import numpy as np
 
-from clusterreel.arrays import Bools, Floats, Ints
+from clusterreel.arrays import Floats, Ints
 from clusterreel.jit import inline, kernel
-
-
-@inline
-def _squared_distance(points: Floats, i: int, j: int) -> float:
-    total = 0.0
-    for column in range(points.shape[1]):
-        gap = points[i, column] - points[j, column]
-        total += gap * gap
-    return total
 
 
 @inline
@@ -105,22 +96,6 @@ def pair_up(partners: Ints, leaders: Ints) -> None:
     for i in range(len(partners)):
         if leaders[i] < 0:
             leaders[i] = leaders[partners[i]]
-
-
-@kernel
-def span(points: Floats, parts: Ints, gaps: Floats, links: Ints, joined: Bools) -> None:
-    """Prim's tree, in which points of one part are at distance -1. `gaps` begins infinite."""
-    newest = 0
-    for _ in range(len(points) - 1):
-        joined[newest], closest = True, -1
-        for i in range(len(points)):
-            if not joined[i]:
-                gap = -1.0 if parts[i] == parts[newest] else _squared_distance(points, i, newest)
-                if gap < gaps[i]:
-                    gaps[i], links[i] = gap, newest
-                if closest < 0 or gaps[i] < gaps[closest]:
-                    closest = i
-        newest = closest
 
 
 @kernel

@@ -5,6 +5,7 @@ import numpy as np
 from clusterreel.algorithms.numerics.costs import Rule
 from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.algorithms.numerics.neighbors import index_of, nearest
+from clusterreel.algorithms.numerics.spanning import spanning_tree
 from clusterreel.arrays import Bools, Floats, Ints
 
 
@@ -25,3 +26,9 @@ def nearest_outside(space: Space, inside: Bools) -> tuple[Ints, Floats]:
     index = index_of(space, np.flatnonzero(~inside))
     squares, others = nearest(index, np.flatnonzero(inside), 1)
     return others[:, 0], np.sqrt(squares[:, 0])
+
+
+def shortest_links(space: Space, parts: Ints) -> tuple[Ints, Ints]:
+    """The ends of the shortest links that join all the parts, shortest first."""
+    ends = spanning_tree(index_of(space), parts=parts).ends
+    return ends[:, 0], ends[:, 1]
