@@ -68,12 +68,13 @@ class Analysis(BaseAnalysis):
 
 
 def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
-    result, points, last = run.result, run.data.points, len(run.steps) - 1
+    result, space, last = run.result, Space.of(run.data), len(run.steps) - 1
     states = run.states([0, last])
     measure, parents, waves = states[0].state, *map(states[last].state.get, ("parents", "waves"))
     assert parents is not None and waves is not None
     view = View.of(run.data, settings, words)
-    eps = min(result.eps, 2 * math.hypot(*(np.ptp(column) for column in points.T)))
+    diagonal = math.hypot(*np.ptp(space.values, axis=0))
+    eps = min(result.eps, float(space.distances(np.array(2 * diagonal))))
     order = np.argsort(measure["distances"], kind="stable")
     measured, distances = measure["rows"][order], measure["distances"][order]
     core = np.argsort(waves, kind="stable")[np.count_nonzero(waves < 0) :]
@@ -89,7 +90,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
         k=measure["k"],
         min_samples=result.min_samples,
         probes=[
-            _probe(points, row, measure["k"], eps)
+            _probe(space, row, measure["k"], eps)
             for row in _probe_rows(view, measured, distances, eps)
         ],
         measured=measured,
@@ -132,12 +133,10 @@ def _probe_rows(view: View, rows: Ints, distances: Floats, eps: float) -> list[i
     return [int(rows[crowded]), int(rows[lonely])]
 
 
-def _probe(points: Floats, row: int, k: int, eps: float) -> Probe:
-    squares = np.zeros(len(points))
-    for column in points.T:
-        squares += (column - column[row]) ** 2
-    kth = np.partition(squares, k - 1)[k - 1]
-    near = np.flatnonzero(squares <= max(kth, (LENS_REACH * eps) ** 2))
-    near = near[np.argsort(squares[near], kind="stable")]
-    slack = math.sqrt(Space(points).reach(eps)) - eps
-    return Probe(row, narrowed(near), squares[near], math.sqrt(kth) * (1 + 2.0**-52), slack)
+def _probe(space: Space, row: int, k: int, eps: float) -> Probe:
+    distances = space.distances(np.sqrt(space.squares_from(row)))
+    kth = float(np.partition(distances, k - 1)[k - 1])
+    near = np.flatnonzero(distances <= max(kth, LENS_REACH * eps))
+    near = near[np.argsort(distances[near], kind="stable")]
+    slack = max(float(space.distances(np.sqrt(space.reach(eps)))) - eps, 0)
+    return Probe(row, narrowed(near), distances[near] ** 2, kth * (1 + 2.0**-52), slack)

@@ -86,7 +86,11 @@ def _links(run: Run, tree: Tree, example: int | None, view: View) -> tuple[Float
     one, other = (tree.points(node) for node in tree.children[example - 1])
     if (linkage := run.result.linkage) == "ward":
         return view.xy[one].mean(axis=0)[None], view.xy[other].mean(axis=0)[None]
-    distances = cdist(run.data.points[one], run.data.points[other]).ravel()
+    points = run.data.points
+    pairwise = (
+        points[np.ix_(one, other)] if run.data.is_matrix else cdist(points[one], points[other])
+    )
+    distances = pairwise.ravel()
     if linkage == "average":
         pairs = np.linspace(0, len(distances) - 1, min(len(distances), _MOST_LINKS)).astype(int)
     else:
