@@ -86,6 +86,10 @@ def test_without_a_header_a_file_loses_its_counter_and_class_but_an_array_nothin
     assert len(load(rows).columns) == len(load(rows.tolist()).columns) == 4
 
 
+def test_a_column_of_nothing_but_a_code_is_empty():
+    assert load({"size": SIZE, "off": np.full(N, -9999)}).columns == ("size",)
+
+
 def test_rankings_are_measurements():
     ranks = {name: RNG.permutation(N) + 1 for name in ("wealth", "crime")}
     assert load({"town": ROW.astype(str) + "a", "size": SIZE, **ranks}).columns == ("size", *ranks)
@@ -98,7 +102,7 @@ def test_dates_are_clustered_if_the_rest_only_names_the_rows():
 
 
 @pytest.mark.parametrize("gap", [np.nan, -9999])
-@pytest.mark.parametrize(("filled", "rows"), [(5, N), (29, N), (30, 30)])
+@pytest.mark.parametrize(("filled", "rows"), [(2, N), (5, N), (29, N), (30, 30)])
 def test_a_mostly_empty_column_does_not_take_the_rows_with_it(gap, filled, rows):
     table = {"size": SIZE, "extra": np.where(filled > ROW, SIZE, gap)}
     assert load(table).n == rows and load(table, columns="size,extra").n == filled

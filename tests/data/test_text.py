@@ -97,6 +97,7 @@ FORMS = {
     "rounded total": CLEAN + "Total,213000,\n",
     "total of rates": CLEAN + "Total,10600,-0.4\n",
     "units in the cells": table(",", "{} km/h".format),
+    "a comment like a row, above the header": "# size,20,3\n" + CLEAN,
     "degrees": table(",", "{}°".format),
     "source note": CLEAN + "\nSource: a survey\n",
 }
@@ -211,6 +212,8 @@ def test_evidence_or_an_option_settles_the_reading(read, text, options, values):
         ("x,y\n1.250,0.5\n987,1.5\n", "'1.250' in data row 1.*--decimal"),
         ("age\n" + "18\n34\n" * 9 + "50-\n", "'50-' in data row 19"),
         ("wait\n" + "18\n34\n" * 9 + "5 d\n", "'5 d' in data row 19"),
+        ("s0,<0.1,<0.1\n" + table(header=None), "'<0.1' in data row 1"),
+        ("n,x,y\ns0,bent,lost\n" + "s12,1.5,2\n" * 20, "'bent' in data row 1"),
         (with_line(CLEAN, 1, "a,BDL,>100"), "'BDL' in data row 1"),
         ("x,y\n", "no rows"),
         (" \n", "empty"),

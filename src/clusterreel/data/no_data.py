@@ -71,6 +71,11 @@ def _suspects(numbers: NDArray[Any], bare: bool) -> list[tuple[Any, Verdict]]:
     """The values at either end that are not plainly data."""
     distinct, counts = np.unique(numbers, return_counts=True)
 
+    lowest = _spelt(float(distinct[0]))
+    is_plainest = lowest[0] == "-" and (_LONG.fullmatch(lowest) or _TYPE_ENDS.fullmatch(lowest))
+    if is_plainest and counts[1:].sum() < _FEWEST_OTHERS <= counts[0]:
+        return [(distinct[0], "code")]  # a sensor that was off throughout
+
     def run(sign: int) -> int:
         ends = distinct[::-sign][:_MOST_CODES].tolist()
         return next(

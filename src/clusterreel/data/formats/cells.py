@@ -33,6 +33,7 @@ class Dialect:
     quote: str = '"'
     escape: str | None = None
     named_width: int = 0  # the table's, if its rows start with a name, which may start with "# "
+    header_line: int = 0  # above which such a line is still a comment
 
 
 def lines_of(text: bytes) -> Iterator[bytes]:
@@ -58,6 +59,8 @@ def split_rows(text: bytes, dialect: Dialect, first_line: int = 1) -> Iterator[R
     def is_remark(content: str) -> bool:
         if not _is_remark(content):
             return False
+        if line < dialect.header_line:
+            return True
         cells = content.strip().split(dialect.delimiter)
         return len(cells) != dialect.named_width or not any(map(is_number, cells[1:]))
 

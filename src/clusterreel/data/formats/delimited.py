@@ -53,7 +53,7 @@ def read(text: bytes, settings: DataSettings) -> Table:
 def _table(text: bytes, sample: bytes, settings: DataSettings) -> Table:
     dialect = find_dialect(sample, settings)
     rows = list(split_rows(sample, dialect))
-    dialect = replace(dialect, named_width=_named_width(rows, dialect))
+    dialect = _with_named_rows(dialect, rows)
     if dialect.named_width and any(map(is_comment, rows)):
         rows = list(split_rows(sample, dialect))
     if sample.startswith((b"sep=", b'"sep=', b"```")):
@@ -89,13 +89,14 @@ def _all_rows(text: bytes, head: Head, settings: DataSettings) -> pl.DataFrame:
     return frame_of(rows, len(head.headers), head.dialect)
 
 
-def _named_width(rows: Sequence[Row], dialect: Dialect) -> int:
-    """The width of a table whose rows start with a name, and otherwise 0."""
+def _with_named_rows(dialect: Dialect, rows: Sequence[Row]) -> Dialect:
+    """The dialect, told of rows that start with a name, so that "# 2 pencil" is no comment."""
     records = [row for row in rows if not is_comment(row)]
     later = records[len(records) // 2 :]
     if not later or dialect.delimiter == " " or any(is_number(r.cells[0].strip()) for r in later):
-        return 0
-    return usual_width(later)
+        return dialect
+    header_line = 0 if any(map(is_number, records[0].cells)) else records[0].line
+    return replace(dialect, named_width=usual_width(later), header_line=header_line)
 
 
 def _sample(text: bytes, header_line: int) -> bytes:

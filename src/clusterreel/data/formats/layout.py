@@ -99,6 +99,9 @@ class _Shape:
     def is_data(self, row: Row) -> bool:
         cells = self.numeric_cells(row)
         numbers = sum(map(is_number, cells))
+        # Of bands in a header, only the first starts with <.
+        if cells and all(cell[:1] in ("<", "≤") and is_number(cell[1:]) for cell in cells):
+            return True
         return numbers > 0 and numbers >= sum(map(self.is_word, cells))
 
     def is_units(self, row: Row) -> bool:
@@ -109,6 +112,8 @@ class _Shape:
         }
         if any(map(is_number, cells)) or any(map(_BELOW_LIMIT.fullmatch, words)):
             return False
+        if self.is_named_like_data(row):
+            return False
         bracketed = bool(words) and all(word[0] + word[-1] in ("()", "[]") for word in words)
         if bracketed or len(words) > 1:
             return not below.issuperset(words)  # words that come again are values
@@ -117,6 +122,11 @@ class _Shape:
         others = (_cell(row, i) for i in self.live if i not in self.numeric)
         is_nameless = all(not cell or _DASHES.fullmatch(cell) for cell in others)
         return bool(dashes) and len(self.live) > 1 and is_nameless and below.isdisjoint(dashes)
+
+    def is_named_like_data(self, row: Row) -> bool:
+        """Whether its first cell is a name such as the rows below have, but for its digits."""
+        name, *below = (re.sub(r"\d+", "0", _cell(r, 0)) for r in (row, *self.later))
+        return bool(name) and 0 not in self.numeric and below.count(name) > (row in self.later)
 
     def names_given(self, row: Row) -> int:
         return len({_cell(row, i) for i in self.live} - {""})
@@ -129,7 +139,7 @@ class _Shape:
         corner = _cell(row, 0).lower()
         if corner in _CORNERS and all(_cell(other, 0).lower() != corner for other in others):
             return True
-        if not below or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in cells):
+        if not (below and cells) or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in cells):
             return False
         steps = {int(b) - int(a) for a, b in pairwise(cells)}
         fractions = sum(bool(_FRACTION.search(cell)) for cell in below) / len(below)
