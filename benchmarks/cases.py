@@ -113,6 +113,7 @@ def cases(scratch: Path) -> Iterator[Case]:
 
     yield fit("kmeans-tall", "k-means fit, 1M × 2, k 16, 30 rounds")
     yield fit("kmeans-wide", "k-means fit, 200k × 32, k 64, 30 rounds")
+    yield fit("kmeans-384", "k-means fit, 10k × 384, k 20, 30 rounds", "faiss", 1.5)
     yield fit("ckmeans", "Ckmeans fit, 1M values, k 10", "`ckmeans`")
     yield fit("ckmeans-ties", "Ckmeans fit, 200k values, 40 distinct", "`ckmeans`")
     yield fit("spectral", "Spectral fit, 100k moons")
@@ -125,6 +126,7 @@ def cases(scratch: Path) -> Iterator[Case]:
     yield fit("average", "Average linkage, 15k × 4", "`fastcluster`")
     yield fit("ward-wide", "Ward linkage, 5k × 384", "`fastcluster`")
     yield fit("gmm", "Mixture fit, 100k × 4, k 8, each side's defaults")
+    yield fit("gmm-diagonal", "Diagonal mixture fit, 10k × 384, k 8, each side's defaults")
     ours = read_csv(sys.executable, "clusterreel", "load", scratch)
     peer = read_csv(PEERS / "python", "pandas", "read_csv", scratch)
     yield Case("csv", "Reading a CSV, 1M × 4", ours, "pandas", peer, 1)

@@ -113,19 +113,41 @@ def hierarchical(ours: bool, linkage: str) -> Fit:
     return fit
 
 
-def mixture(ours: bool) -> Fit:
+def mixture(ours: bool, covariance: str = "full") -> Fit:
     if ours:
         import clusterreel as cr
 
-        return cr.GaussianMixture(k=8).fit
+        return cr.GaussianMixture(k=8, covariance=covariance).fit
     from sklearn.mixture import GaussianMixture
 
-    return GaussianMixture(8, random_state=0).fit
+    return GaussianMixture(8, covariance_type=covariance.removesuffix("onal"), random_state=0).fit
+
+
+def kmeans_beside_faiss(ours: bool, k: int = 20) -> Fit:
+    """The same start and rounds, on every row, ending with each row's label."""
+    if ours:
+        import clusterreel as cr
+
+        def fit(x: np.ndarray) -> None:
+            rounds = cr.KMeans(init=x[:k], max_iter=ROUNDS).fit(x).iterations
+            assert rounds == ROUNDS or len(x) < 10_000
+
+        return fit
+    import faiss
+
+    def train(x: np.ndarray) -> None:
+        x = x.astype(np.float32)
+        model = faiss.Kmeans(x.shape[1], k, niter=ROUNDS, max_points_per_centroid=len(x))
+        model.train(x, init_centroids=x[:k])
+        model.index.search(x, 1)
+
+    return train
 
 
 CASES: dict[str, tuple[Callable[[], np.ndarray], Callable[[bool], Fit]]] = {
     "kmeans-tall": (lambda: blobs(1_000_000, 2, 16, 0.15), lambda ours: kmeans(ours, 16)),
     "kmeans-wide": (lambda: blobs(200_000, 32, 64, 0.8), lambda ours: kmeans(ours, 64)),
+    "kmeans-384": (lambda: blobs(10_000, 384, 20, 4), kmeans_beside_faiss),
     "ckmeans": (lambda: np.random.default_rng(5).lognormal(size=1_000_000), ckmeans),
     "ckmeans-ties": (lambda: np.random.default_rng(5).integers(40, size=200_000) * 1.0, ckmeans),
     "spectral": (lambda: moons(100_000), spectral),
@@ -138,6 +160,7 @@ CASES: dict[str, tuple[Callable[[], np.ndarray], Callable[[bool], Fit]]] = {
     "average": (lambda: blobs(15_000, 4, 8, 0.2), lambda ours: hierarchical(ours, "average")),
     "ward-wide": (lambda: blobs(5_000, 384, 20, 0.8), lambda ours: hierarchical(ours, "ward")),
     "gmm": (lambda: blobs(100_000, 4, 8, 0.2), mixture),
+    "gmm-diagonal": (lambda: blobs(10_000, 384, 8, 4), lambda ours: mixture(ours, "diagonal")),
 }
 
 if __name__ == "__main__":

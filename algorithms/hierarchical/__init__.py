@@ -13,18 +13,22 @@ from clusterreel.algorithms.core.parameters import (
     k_option,
     k_range_option,
 )
-from clusterreel.algorithms.core.result import cluster_means
+from clusterreel.algorithms.core.result import Result, cluster_means
 from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.algorithms.hierarchical.building import build, check
 from clusterreel.algorithms.numerics.distances import Space
+from clusterreel.algorithms.selection.gap import Gap
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.data.settings import METRICS
 from clusterreel.options import option
 from clusterreel.words import Phrase
+lazy from clusterreel.algorithms.kmeans.null import gap_of, is_one_cloud
+lazy from clusterreel.algorithms.selection.silhouette import silhouette
 
 MAX_MERGE_STEPS = 20_000
 _REPORTED_HEIGHTS = 30
+_CLEAR_GAP = 1 / 3  # of the height of the first merge that the cut undoes
 
 
 @dataclass(frozen=True)
@@ -62,9 +66,13 @@ class Hierarchical(Algorithm):
 
         k = max(ks, key=lambda k: gap(tree, k))
         labels = np.unique(tops(tree, n - k)[:n], return_inverse=True)[1]
+        if ks[0] == 1 < k and self._is_one_cloud(space, tree, ks, labels):
+            k, labels = 1, np.zeros_like(labels)
         yield Step("cut", labels, stats={"clusters": k})
         notes = []
-        if len(ks) > 1:
+        if len(ks) > 1 == k:
+            notes.append(Phrase("solvers.k.one", high=ks[-1]))
+        elif len(ks) > 1:
             notes.append(Phrase("hierarchical.note.chose", k=k, most=ks[-1]))
         if k > 1 and gap(tree, k) == 0:
             notes.append(Phrase("hierarchical.note.tied", k=k))
@@ -76,6 +84,26 @@ class Hierarchical(Algorithm):
             notes=tuple(notes),
             details={"linkage": self.linkage, "last_heights": heights},
         )
+
+    def _is_one_cloud(self, space: Space, tree: Floats, ks: range, labels: Ints) -> bool:
+        k = int(labels.max()) + 1
+        # Single linkage finds thin and nested shapes, which the null test can miss.
+        is_clear = self.linkage == "single" and gap(tree, k) > _CLEAR_GAP * tree[1 - k, 2]
+        if is_clear or space.is_matrix:
+            return False
+        scored = silhouette(space.values, labels)
+        return is_one_cloud(space.values, ks, scored.mean if scored else 0.0)
+
+    def own_verdict(self, result: Result) -> Phrase | None:
+        drops = -np.diff(result.last_heights[: max(self.k_range[1], result.k)])
+        if not len(drops):
+            return None
+        best = int(drops.argmax()) + 2
+        key = "verdict.widest" if best == result.k else "verdict.not_widest"
+        return Phrase(key, best=best, k=result.k)
+
+    def null_test(self, result: Result) -> Gap | None:
+        return gap_of(result, self.k_range)
 
 
 def listed_merges(n: int) -> Ints:

@@ -8,7 +8,7 @@ from clusterreel.algorithms.core.parameters import candidate_ks_on
 from clusterreel.algorithms.core.step import Outcome, Step
 from clusterreel.algorithms.kmeans.cpu import CpuBackend
 from clusterreel.algorithms.kmeans.lloyd import Backend, Ending, lloyd
-from clusterreel.algorithms.kmeans.null import null_test
+from clusterreel.algorithms.kmeans.null import is_one_cloud
 from clusterreel.algorithms.kmeans.options import KMeansOptions
 from clusterreel.algorithms.kmeans.search import Search, Trial
 from clusterreel.algorithms.kmeans.tally import Tally
@@ -20,8 +20,7 @@ from clusterreel.words import Phrase
 lazy from clusterreel.algorithms.kmeans.gpu import GpuBackend
 
 _MOST_SEED_STEPS = 50
-# The customary readings of a mean silhouette: a weak structure, and a strong one.
-_WEAK_STRUCTURE, _STRONG_STRUCTURE = 0.5, 0.7
+_WEAK_STRUCTURE = 0.5  # the customary reading of a mean silhouette
 
 
 def solve(
@@ -93,8 +92,7 @@ def _choose_k(
         if (k > 1) not in leaders or (score or 0.0) > leaders[k > 1][0]:
             leaders[k > 1] = score or 0.0, search
     best, search = leaders[ks[-1] > 1]
-    is_in_doubt = len(leaders) == 2 and best < _STRONG_STRUCTURE
-    if is_in_doubt and not null_test(backend.points, ks).clustered:
+    if len(leaders) == 2 and is_one_cloud(backend.points, ks, best):
         return leaders[False][1], curve
     return search, curve
 

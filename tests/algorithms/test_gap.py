@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import jaccard
 
-from clusterreel import GaussianMixture, KMeans, Spectral, load
+from clusterreel import GaussianMixture, Hierarchical, KMeans, Spectral, load
 from clusterreel.algorithms.kmeans.null import null_test
 from clusterreel.algorithms.selection.stability import DISSOLVED, STABLE, stability
 
@@ -39,6 +39,14 @@ def test_auto_finds_topics_among_embeddings(algorithm):
     points /= np.linalg.norm(points, axis=1, keepdims=True)
     result = algorithm(k="auto", k_range=(1, 6)).fit(points, truth=topics)
     assert result.k == 5 and result.ari > 0.95 and result.silhouette < 0.2
+
+
+def test_a_tree_is_left_whole_only_where_there_are_no_clusters():
+    auto = {"k": "auto", "k_range": (1, 4)}
+    result = Hierarchical(**auto).fit(np.random.default_rng(1).normal(size=(300, 2)))
+    assert result.k == 1 and "gap statistic" in result.notes[0]
+    assert Hierarchical(**auto).fit("blobs", n=200).k == 3
+    assert Hierarchical(**auto, linkage="single").fit("circles").k == 2
 
 
 def test_points_that_k_clusters_fit_exactly_have_a_finite_gap():

@@ -18,6 +18,7 @@ def three_groups(n=150):
         ("KMeans", "silhouette is highest at this run’s"),
         ("Ckmeans", "BIC is highest at this run’s"),
         ("GaussianMixture", "BIC is highest at this run’s"),
+        ("Hierarchical", "widest gap leaves this run’s"),
         ("Spectral", "eigenvalues jump after the first 3"),
     ],
 )
