@@ -1,0 +1,142 @@
+import numpy as np
+from films.claiming import claim, reads
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
+
+import clusterreel as cr
+
+EXAMPLES = {
+    "flagship": lambda: cr.DBSCAN().record("speckled"),
+    "sample": lambda: cr.DBSCAN().record(np.random.default_rng(0).normal(size=(2100, 1))),
+    "rounded": lambda: cr.DBSCAN().record(
+        np.column_stack([np.arange(300) % 6, np.random.default_rng(0).random(300)])
+    ),
+}
+
+
+def odd(k, one):
+    return cr.DBSCAN(min_samples=one(None, 1, 2, 5), eps=one(None, None, None, 0, 1e-3, 1.0, 1e3))
+
+
+def reach(told):
+    """Which points are within eps of which, and which are core."""
+    near = cdist(told.points, told.points) <= told.result.eps * (1 + 1e-12)
+    return near, near.sum(axis=1) >= told.result.min_samples
+
+
+def kinds(told):
+    """The numbers of clusters, border points and noise points."""
+    near, core = reach(told)
+    reached = near[:, core].any(axis=1)
+    k = connected_components(near[core][:, core])[0] if core.any() else 0
+    return k, (reached & ~core).sum(), (~reached).sum()
+
+
+def radii(told, rows=slice(None)):
+    count = min(max(told.result.min_samples, 2), len(told.points))
+    return np.sort(cdist(told.points[rows], told.points), axis=1)[:, count - 1]
+
+
+def probes(told):
+    return [probe.row for probe in told.film.stage.analysis.probes]
+
+
+def first_seed(told):
+    return np.flatnonzero(told.run.steps[told.run.find("grow")[0]].labels >= 0)[0]
+
+
+@claim("dbscan.measure_circle", "dbscan.measure_reach")
+def _(told, count, radius):
+    assert reads(radius, np.sort(cdist(told.points[probes(told)[:1]], told.points)[0])[count - 1])
+
+
+@claim("dbscan.measure_lonely")
+def _(told, radius):
+    crowded, lonely = radii(told, probes(told))
+    assert reads(radius, lonely) and lonely > crowded * (1 + 1e-6)
+
+
+@claim("dbscan.curve_sample")
+def _(told, count):
+    assert count == len(set(told.run.steps[0].state["rows"])) < len(told.points)
+
+
+@claim(*(f"dbscan.cut{kind}" for kind in ("", "_above", "_widened", "_zero", "_given")))
+def _(told, eps):
+    assert reads(eps, told.result.eps, 6)
+
+
+@claim("dbscan.cut", "dbscan.cut_above")
+def _(told):
+    assert (radii(told).max() > told.result.eps) == (told.key == "dbscan.cut")
+
+
+@claim("dbscan.cut_zero")
+def _(told):
+    assert told.result.eps == 0 and np.mean(radii(told) == 0) > 0.5 and len(told.points) > 1
+
+
+@claim("dbscan.cut_given")
+def _(told, suggested):
+    unset = cr.DBSCAN(min_samples=told.run.algorithm.min_samples).fit(told.run.data)
+    assert told.run.algorithm.eps is not None and reads(suggested, unset.eps)
+
+
+@claim("dbscan.rule", "dbscan.rule_contrast")
+def _(told, count):
+    assert count == told.result.min_samples
+
+
+@claim("dbscan.rule_contrast")
+def _(told, count, crowded, lonely):
+    assert [crowded, lonely] == reach(told)[0][probes(told)].sum(axis=1).tolist()
+    assert crowded >= count > lonely
+
+
+@claim("dbscan.sorted_out", "dbscan.all_core", "dbscan.none_core")
+def _(told, count, n):
+    assert (count, n) == (reach(told)[1].sum(), len(told.points))
+
+
+@claim("dbscan.first_wave")
+def _(told, count):
+    near, core = reach(told)
+    assert count == (near[first_seed(told)] & core).sum() - 1
+
+
+@claim("dbscan.complete")
+def _(told, count):
+    near, core = reach(told)
+    parts = connected_components(near & core & core[:, None])[1]
+    assert count == (parts == parts[first_seed(told)]).sum()
+
+
+@claim("dbscan.more")
+def _(told, count):
+    assert count == kinds(told)[0] - 2
+
+
+@claim("dbscan.border", "dbscan.report.kinds")
+def _(told, count):
+    assert count == kinds(told)[1] > 0
+
+
+@claim("dbscan.no_border", "dbscan.report.all_core")
+def _(told):
+    assert not kinds(told)[1]
+
+
+@claim("dbscan.noise", "dbscan.noise_points")
+def _(told, count):
+    assert count == kinds(told)[2] > 0
+
+
+@claim("dbscan.result", "dbscan.result_clean")
+def _(told, count):
+    k, _, noise = kinds(told)
+    assert count == k and (noise == 0) == told.key.endswith("clean")
+
+
+@claim("dbscan.only_noise")
+def _(told):
+    assert not reach(told)[1].any()
