@@ -41,13 +41,13 @@ def _by_k(sweep: Sweep | None, k: int, words: Words) -> list[Chart]:
 def section(run: Run, picture: ResultPicture, style: Style) -> Section:
     result, words = run.result, style.words
     findings = [
-        words("ckmeans.report.exact", count=result.k, cost=words.number(result.objective, 6))
+        Phrase("ckmeans.report.exact", count=result.k, cost=words.number(result.objective, 6))
     ]
     if result.k > 1:
-        findings.append(words("ckmeans.report.explained", share=words.percent(result.explained)))
+        findings.append(Phrase("ckmeans.report.explained", share=words.percent(result.explained)))
     if len(result.details.get("bic", ())) > 1:
         low, high = min(result.bic), max(result.bic)
-        findings.append(words("ckmeans.report.chosen", k=result.k, low=low, high=high))
+        findings.append(Phrase("ckmeans.report.chosen", k=result.k, low=low, high=high))
     counts = ("distinct", "cells", "evaluations", "naive_evaluations")
     method = ["method", "pruning", *(["bounds"] if run.find("bound") else [])]
     return Section(

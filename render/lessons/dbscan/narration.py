@@ -4,6 +4,7 @@ from clusterreel.render.lessons.dbscan.analysis import Analysis
 from clusterreel.render.lessons.dbscan.shot import Shot
 from clusterreel.render.story.kit import Narrator, Plot, Priority, linear
 from clusterreel.render.story.layout import Layout
+from clusterreel.words import Phrase
 
 RADIUS, CORE, SEED, SPREAD, BORDER, NOISE = range(6)
 _SLOW_WAVES = 2  # after the first seed
@@ -172,7 +173,7 @@ class DbscanNarrator(Narrator[Shot, Analysis]):
             script.result()
             return
         script.light()
-        noise = self.words("dbscan.noise_points", count=result.noise)
+        noise = Phrase("dbscan.noise_points", count=result.noise)
         key = "result" if result.noise else "result_clean"
         self.say(key, Priority.ANSWER, count=result.k, noise=noise)
         script.play(0.8, links=0)

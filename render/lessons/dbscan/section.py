@@ -32,12 +32,12 @@ def section(run: Run, analysis: Analysis, words: Words) -> Section:
         note += " " + say("curve_sample", count=len(analysis.measured))
     curve = replace(analysis.curve, level=analysis.level, note=note)
     growth = [by_wave("clustered", analysis.growth.title), by_wave("added", say("added"))]
-    kinds = say("kinds", count=result.border) if result.border else say("all_core")
+    kinds = Phrase(f"dbscan.report.{'kinds' if result.border else 'all_core'}", count=result.border)
     return Section(
         method=[Phrase("dbscan.report.method"), Phrase("dbscan.report.limits")],
         formula=FORMULA,
         reference=REFERENCE,
-        findings=[kinds if result.k else words("dbscan.only_noise")],
+        findings=[kinds if result.k else Phrase("dbscan.only_noise")],
         facts=[
             (say("eps"), analysis.eps_text),
             (say("min_samples"), words.number(result.min_samples)),

@@ -31,9 +31,10 @@ def section(run: Run, analysis: Analysis, style: Style) -> Section:
     ]
     if ends := result.restarts:
         charts.append(rounds.starts(ends, rows=result.restart_rows))
-    findings = [say("doubtful", count=len(analysis.doubtful), sure=words.percent(SURE))]
+    doubtful, sure = len(analysis.doubtful), words.percent(SURE)
+    findings = [Phrase("gmm.report.doubtful", count=doubtful, sure=sure)]
     if analysis.better is not None:
-        findings.append(words("gmm.poor", better=words.number(analysis.better, 4)))
+        findings.append(Phrase("gmm.poor", better=words.number(analysis.better, 4)))
     return Section(
         method=[Phrase("gmm.report.method"), Phrase("gmm.report.limits")],
         formula=FORMULA,

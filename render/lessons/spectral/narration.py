@@ -14,7 +14,7 @@ from clusterreel.render.lessons.spectral.panels import matrix_name
 from clusterreel.render.lessons.spectral.shot import Shot
 from clusterreel.render.lessons.spectral.stage import SpectralStage
 from clusterreel.render.story.kit import Narrator, Picture, Priority, linear
-from clusterreel.words import Phrase
+from clusterreel.words import Phrase, Wording
 
 DETAIL, NORMAL, KEY, ANSWER = Priority
 # The lines of the pseudocode that come before the last. Without a solver there are only three.
@@ -71,9 +71,9 @@ class SpectralNarrator(Narrator[Shot, Analysis]):
         self.script.play(0.12, panel_alpha=0)
         self.script.play(seconds, panel=name, panel_alpha=1, **changes)
 
-    def _cut_share(self) -> str:
+    def _cut_share(self) -> Wording:
         if self.analysis.cut_share < _TINY:
-            return self.words("spectral.say.under", share=self.words.percent(_TINY))
+            return Phrase("spectral.say.under", share=self.words.percent(_TINY))
         return self.words.percent(self.analysis.cut_share)
 
     def _graph(self) -> None:
