@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
+from clusterreel.algorithms.core.drive import with_true_notes
 from clusterreel.algorithms.core.entries import Entry, algorithms_of, distinct_settings
 from clusterreel.algorithms.core.procedure import Procedure
 from clusterreel.algorithms.core.result import Result
@@ -103,4 +104,4 @@ def _joined(entries: Sequence[Algorithm], results: Sequence[Result], data: Datas
             "entries": [{"name": name, **result.to_dict()} for name, result in named],
         },
     )
-    return Result.of(COMPARE, data, outcome)
+    return with_true_notes(Result.of(COMPARE, data, outcome), entries)

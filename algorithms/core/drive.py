@@ -1,6 +1,7 @@
 """Driving an algorithm's generator to its result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from clusterreel.algorithms.core.guard import guarded
 from clusterreel.algorithms.core.metrics import require_metric
@@ -9,6 +10,7 @@ from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Step, Steps
 from clusterreel.data.dataset import Dataset
 from clusterreel.watch import checkpoint, watched
+from clusterreel.words import Phrase
 
 # With fewer values, no kernel runs long enough to keep Ctrl-C waiting.
 _WATCHED_VALUES = 10_000
@@ -30,8 +32,18 @@ def drain(
             try:
                 step = next(steps)
             except StopIteration as stop:
-                return Result.of(algorithm.name, data, stop.value)
+                return with_true_notes(Result.of(algorithm.name, data, stop.value), [algorithm])
             visit(step)
             checkpoint(steps=1)
 
     return watched(run) if data.values.size >= _WATCHED_VALUES else run()
+
+
+def with_true_notes(result: Result, algorithms: Sequence[Procedure]) -> Result:
+    """The reader warns of a column that swamps the distances, not knowing if any are measured."""
+    if any(algorithm.measures_distance for algorithm in algorithms):
+        return result
+    warnings = [
+        p for p in result.phrases if isinstance(p, Phrase) and p.key == "data.note.swamping"
+    ]
+    return replace(result, phrases=tuple(p for p in result.phrases if p not in warnings))

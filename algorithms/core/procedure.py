@@ -56,6 +56,11 @@ class Procedure(Options):
     def has_k(cls) -> bool:
         return any(item.name == "k" for item in fields(cls))
 
+    @property
+    def measures_distance(self) -> bool:
+        """Whether it goes by plain distances, so that a column with a wide range has more say."""
+        return True
+
     def steps(self, points: Floats) -> Steps:
         """Yield each step on an (n, d) array. Return an `Outcome`, or the last labels stand."""
         raise InputError(f"{type(self).__name__} needs a method steps(self, points).")

@@ -29,6 +29,10 @@ class GaussianMixture(MixtureOptions, Algorithm):
     lesson = "gmm"
     k_score = "bic"  # the silhouette would mislead: it favours round clusters
 
+    @property
+    def measures_distance(self) -> bool:
+        return self.covariance == "spherical"
+
     def resolved(self, data: Dataset) -> Self:
         if isinstance(self.init, str):
             return super().resolved(data)

@@ -91,15 +91,14 @@ class Narrator[S: BaseShot, A](ABC):
         caption = Phrase(f"{self.lesson}.{self.captions}{key}", **values)
         self.script.say(caption, priority, optional)
 
-    def show_data(
-        self, view: View, seconds: float, steps: Sequence[int] = (), by_distance: bool = True
-    ) -> None:
+    def show_data(self, view: View, seconds: float, steps: Sequence[int] = ()) -> None:
         self.script.play(seconds, appear=1, ease=linear, steps=steps)
-        self.say_how_data_is_shown(view, by_distance)
+        self.say_how_data_is_shown(view)
 
-    def say_how_data_is_shown(self, view: View, by_distance: bool = True) -> None:
+    def say_how_data_is_shown(self, view: View) -> None:
         """Warn the viewer when the picture, or a distance, is not simply the data's."""
         script = self.script
+        by_distance = any(algorithm.measures_distance for algorithm in self.run.algorithms)
         if view.kind == "line":
             script.say(Phrase("film.line_caption"), Priority.DETAIL, optional=True)
         elif not view.faithful:

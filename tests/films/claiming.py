@@ -102,9 +102,10 @@ def verify(sentence, film, steps, before):
     for check in checks:
         values = {name: sentence.values.get(name) for name in _parameters(check)}
         check(Told(sentence.key, film, steps, before), **values)
-    unchecked = _placeholders(sentence.key).difference(inner, *map(_parameters, checks))
+    shown = _placeholders(sentence.key) & set(sentence.values)  # the rest is the noun for a row
+    unchecked = shown.difference(inner, *map(_parameters, checks))
     assert not unchecked, f"no check in tests/films/claims/ takes {sorted(unchecked)}"
-    for name in _placeholders(sentence.key) & set(inner):
+    for name in shown & set(inner):
         met = met.union(*(verify(phrase, film, steps, before) for phrase in inner[name]))
     return met
 

@@ -68,7 +68,7 @@ class DbscanNarrator(Narrator[Shot, Analysis]):
         if self.result.widened:
             return "cut_widened"
         if self.result.eps == 0:
-            return "cut_zero"
+            return "cut_zero" if self.result.n > 1 else "cut_alone"
         return "cut_above" if self.result.eps >= self.analysis.curve.y[-1] else "cut"
 
     def _core(self) -> None:

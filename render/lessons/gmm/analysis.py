@@ -15,6 +15,7 @@ from clusterreel.words import Words
 
 TOLD_ROUNDS = 3  # narrated one by one; later ones pass in a time-lapse
 SURE = 0.9  # a point whose largest share is under this is in doubt
+ROUNDING = 1e-9  # log-likelihood a point
 _LAPSE_SCENES = 30
 _SCENE_WORK = 30_000_000  # points × components × scenes
 _PROBE_CANDIDATES = 2000
@@ -46,6 +47,7 @@ class Analysis(BaseAnalysis):
     lead: int  # the component to show the first M step on
     doubtful: Ints
     collapsed: Ints  # components
+    fell: int | None  # the first round that lowered the likelihood
     better: float | None  # the log-likelihood of a careful run, if this one is clearly worse
 
 
@@ -65,6 +67,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] 
     view = View.of(run.data, settings, words, include=start.centers)
     scenes = [_scene(index, states[index], view, points) for index in shown]
     probe, shares = _probe(_mixture(start), points, view, result.numbering)
+    falls = np.flatnonzero(np.diff(chart.y) < -ROUNDING * result.n)
     return Analysis(
         view=view,
         clusters=result.numbering,
@@ -77,6 +80,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] 
         lead=int(np.argmax((1 + change(scenes[0], scenes[1], view)) * (result.numbering >= 0))),
         doubtful=_doubtful(_mixture(end), points),
         collapsed=np.flatnonzero(end.state["collapsed"] & (result.numbering >= 0)),
+        fell=int(falls[0]) + 1 if len(falls) else None,
         better=_better(run),
     )
 

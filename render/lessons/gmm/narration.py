@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from clusterreel.render.lessons.gmm.analysis import (
+    ROUNDING,
     SURE,
     TOLD_ROUNDS,
     Analysis,
@@ -46,8 +47,7 @@ class MixtureNarrator(Narrator[Shot, Analysis]):
 
     def introduce(self) -> None:
         self.say("goal", count=self.result.components)
-        is_round = self.run.algorithm.changed().get("covariance") == "spherical"
-        self.show_data(self.analysis.view, 1.8, by_distance=is_round)
+        self.show_data(self.analysis.view, 1.8)
         if bic := self.analysis.bic:
             rule, best = self.result.k_criterion, int(bic.x[bic.y.argmax()])
             tried = {"low": int(bic.x[0]), "high": int(bic.x[-1]), "k": self.result.components}
@@ -64,7 +64,9 @@ class MixtureNarrator(Narrator[Shot, Analysis]):
         return float(self.analysis.chart.y[self.scenes[scene].round])
 
     def _gain(self, first: int, last: int) -> float:
-        return max(self._likelihood(last) - self._likelihood(first), 0.0)
+        """Nothing, if the likelihood fell or changed only by rounding."""
+        gain = self._likelihood(last) - self._likelihood(first)
+        return gain if gain > ROUNDING * self.result.n else 0.0
 
     def _start(self) -> None:
         script, result = self.script, self.result
@@ -108,7 +110,7 @@ class MixtureNarrator(Narrator[Shot, Analysis]):
         script.still()
         is_still = change(self.scenes[0], self.scenes[1], analysis.view).max() < _STILL
         if is_still or not self._gain(0, 1):
-            self.say("hardly_moves", gain=self._gain(0, 1))
+            self.say("hardly_moves" if is_still else "no_better")
         else:
             self.say("others", Priority.DETAIL, count=self.result.components, gain=self._gain(0, 1))
         script.play(0.6, focus=0)
@@ -121,8 +123,10 @@ class MixtureNarrator(Narrator[Shot, Analysis]):
         for scene in range(2, told + 1):
             priority = Priority.NORMAL if scene == 2 else Priority.DETAIL
             # The gain of the last round is told next.
-            key = "again" if scene == 2 else "once_more" if scene == last else "round_gain"
-            self.say(key, priority, round=scene, gain=self._gain(scene - 1, scene))
+            gain = self._gain(scene - 1, scene)
+            rises = gain and scene < last and self.analysis.fell is None
+            key = "again" if scene == 2 else "round_gain" if rises else "once_more"
+            self.say(key, priority, round=scene, gain=gain)
             script.light(EXPECT)
             script.play(1.0, shares=scene - 1, steps=[self.scenes[scene].step - 1])
             script.light(MAXIMIZE)
@@ -132,12 +136,14 @@ class MixtureNarrator(Narrator[Shot, Analysis]):
             self._time_lapse(last)
         script.light(UNTIL)
         if result.converged:
-            gain = abs(self.run.steps[self.scenes[last].step].stats["gain"])
-            key = "settled" if gain > 1e-9 * result.n else "settled_exactly"
+            gain = self.run.steps[self.scenes[last].step].stats["gain"]
+            key = "settled" if gain > ROUNDING * result.n else "settled_exactly"
             self.say(key, round=result.iterations, gain=gain)
         else:
             self.say("capped", Priority.ANSWER, count=result.iterations)
         script.play(1.0, shares=last, verdict=1)
+        if self.analysis.fell is not None:
+            self.say("fell", Priority.DETAIL, optional=True, round=self.analysis.fell)
         if len(collapsed := self.analysis.collapsed):
             name = self.style.name(self.analysis.clusters[collapsed[0]])
             self.say("collapsed", Priority.KEY, optional=True, count=len(collapsed), name=name)
@@ -151,7 +157,8 @@ class MixtureNarrator(Narrator[Shot, Analysis]):
         for key, start, end in legs:
             before, after = self.scenes[start].round, self.scenes[end].round
             rounds: dict[str, Any] = {"first": before + 1, "last": after, "count": after - before}
-            self.say(key, Priority.DETAIL, gain=self._gain(start, end), **rounds)
+            gain = self._gain(start, end)
+            self.say(key if gain else "no_gain", Priority.DETAIL, gain=gain, **rounds)
             if start == TOLD_ROUNDS:
                 script.play(0.2, lapse=last > start + 1)
             steps = [scene.step for scene in self.scenes[start + 1 : end + 1]]

@@ -33,6 +33,8 @@ def section(run: Run, analysis: Analysis, style: Style) -> Section:
         charts.append(rounds.starts(ends, rows=result.restart_rows))
     doubtful, sure = len(analysis.doubtful), words.percent(SURE)
     findings = [Phrase("gmm.report.doubtful", count=doubtful, sure=sure)]
+    if analysis.fell is not None:
+        findings.append(Phrase("gmm.fell", round=analysis.fell))
     if analysis.better is not None:
         findings.append(Phrase("gmm.poor", better=words.number(analysis.better, 4)))
     return Section(

@@ -99,6 +99,8 @@ class HierarchicalNarrator(Narrator[Shot, Analysis]):
 
     def _lapse(self, key: str, to: int) -> None:
         if (done := self._ahead()[0]) < to:
+            heights = self.analysis.tree.height[self.result.n - 1 :]
+            key = key if heights[to] > heights[done] * (1 + _TIED) else "lapse"
             self.say(key, first=done + 1, last=to, count=to - done, left=self.result.n - to)
             self.script.light(FIND, MERGE)
             with self.time_lapse():

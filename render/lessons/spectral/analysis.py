@@ -160,12 +160,14 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] 
         xy = _fanned_out(places, result.clusters[rows], view.xy[rows])[nodes]
         note = words("spectral.stage.embedding", count=result.k)
         embedding = replace(View.of_plane(xy, "", "", note), labelled=False)
+    is_all_cut = 0 < result.cut_edges == len(graph.weights)  # two sums would differ by rounding
+    cut_share = 1.0 if is_all_cut else result.cut_weight / (graph.weights.sum() or 1)
     return Analysis(
         view,
         focus,
         network,
         ((bounds[:-1] + bounds[1:]) / 2, counts),
-        result.cut_weight / (graph.weights.sum() or 1),
+        cut_share,
         trace,
         thresholds,
         embedding,

@@ -33,7 +33,9 @@ def section(run: Run, analysis: Analysis, panels: Panels, words: Words) -> Secti
     cut, total = result.cut_edges, analysis.network.total
     key = "cut_none" if not cut else "cut_all" if cut == total else "cut"
     share = words.percent(analysis.cut_share)
-    findings = [Phrase(f"spectral.report.{key}", count=cut, total=total, share=share)] * (result.k > 1)
+    findings = [Phrase(f"spectral.report.{key}", count=cut, total=total, share=share)] * (
+        result.k > 1
+    )
     if kmeans := analysis.kmeans:
         count = int(kmeans.missed.sum())
         key = "kmeans_same" if not count else "kmeans_wrong" if kmeans.is_wrong else "kmeans"

@@ -82,7 +82,7 @@ def _(told, count):
 
 @claim("ckmeans.say.bins")
 def _(told, count):
-    assert count == len(told.run.steps[told.run.find("row")[0]].state["costs"]) < len(told.points)
+    assert count == len(told.run.steps[0].state["bins"].line) < len(told.points)
 
 
 @claim("ckmeans.say.cheapest")
@@ -155,7 +155,9 @@ def _(told, count, breaks):
     assert count == len(parts) - 1
     for (below, above), at in zip(pairwise(parts), inner, strict=True):
         assert below.max() < at < above.min()
-        assert any(WORDS.number(at, d) in breaks for d in range(1, 18) if float(f"{at:.{d}g}") == at)
+        assert any(
+            WORDS.number(at, d) in breaks for d in range(1, 18) if float(f"{at:.{d}g}") == at
+        )
 
 
 @claim(*(f"ckmeans.say.{k}" for k in ("rules_lose", "rules_tie", "intervals_tie", "quantiles_tie")))

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import clusterreel as cr
+from clusterreel.render.lessons.compare.entries import entries_of
 
 
 class Halves(cr.Algorithm):
@@ -40,7 +41,8 @@ def labellings(told):
 
 def named(told, names):
     """The places of these entries."""
-    known = [entry.name.casefold() for entry in told.film.story.stage.analysis.entries]
+    entries = entries_of(told.run, told.film.style, told.film.settings)
+    known = [entry.name.casefold() for entry in entries]
     return [known.index(name.casefold()) for name in names]
 
 

@@ -9,7 +9,7 @@ EXAMPLES = {
     "flagship": lambda: cr.DBSCAN().record("speckled"),
     "sample": lambda: cr.DBSCAN().record(np.random.default_rng(0).normal(size=(2100, 1))),
     "rounded": lambda: cr.DBSCAN().record(
-        np.column_stack([np.arange(300) % 6, np.random.default_rng(0).random(300)])
+        np.column_stack([np.arange(300) % 10, np.random.default_rng(0).normal(size=300) / 20])
     ),
 }
 
@@ -61,7 +61,8 @@ def _(told, count):
     assert count == len(set(told.run.steps[0].state["rows"])) < len(told.points)
 
 
-@claim(*(f"dbscan.cut{kind}" for kind in ("", "_above", "_widened", "_zero", "_given")))
+@claim("dbscan.cut", "dbscan.cut_above", "dbscan.cut_widened", "dbscan.cut_zero")
+@claim("dbscan.cut_alone", "dbscan.cut_given", "dbscan.cut_lasting")
 def _(told, eps):
     assert reads(eps, told.result.eps, 6)
 
@@ -76,10 +77,12 @@ def _(told):
     assert told.result.eps == 0 and np.mean(radii(told) == 0) > 0.5 and len(told.points) > 1
 
 
-@claim("dbscan.cut_given")
+@claim("dbscan.cut_given", "dbscan.cut_lasting")
 def _(told, suggested):
-    unset = cr.DBSCAN(min_samples=told.run.algorithm.min_samples).fit(told.run.data)
-    assert told.run.algorithm.eps is not None and reads(suggested, unset.eps)
+    assert (told.run.algorithm.eps is not None) == told.key.endswith("given")
+    lower, upper = np.quantile(radii(told), [0.25, 0.75])
+    fence = upper + 1.5 * (upper - lower)
+    assert fence <= suggested and (told.result.widened or suggested <= 1.011 * fence)
 
 
 @claim("dbscan.rule", "dbscan.rule_contrast")

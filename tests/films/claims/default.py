@@ -18,7 +18,9 @@ class Shrink(cr.Algorithm):
     def steps(self, points):
         yield cr.Step("wait")
         for share in np.linspace(0.1, 0.9, 9):
-            yield cr.Step("pull", positions=points + share * (points[0] - points), stats={"s": share})
+            yield cr.Step(
+                "pull", positions=points + share * (points[0] - points), stats={"s": share}
+            )
         yield cr.Step("label", labels=(points[:, 0] > points[0, 0]) - 1)
 
 
@@ -79,7 +81,9 @@ def _(told):
 @claim("default.moved")
 def _(told):
     before = latest(told, "positions", told.step - 1)
-    assert (told.run.steps[told.step].positions != (told.points if before is None else before)).any()
+    assert (
+        told.run.steps[told.step].positions != (told.points if before is None else before)
+    ).any()
 
 
 @claim("default.stat")

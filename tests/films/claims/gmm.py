@@ -114,6 +114,18 @@ def _(told, first, last, gain):
     assert gained(told, gain, first - 1, last)
 
 
+@claim("gmm.no_gain")
+def _(told, first, last):
+    assert (first - 1, last) == (round_of(told.run, told.before), round_of(told.run, told.step))
+    assert likelihood_at(told.run, last) < likelihood_at(told.run, first - 1) + slack(told)
+
+
+@claim("gmm.fell")
+def _(told, round):
+    assert likelihood_at(told.run, round) < likelihood_at(told.run, round - 1) + slack(told)
+    assert any(step.state["collapsed"].any() for step in told.run.steps if step.state)
+
+
 @claim("gmm.settled")
 def _(told, round, gain):
     assert round == len(told.run.find("maximize")) and gained(told, gain, round - 1, round)

@@ -9,10 +9,11 @@ from sklearn.metrics.cluster import contingency_matrix
 import clusterreel as cr
 
 RNG = np.random.default_rng
-STRIPES = np.column_stack([np.arange(300) % 6, RNG(0).random(300)])
+STRIPES = np.column_stack([np.arange(300) % 10, RNG(0).normal(size=300) / 20])
 EXAMPLES = {
     "bridged": lambda: cr.Spectral(k=2).record("bridged"),
     "moons": lambda: cr.Spectral(k=2).record("moons"),
+    "pieces": lambda: cr.Spectral(k=2, solver="power").record(np.r_[0:15, 100:115] ** 1.1),
     "strays": lambda: cr.Spectral(k=2).record("speckled"),
     "auto": lambda: cr.Spectral(k="auto").record("blobs"),
     "stripes": lambda: cr.Spectral(k=2).record(STRIPES),
@@ -67,6 +68,11 @@ def cut_of(told):
     return is_cut.sum(), graph.weights[is_cut].sum() / (graph.weights.sum() or 1)
 
 
+def ari(told, labels):
+    known = told.run.data.truth >= 0
+    return adjusted_rand_score(told.run.data.truth[known], labels[known])
+
+
 def kmeans(told):
     return cr.KMeans(k=told.result.k).fit(told.run.data).clusters
 
@@ -83,7 +89,10 @@ def _(told, count):
 
 @say("graph", "graph_pieces")
 def _(told, count, pieces):
-    assert (count, pieces) == (len(graph_of(told).heads), connected_components(weights(told) > 0)[0])
+    assert (count, pieces) == (
+        len(graph_of(told).heads),
+        connected_components(weights(told) > 0)[0],
+    )
 
 
 @say("graph_joined")
@@ -123,7 +132,7 @@ def _(told, count):
     assert count == told.run.algorithm.max_iter
 
 
-@say("fiedler", "converged_pieces", "converged", "at_once")
+@say("fiedler", "converged_pieces", "converged", "at_once", "direct")
 def _(told):
     vector, values, k = vectors(told)[-1], eigenvalues(told), told.result.k
     roughness = vector @ laplacian(told) @ vector / (vector**2 @ graph_of(told).mass)
@@ -195,17 +204,18 @@ def _(told, count, sizes, least, most):
 
 @say("same", "wrong", "differs", "report.kmeans", "report.kmeans_wrong", "report.kmeans_same")
 def _(told, count, total):
-    shared = contingency_matrix(kmeans(told), told.result.clusters)
-    assert count == len(told.points) - shared[linear_sum_assignment(shared, maximize=True)].sum()
+    rows = told.run.data.truth >= 0 if "wrong" in told.key else slice(None)
+    shared = contingency_matrix(kmeans(told)[rows], told.result.clusters[rows])
+    assert count == shared.sum() - shared[linear_sum_assignment(shared, maximize=True)].sum()
     assert total in (None, len(told.points))
 
 
 @say("wrong", "report.kmeans_wrong", "closing_exact")
 def _(told):
-    assert adjusted_rand_score(told.run.data.truth, told.result.clusters) == 1
+    assert ari(told, told.result.clusters) == 1
 
 
 @say("closing_scores")
 def _(told, ours, theirs):
     for shown, labels in ((ours, told.result.clusters), (theirs, kmeans(told))):
-        assert reads_score(shown, adjusted_rand_score(told.run.data.truth, labels))
+        assert reads_score(shown, ari(told, labels))
