@@ -23,6 +23,7 @@ SIDES = (LINE > 5).astype(int)
 EXAMPLES = {
     "moons": lambda: cr.compare("kmeans,dbscan", "moons"),
     "close": lambda: cr.compare([cr.KMeans(k=2), Halves()], LINE, truth=SIDES),
+    "all exact": lambda: cr.compare("kmeans,ckmeans", LINE, k=2, truth=SIDES),
     "alike": lambda: cr.compare([cr.KMeans(k=2), Halves()], LINE),
     "best": lambda: cr.compare("kmeans@k=2,kmeans@k=3", LINE, truth=SIDES | (LINE == 0)),
     "both best": lambda: cr.compare("kmeans,ckmeans", LINE, k=2, truth=SIDES | (LINE == 0)),

@@ -84,7 +84,8 @@ def _(told, count):
 
 @say("neighbors")
 def _(told, count):
-    assert count == min(told.run.algorithm.neighbors, graph_of(told).n - 1)
+    assert count == told.result.neighbors < graph_of(told).n
+    assert count == min(told.run.algorithm.neighbors or count, graph_of(told).n - 1)
 
 
 @say("graph", "graph_pieces")
