@@ -141,7 +141,7 @@ class SpectralNarrator(Narrator[Shot, Analysis]):
         script.light(UNTIL)
         ending = "fiedler" if is_pair else "converged"
         key = "converged_pieces" if is_pair and result.components > 1 else ending
-        key = key if result.iterations else "at_once" if by_power else "direct"
+        key = key if result.iterations else "at_once"
         self.say(key if result.converged else "capped", KEY, count=result.iterations, k=result.k)
         script.play(0.15, lapse=0)
         script.play(0.5, verdict=1, cut=is_pair, at=last)

@@ -8,8 +8,8 @@ import clusterreel as cr
 
 
 def with_far_outlier(seed):
-    values = np.random.default_rng(seed).normal(size=(12, 3)) * np.append([1] * 11, 1e9)[:, None]
-    return cr.GaussianMixture(k=2, init="random", max_iter=40).record(values)
+    values = np.random.default_rng(seed).normal(size=(30, 2)) * np.append([1] * 29, 1e9)[:, None]
+    return cr.GaussianMixture(k=3, init="random", max_iter=8).record(values)
 
 
 EXAMPLES = {f"falls {seed}": partial(with_far_outlier, seed) for seed in range(4)} | {

@@ -10,10 +10,12 @@ import clusterreel as cr
 
 RNG = np.random.default_rng
 STRIPES = np.column_stack([np.arange(300) % 10, RNG(0).normal(size=300) / 20])
+PIECES = RNG(0).random((45, 2)) + 100 * (np.arange(45) // 15)[:, None]
 EXAMPLES = {
     "bridged": lambda: cr.Spectral(k=2).record("bridged"),
     "moons": lambda: cr.Spectral(k=2).record("moons"),
-    "pieces": lambda: cr.Spectral(k=2, solver="power").record(np.r_[0:15, 100:115] ** 1.1),
+    "pieces": lambda: cr.Spectral(k=2, neighbors=5, solver="power").record(PIECES[:30]),
+    "three pieces": lambda: cr.Spectral(k=3, neighbors=5).record(PIECES),
     "strays": lambda: cr.Spectral(k=2).record("speckled"),
     "auto": lambda: cr.Spectral(k="auto").record("blobs"),
     "stripes": lambda: cr.Spectral(k=2).record(STRIPES),
@@ -133,7 +135,7 @@ def _(told, count):
     assert count == told.run.algorithm.max_iter
 
 
-@say("fiedler", "converged_pieces", "converged", "at_once", "direct")
+@say("fiedler", "converged_pieces", "converged", "at_once")
 def _(told):
     vector, values, k = vectors(told)[-1], eigenvalues(told), told.result.k
     roughness = vector @ laplacian(told) @ vector / (vector**2 @ graph_of(told).mass)
@@ -142,9 +144,9 @@ def _(told):
 
 @say("at_once")
 def _(told):
-    """The random start is an eigenvector only if every vector but the flat one is."""
-    values = eigenvalues(told)
-    assert np.allclose(values[1:], values[-1], 1e-2, 0)
+    """Random vectors span the answer only if they span everything, or any vector will do."""
+    values, spare = eigenvalues(told), 4 * (told.result.solver == "eigen")
+    assert len(values) <= told.result.k + spare or np.allclose(values[1:], values[-1], 1e-2, 0)
 
 
 @say("converged", "zeros", "gap", "no_gap", "chosen", "embed", "group")
