@@ -16,6 +16,7 @@ EXAMPLES = {f"falls {seed}": partial(with_far_outlier, seed) for seed in range(4
     "flagship": lambda: cr.GaussianMixture(k=3).record("stretched"),
     "plateau": lambda: cr.GaussianMixture(k=3, init="random", seed=1).record("blobs"),
     "poor": lambda: cr.GaussianMixture(k=3, init="random", seed=2).record("stretched"),
+    "level": lambda: cr.GaussianMixture(k=1, tol=0, max_iter=8).record("blobs"),
     "unused": lambda: cr.GaussianMixture(init=[[0, 0], [900, 900]]).record("blobs"),
 }
 
