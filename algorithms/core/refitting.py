@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
 from itertools import count
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any
 
 from clusterreel.algorithms.core.drive import drain
@@ -45,7 +45,9 @@ def k_sweep(algorithm: Procedure, result: Result) -> Sweep | None:
     if data is result.data and not algorithm.changed().keys() & _RESET:
         fits[k] = result
     score = algorithm.k_score
-    measures: dict[str, Callable[[Result], float | None]] = {score: attrgetter(score)}
+    measures: dict[str, Callable[[Result], float | None]] = {
+        score: lambda fit: getattr(fit, score, None)  # Ckmeans has a BIC only if it can choose
+    }
     if score == "silhouette" and not data.is_matrix:
         measures["elbow"] = _elbow
     sweep = Sweep.of(fits, measures, None if data is result.data else size)

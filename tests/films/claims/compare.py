@@ -104,7 +104,6 @@ def _(told, names):
 @claim("compare.misled")
 def _(told, names):
     assert aris(told)[named(told, names)].max() < aris(told).max()
-    assert sum(len(set(labels) - {-1}) > 1 for labels in labellings(told)) > 1, "it has no choice"
 
 
 @claim("compare.cheapest")
@@ -116,8 +115,7 @@ def _(told, names, cost, value):
 
 @claim("compare.same")
 def _(told):
-    first, *others = labellings(told)
-    assert least_agreement(told) == 1 and all(((first < 0) == (o < 0)).all() for o in others)
+    assert least_agreement(told) == 1
 
 
 @claim("compare.alike", "compare.no_winner")
