@@ -52,7 +52,7 @@ def _chain(
     formed: Floats,
     ends: Ints,
     squares: Floats,
-    stack: Ints,
+    stack: Floats,
     line: Floats,
     done: int,
     length: int,

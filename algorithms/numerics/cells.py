@@ -77,28 +77,29 @@ def cell_of(points: Floats, rows: Ints) -> Cell:
 
 @lean_kernel
 def aim(
-    points: Floats, rows: Ints, cell: Cell, spans: Floats, reaches: Floats, aims: Floats, kept: Ints
+    points: Floats,
+    rows: Ints,
+    cell: Cell,
+    reaches: Floats,
+    sums: Floats,
+    spans: Floats,
+    aims: Floats,
+    kept: Ints,
 ) -> int:
-    """Keep the queries that may reach into the cell, with their directions from its centre.
-
-    `spans` are their distances from it.
-    """
-    count = 0
+    """Keep the queries that may reach into the cell, with their directions from its centre."""
+    count, center = 0, cell.center
     for i in range(len(rows)):
-        if reaches[i] < 0 or spans[i] * (1 - 1e-9) > cell.radius + math.sqrt(reaches[i]):
+        if reaches[i] < 0:
             continue
-        scale, point, line = 1 / spans[i] if spans[i] else 0.0, points[rows[i]], aims[count]
-        for c in range(len(cell.center)):
-            line[c] = (point[c] - cell.center[c]) * scale
+        span = spans[i] = math.sqrt(square_between(points, rows[i], center, 0, sums))
+        if span * (1 - 1e-9) > cell.radius + math.sqrt(reaches[i]):
+            continue
+        scale, point, line = 1 / span if span else 0.0, points[rows[i]], aims[count]
+        for c in range(len(center)):
+            line[c] = (point[c] - center[c]) * scale
         kept[count] = i
         count += 1
     return count
-
-
-@lean_kernel
-def measure_spans(points: Floats, rows: Ints, center: Floats, sums: Floats, spans: Floats) -> None:
-    for i in range(len(rows)):
-        spans[i] = math.sqrt(square_between(points, rows[i], center, 0, sums))
 
 
 @inline

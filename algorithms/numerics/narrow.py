@@ -3,16 +3,19 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from clusterreel.algorithms.numerics.costs import NOBODY, PLAIN, Rule, cost, precedes, replace_worst
 from clusterreel.algorithms.numerics.tree import (
     MIXED,
     STACK,
     Tree,
+    begin,
     build_tree,
     mark,
     next_leaf,
     remove,
+    within,
 )
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.jit import inline, lean_kernel
@@ -58,8 +61,8 @@ def queries_at_once(tree: Tree) -> int:
     return max(64, _WORST_WORK // tree.blocks.size)
 
 
-def scratch(tree: Tree) -> tuple[Ints, Floats]:
-    return np.empty(STACK, dtype=np.int64), np.empty(tree.rows.shape[1])
+def scratch(tree: Tree) -> tuple[Floats, Floats]:
+    return np.empty((STACK, 2)), np.empty(tree.rows.shape[1])
 
 
 @inline
@@ -77,7 +80,7 @@ def search_one(
     costs: Floats,
     found: Ints,
     query: int,
-    stack: Ints,
+    stack: Floats,
     squares: Floats,
 ) -> None:
     """Improve one query's heap."""
@@ -85,11 +88,13 @@ def search_one(
     weight = weights[row] if len(weights) else 0.0
     group = groups[row] if len(groups) else MIXED
     reach = costs[query, 0] if earliest else _under(costs[query, 0])
-    stack[0] = top = 1
+    top = begin(stack)
     while top and not (any_will_do and found[query, 0] != NOBODY):
         node, top = next_leaf(tree, points, row, kind, weight, group, reach, stack, top, squares)
-        for slot in range(len(squares) if node else 0):
-            if not squares[slot] <= reach:
+        bits = within(squares, reach) if node else 0
+        while bits:
+            slot, bits = trailing_zeros(bits), bits & (bits - 1)
+            if squares[slot] > reach:
                 continue
             other = tree.rows[tree.leaf[node], slot]
             if len(groups) and groups[other] == group:
@@ -108,7 +113,7 @@ def _search(
     rows: Ints,
     costs: Floats,
     found: Ints,
-    stack: Ints,
+    stack: Floats,
     squares: Floats,
 ) -> None:
     for i in range(len(rows)):
@@ -123,7 +128,7 @@ def _spread(
     points: Floats,
     kind: int,
     reach: float,
-    stack: Ints,
+    stack: Floats,
     squares: Floats,
     free: Bools,
     order: Ints,
@@ -141,7 +146,7 @@ def _spread(
                 seed += 1
             order[joined], parents[joined], hops[joined], free[seed] = seed, seed, 0, False
             joined += 1
-        stack[0] = top = 1
+        top = begin(stack)
         row = order[turn]
         while top:
             node, top = next_leaf(tree, points, row, kind, 0.0, MIXED, reach, stack, top, squares)

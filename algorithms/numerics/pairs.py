@@ -13,7 +13,7 @@ _AT_ONCE = 4
 
 @inline
 def square_between(points: Floats, one: int, others: Floats, other: int, sums: Floats) -> float:
-    """`sums` is scratch space for one set of lanes."""
+    """`others` may be a single point. `sums` is scratch space for one set of lanes."""
     columns = points.shape[1]
     whole, lanes = columns - columns % DOUBLES, splat(0.0)
     for c in range(0, whole, DOUBLES):
@@ -24,7 +24,7 @@ def square_between(points: Floats, one: int, others: Floats, other: int, sums: F
     for lane in range(DOUBLES):
         total += sums[lane]
     for c in range(whole, columns):
-        gap = points[one, c] - others[other, c]
+        gap = points[one, c] - others.flat[other * columns + c]
         total += gap * gap
     return total
 

@@ -35,7 +35,8 @@ class Tree(NamedTuple):
 def build_tree(points: Floats, among: Ints) -> Tree:
     n, d = len(among), points.shape[1]
     # Boxes prune less as columns are added, and scanning a wide leaf is then the cheaper work.
-    width = 32 if d <= 4 else 64 if d <= 12 else 128
+    # A leaf's slots must fit the bits of `within`.
+    width = 32 if d <= 3 else 64
     leaves = -(-n // width)
     levels = (leaves - 1).bit_length() + 1
     rows, keys, nodes = np.full(leaves * width, -1), np.empty(n), 1 << levels
@@ -131,18 +132,34 @@ def mark(tree: Tree, weights: Floats, groups: Ints) -> None:
 
 
 @inline
-def _bound(
-    tree: Tree, node: int, points: Floats, row: int, kind: int, weight: float, group: int
-) -> float:
-    """The least cost of anything under a node, in spite of rounding. NaN if nothing counts."""
-    if tree.held[node] == 0 or (group != MIXED and tree.group[node] == group):
-        return np.nan
-    total = 0.0
-    for c in range(points.shape[1]):
-        x = points[row, c]
-        gap = x - min(max(x, tree.boxes[node, 0, c]), tree.boxes[node, 1, c])
-        total += gap * gap
-    return cost(kind, total, weight, tree.least[node])
+def _gap(boxes: Floats, node: int, c: int, x: float) -> float:
+    place = np.uint64(node)
+    gap = x - min(max(x, boxes[place, 0, c]), boxes[place, 1, c])
+    return float(gap * gap)
+
+
+@inline
+def _bound(tree: Tree, node: int, square: float, kind: int, weight: float, group: int) -> float:
+    """The least cost under a node whose box is `square` away, or NaN if nothing there counts."""
+    place = np.uint64(node)
+    is_void = (tree.held[place] == 0) | ((group != MIXED) & (tree.group[place] == group))
+    return np.nan if is_void else cost(kind, square, weight, tree.least[place])
+
+
+@inline
+def begin(stack: Floats) -> int:
+    """Put the root on the stack, and give its top."""
+    stack[0, 0], stack[0, 1] = 1.0, 0.0
+    return 1
+
+
+@inline
+def within(squares: Floats, reach: float) -> int:
+    """A bit for each slot in reach. Testing them together spares a branch for each."""
+    bits = 0
+    for slot in range(len(squares)):
+        bits |= int(squares[slot] <= reach) << slot
+    return bits
 
 
 @inline
@@ -154,29 +171,31 @@ def next_leaf(
     weight: float,
     group: int,
     reach: float,
-    stack: Ints,
+    stack: Floats,
     top: int,
     squares: Floats,
 ) -> tuple[int, int]:
     """Go on to the next leaf that may hold a cost of `reach` or less, nearer branches first.
 
-    A walk begins with the root alone on the stack. Fills `squares` with the squared distance to
-    each slot. Returns the node, or 0 at the end, and the new top of the stack.
+    The stack holds nodes and their bounds. Fills `squares` with the squared distance to each
+    slot. Returns the node, or 0 at the end, and the new top of the stack.
     """
     found = 0
     while top > 0 and not found:
         top -= 1
-        node = stack[top]
-        near = _bound(tree, node, points, row, kind, weight, group)
-        while near <= reach and tree.leaf[node] < 0:
-            node, other = 2 * node, 2 * node + 1
-            near = _bound(tree, node, points, row, kind, weight, group)
-            far = _bound(tree, other, points, row, kind, weight, group)
-            if far < near or near != near:
+        node, near = int(stack[top, 0]), stack[top, 1]
+        while near <= reach and tree.leaf[np.uint64(node)] < 0:
+            node, other, near, far = 2 * node, 2 * node + 1, 0.0, 0.0
+            # Summed as a point's distance is, so rounding never takes a box above its inside.
+            for c in range(points.shape[1]):
+                x = points[np.uint64(row), c]
+                near, far = near + _gap(tree.boxes, node, c, x), far + _gap(tree.boxes, other, c, x)
+            near = _bound(tree, node, near, kind, weight, group)
+            far = _bound(tree, other, far, kind, weight, group)
+            if (far < near) | (near != near):
                 node, other, near, far = other, node, far, near
-            if far <= reach:
-                stack[top] = other
-                top += 1
+            stack[np.uint64(top), 0], stack[np.uint64(top), 1] = other, far
+            top += far <= reach
         if near <= reach:
             found = node
     if found:
@@ -185,7 +204,7 @@ def next_leaf(
             first, sums = tree.leaf[found] * columns * width + slot, splat(0.0)
             for c in range(columns):
                 line = load(tree.blocks, first + c * width)
-                sums = add(sums, squared_gap(line, splat(points[row, c])))
+                sums = add(sums, squared_gap(line, splat(points[np.uint64(row), c])))
             store(squares, slot, sums)
     return found, top
 

@@ -96,8 +96,7 @@ class WideIndex:
             kept = np.flatnonzero(reaches >= 0)
             cosines: Floats = aims[: len(kept)]
         else:
-            cells.measure_spans(values, rows, cell.center[None], sums, spans)
-            kept = kept[: cells.aim(values, rows, cell, spans, reaches, aims, kept)]
+            kept = kept[: cells.aim(values, rows, cell, reaches, sums, spans, aims, kept)]
             cosines = aims[: len(kept)] @ cell.offsets.T
         return cells.Screen(
             values, rows, cell, spans, kept, cosines, np.empty(len(cell.rows)), sums
