@@ -48,7 +48,7 @@ class Space:
     def squares_from(self, row: int) -> Floats:
         """The squared chord from one row to each."""
         if self.is_matrix:
-            return np.square(self.values[row])
+            return np.asarray(self.values[row] ** 2)
         squares = np.zeros(len(self))
         for column in self.values.T:
             squares += (column - column[row]) ** 2

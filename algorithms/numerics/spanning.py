@@ -9,6 +9,8 @@ from clusterreel.algorithms.numerics.neighbors import Index, nearest
 from clusterreel.arrays import Floats, Ints
 from clusterreel.jit import inline, kernel
 
+_LISTED = 3  # neighbours found at the start, which answer most of the first rounds
+
 
 class Edges(NamedTuple):
     ends: Ints  # (n - 1, 2) rows
@@ -30,9 +32,11 @@ def spanning_tree(index: Index, floors: Floats | None = None, parts: Ints | None
     count = int(groups.max()) + 1
     ends, squares = np.empty((count - 1, 2), dtype=np.int64), np.empty(count - 1)
     rule = Rule(FLOORED, floors, groups, earliest=False, for_group=True)
+    listed = nearest(index, order, _LISTED, rule=rule._replace(for_group=False))
     while count > 1:
         # The largest group has the most rows to ask, and the others will come to it.
         resting, best = int(np.bincount(groups).argmax()), np.full(count, np.inf)
+        _renew(order, groups, *listed, partners, floors)
         rows = _askers(order, groups, partners, floors, resting, best)
         costs, found = nearest(index, rows, 1, best[groups[rows]], rule)
         floors[rows], partners[rows] = np.maximum(floors[rows], costs[:, 0]), found[:, 0]
@@ -68,13 +72,30 @@ def _number(ends: Ints, above: Ints, tree: Floats) -> None:
 
 
 @kernel
+def _renew(
+    order: Ints, groups: Ints, costs: Floats, found: Ints, partners: Ints, floors: Floats
+) -> None:
+    """A row whose partner has joined its group takes its next listed neighbour, if one is left."""
+    for i, row in enumerate(order):
+        if partners[row] != NOBODY and groups[partners[row]] != groups[row]:
+            continue
+        partners[row] = NOBODY
+        for rank in range(found.shape[1]):
+            other = found[i, rank]
+            if other == NOBODY:
+                break
+            floors[row] = max(floors[row], costs[i, rank])
+            if groups[other] != groups[row]:
+                partners[row] = other
+                break
+
+
+@kernel
 def _askers(
     order: Ints, groups: Ints, partners: Ints, floors: Floats, resting: int, best: Floats
 ) -> Ints:
     """The rows that may beat their group's `best` known edge, group by group."""
     for row in range(len(groups)):
-        if partners[row] != NOBODY and groups[partners[row]] == groups[row]:
-            partners[row] = NOBODY
         if partners[row] != NOBODY:
             best[groups[row]] = min(best[groups[row]], floors[row])
     best[resting] = 0.0

@@ -90,3 +90,23 @@ def test_chords_become_each_metrics_own_distances():
     ):
         np.testing.assert_allclose(space.matrix(), expected, atol=1e-10)
         assert space.distances(np.array(space.chord(0.3))) == pytest.approx(0.3)
+
+
+def test_a_tree_over_parts_joins_their_closest_rows(case):
+    space, squares = case
+    parts = np.arange(900) // 25
+    lengths = np.sqrt(squares).reshape(36, 25, 36, 25).min(axis=(1, 3))
+    found = spanning_tree(neighbors.index_of(space), parts=parts).lengths
+    expected = np.sort(minimum_spanning_tree(lengths + 1).data) - 1
+    np.testing.assert_allclose(found, expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("columns", [3, 22])
+def test_tied_answers_do_not_depend_on_threads_or_on_cells(columns, monkeypatch):
+    space, answers = Space(np.random.default_rng(0).integers(3, size=(1500, columns))), []
+    for cores, cell_rows in ((1, 768), (3, 100)):
+        monkeypatch.setattr("clusterreel.threads.usable_cores", lambda cores=cores: cores)
+        monkeypatch.setattr("clusterreel.algorithms.numerics.cells.CELL_ROWS", cell_rows)
+        index = neighbors.index_of(space)
+        answers.append([*spanning_tree(index), *neighbors.grow(index, columns // 2 - 1.0)])
+    np.testing.assert_equal(*answers)
