@@ -6,20 +6,32 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from clusterreel.algorithms import BUILT_IN
 from clusterreel.algorithms.core.algorithm import Algorithm
-from clusterreel.algorithms.core.loading import find_algorithm
+from clusterreel.algorithms.core.loading import find_algorithm, user_file
 from clusterreel.algorithms.core.procedure import Procedure
+from clusterreel.data.settings import PREPARING, DataSettings
 from clusterreel.errors import InputError, OptionError, suggestion
 from clusterreel.options import as_typed
 
 FEWEST, MOST = 2, 6
+_OPEN_LIST = re.compile(r"@\s*(columns|exclude|log)\s*=[^@]*$")
+_NONE = "none"  # undoes a step that the other entries share
 
 type Entry = str | Algorithm | type[Algorithm]
+type Preparing = Mapping[str, Any]
 
 
 def split_entries(text: str) -> list[str]:
-    """Split "a,b@k-range=2,5" at the commas that do not lie between two numbers."""
-    return [part.strip() for part in re.split(r",(?!\s*[-+]?\.?\d[^:,@]*(?:[,@]|$))", text)]
+    """Split "a,b@k-range=2,5" at the commas that do not lie within numbers or columns."""
+    entries: list[str] = []
+    for part in re.split(r",(?!\s*[-+]?\.?\d[^:,@]*(?:[,@]|$))", text):
+        spec = part.partition("@")[0].strip()
+        if entries and _OPEN_LIST.search(entries[-1]) and not (spec in BUILT_IN or user_file(spec)):
+            entries[-1] += f",{part.strip()}"
+        else:
+            entries.append(part.strip())
+    return entries
 
 
 def algorithms_of(
@@ -41,32 +53,48 @@ def algorithms_of(
     return algorithms
 
 
-def as_entry(algorithm: Procedure) -> str:
-    """Text that `algorithms_of` turns back into this algorithm."""
-    return "@".join([algorithm.spec(), *as_settings(algorithm.changed())])
+def preparing_of(entries: str | Iterable[Entry]) -> tuple[Preparing, ...]:
+    """The data options that each entry sets for itself, as in "kmeans@scale=standard"."""
+    found = []
+    for entry in split_entries(entries) if isinstance(entries, str) else entries:
+        own = {name: text for name, text in _settings(entry).items() if name in PREPARING}
+        checked = DataSettings.of({n: text for n, text in own.items() if text != _NONE}, typed=True)
+        found.append({name: getattr(checked, name) for name in PREPARING if name in own})
+    return tuple(found)
+
+
+def as_entry(algorithm: Procedure, preparing: Preparing = frozendict()) -> str:
+    """Text that `algorithms_of` and `preparing_of` turn back into these."""
+    return "@".join([algorithm.spec(), *as_settings({**algorithm.changed(), **preparing})])
 
 
 def as_settings(options: Mapping[str, Any]) -> list[str]:
-    return [f"{name.replace('_', '-')}={as_typed(name, value)}" for name, value in options.items()]
+    texts = {n: _NONE if v is None else as_typed(n, v) or _NONE for n, v in options.items()}
+    return [f"{name.replace('_', '-')}={text}" for name, text in texts.items()]
 
 
-def distinct_settings(entry: Procedure, entries: Sequence[Procedure]) -> str:
-    """The settings that tell an entry from the others of its name."""
+def distinct_settings(entry: Procedure, entries: Sequence[Procedure], preparing: Preparing) -> str:
+    """The settings that tell an entry from the others of its name, and its own data options."""
     twins = [other.changed().items() for other in entries if other.name == entry.name]
     own = (item for item in entry.changed().items() if any(item not in twin for twin in twins))
-    return ", ".join(as_settings(dict(own)))
+    return ", ".join(as_settings({**dict(own), **preparing}))
+
+
+def _settings(entry: Entry) -> dict[str, str]:
+    settings = {}
+    for setting in entry.split("@")[1:] if isinstance(entry, str) else ():
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"In {entry!r}, write each setting as @name=value.")
+        settings[name.strip().replace("-", "_")] = value
+    return settings
 
 
 def _algorithm(entry: Entry, shared: Mapping[str, Any], typed: bool, base: Path) -> Algorithm:
     own: dict[str, Any] = {}
     if isinstance(entry, str):
-        spec, *settings = entry.split("@")
-        kind = find_algorithm(spec.strip(), base)
-        for setting in settings:
-            name, equals, value = setting.partition("=")
-            if not equals:
-                raise InputError(f"In {entry!r}, write each setting as @name=value.")
-            own[name.strip().replace("-", "_")] = value
+        kind = find_algorithm(entry.partition("@")[0].strip(), base)
+        own = {name: text for name, text in _settings(entry).items() if name not in PREPARING}
     elif isinstance(entry, Algorithm):
         kind, own = type(entry), entry.changed()
     elif isinstance(entry, type) and issubclass(entry, Algorithm):

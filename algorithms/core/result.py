@@ -40,7 +40,7 @@ class Result:
     backend: str
     phrases: tuple[Wording, ...]  # the notes, not yet put into words
     details: Mapping[str, Any]
-    labellings: tuple[tuple[str, Ints], ...] = ()  # other labels of the used rows, by name
+    labellings: tuple[tuple[str, NDArray[Any]], ...] = ()  # others like `labels`, by name
 
     @classmethod
     def of(cls, algorithm: str, data: Dataset, outcome: Outcome) -> Result:
@@ -73,7 +73,7 @@ class Result:
             backend=outcome.backend,
             phrases=data.notes + outcome.notes,
             details={**outcome.details, **per_cluster},
-            labellings=outcome.labellings,
+            labellings=tuple((n, by_input_row(np.asarray(x), data)) for n, x in outcome.labellings),
         )
 
     def __getattr__(self, name: str) -> Any:
@@ -108,15 +108,7 @@ class Result:
     @cached_property
     def labels(self) -> NDArray[Any]:
         """One for each input row: from 0, -1 for noise, and None for a skipped row."""
-        return self.by_input_row(self.clusters)
-
-    def by_input_row(self, clusters: Ints) -> NDArray[Any]:
-        """Labels of the used rows, with None put in for each skipped row."""
-        if self.data.used is None:
-            return clusters
-        labels = np.full(len(self.data.used), None, dtype=object)
-        labels[self.data.used] = clusters
-        return labels
+        return by_input_row(self.clusters, self.data)
 
     @cached_property
     def silhouettes(self) -> Silhouette | None:
@@ -183,6 +175,15 @@ class Result:
         if self.objective is not None:
             lines.append(f"  objective: {self.objective:,.8g}")
         return "\n".join(lines + [f"  note: {note}" for note in self.notes])
+
+
+def by_input_row(clusters: Ints, data: Dataset) -> NDArray[Any]:
+    """Labels of the used rows, with None put in for each skipped row."""
+    if data.used is None:
+        return clusters
+    labels = np.full(len(data.used), None, dtype=object)
+    labels[data.used] = clusters
+    return labels
 
 
 def _sizes(labels: Ints, slots: int) -> Ints:

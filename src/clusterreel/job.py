@@ -12,7 +12,7 @@ import numpy as np
 from clusterreel.algorithms import BUILT_IN
 from clusterreel.algorithms.core.algorithm import Algorithm
 from clusterreel.algorithms.core.comparison import FLAGSHIP, Comparison
-from clusterreel.algorithms.core.entries import algorithms_of
+from clusterreel.algorithms.core.entries import Preparing, algorithms_of, preparing_of
 from clusterreel.algorithms.core.guard import blaming_user_code
 from clusterreel.algorithms.core.loading import find_algorithm
 from clusterreel.algorithms.core.result import Result
@@ -44,6 +44,7 @@ class Job:
     data: DataSettings
     film: FilmSettings
     output: OutputSettings
+    preparing: tuple[Preparing, ...] = ()  # the data options that each entry sets for itself
 
     @classmethod
     def of(
@@ -77,6 +78,7 @@ class Job:
             DataSettings.of(_share(values, [DataSettings], base), typed=True),
             FilmSettings.of(_share(values, [FilmSettings], base), typed=True),
             OutputSettings.of(_share(values, [OutputSettings], base), typed=True),
+            () if isinstance(specs, str) else preparing_of(specs),
         )
 
     def __post_init__(self) -> None:
@@ -102,7 +104,9 @@ class Job:
     def recipe(self) -> Recipe:
         """What the lesson's manifest would record. The inputs are hashed, but not parsed."""
         data, formats = self.data.changed(), self.output.formats
-        return Recipe.of_options(self.algorithms, self.source, data, self.film, formats)
+        return Recipe.of_options(
+            self.algorithms, self.source, data, self.film, formats, self.preparing
+        )
 
     def fit(self, progress: Progress = QUIET) -> Result:
         if len(self.algorithms) > 1:
@@ -112,7 +116,7 @@ class Job:
 
     def record(self) -> Run:
         if len(self.algorithms) > 1:
-            return Comparison.of(self.algorithms, self.source, self.data.changed())
+            return Comparison.of(self.algorithms, self.source, self.data.changed(), self.preparing)
         return self.algorithms[0].record(self.source, **self.data.changed())
 
     def lesson(self, progress: Progress = QUIET) -> Lesson:

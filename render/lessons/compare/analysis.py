@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from clusterreel.algorithms.core.comparison import Comparison
-from clusterreel.render.lessons.compare.entries import Entry, entries_of
+from clusterreel.render.lessons.compare.entries import Entry, entries_of, measure_alike
 from clusterreel.render.lessons.compare.scoreboard import Scoreboard
 from clusterreel.render.lessons.compare.verdict import verdict
 from clusterreel.render.story.kit import BaseAnalysis, FilmSettings, Style, View
@@ -20,5 +20,7 @@ class Analysis(BaseAnalysis):
 def analyse(run: Comparison, settings: FilmSettings, style: Style) -> Analysis:
     words, entries = style.words, entries_of(run, style, settings)
     view = View.of(run.data, settings, words)
+    is_alike = measure_alike(entries)
+    views = [view if is_alike else View.of(own.data, settings, words) for own in run.runs]
     findings = verdict(entries, run.result.agreement, words)
-    return Analysis(view, entries, Scoreboard.of(entries, view, words), findings)
+    return Analysis(view, entries, Scoreboard.of(entries, views, words), findings)

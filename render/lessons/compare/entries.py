@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterreel.algorithms.core.comparison import Comparison
+from clusterreel.algorithms.core.comparison import Comparison, on_common_rows
 from clusterreel.algorithms.core.entries import as_settings, distinct_settings
 from clusterreel.algorithms.core.result import Result
 from clusterreel.render.lessons import algorithm_name, story_of
@@ -29,14 +29,16 @@ class Entry:
 
 def entries_of(comparison: Comparison, style: Style, settings: FilmSettings) -> list[Entry]:
     entries, words = [], style.words
-    for own, given in zip(comparison.runs, comparison.entries, strict=True):
+    for own, given, preparing in zip(
+        comparison.runs, comparison.entries, comparison.preparing, strict=True
+    ):
         matches = counterparts(comparison.runs[0].result, own.result)
         story = story_of(own, in_tile(style, matches), settings)
         if sum(other.name == given.name for other in comparison.entries) > 1:
-            setting = distinct_settings(given, comparison.entries)
+            setting = distinct_settings(given, comparison.entries, preparing)
         else:
             notable = {name: v for name, v in given.changed().items() if name not in _PLAIN}
-            setting = ", ".join(as_settings(notable))
+            setting = ", ".join(as_settings({**notable, **preparing}))
         title, suffix = algorithm_name(own, story, words), f" ({setting})" * bool(setting)
         lesson, summary = own.lesson, own.algorithm.summary()
         idea: Wording = summary
@@ -49,13 +51,22 @@ def entries_of(comparison: Comparison, style: Style, settings: FilmSettings) -> 
     return entries
 
 
+def measure_alike(entries: Sequence[Entry]) -> bool:
+    """Whether all clustered the same points, so that costs and silhouettes can be compared."""
+    first, *others = (entry.result.data for entry in entries)
+    return all(
+        (own.columns, own.n, own.preparation) == (first.columns, first.n, first.preparation)
+        for own in others
+    )
+
+
 def shared_cost(entries: Sequence[Entry], words: Words) -> tuple[str, list[float]] | None:
     """The name and values of a cost, if every entry set out to make the very same one small."""
     results = [entry.result for entry in entries]
     costs = [result.objective for result in results if result.objective is not None]
     key, is_same = (
         f"compare.cost.{results[0].algorithm}",
-        len({(r.algorithm, r.k) for r in results}) == 1,
+        len({(r.algorithm, r.k) for r in results}) == 1 and measure_alike(entries),
     )
     return (words(key), costs) if is_same and key in words and len(costs) == len(results) else None
 
@@ -67,8 +78,9 @@ def in_tile(style: Style, matches: tuple[int, ...]) -> Style:
 
 def counterparts(first: Result, other: Result) -> tuple[int, ...]:
     """Pair clusters by the points that they share, most first. The unpaired get new numbers."""
-    both = (first.clusters >= 0) & (other.clusters >= 0)
-    codes = other.clusters[both].astype(np.int64) * first.k + first.clusters[both]
+    theirs, own = on_common_rows(first, other)
+    both = (theirs >= 0) & (own >= 0)
+    codes = own[both].astype(np.int64) * first.k + theirs[both]
     pairs, shared = np.unique(codes, return_counts=True)
     matches: dict[int, int] = {}
     taken: set[int] = set()

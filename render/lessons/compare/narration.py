@@ -22,7 +22,10 @@ class CompareNarrator(Narrator[Shot, Analysis]):
         self.say("data", Priority.KEY, count=len(self.analysis.entries))
         self.script.play(2.5, appear=1, ease=linear)
         self.script.pause()
-        self.say_how_data_is_shown(self.analysis.view)
+        if self.analysis.scoreboard.has_one_view:
+            self.say_how_data_is_shown(self.analysis.view)
+        else:
+            self.say("prepared_apart", Priority.KEY)
 
     def explain(self) -> None:
         script, entries = self.script, self.analysis.entries

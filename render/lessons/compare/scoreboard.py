@@ -32,12 +32,12 @@ class Column:
 class Scoreboard:
     titles: list[str]
     columns: list[Column]
-    view: View
+    views: list[View]  # all one, unless the entries prepared the data differently
     clusters: list[Ints]
     counterparts: list[tuple[int, ...]]
 
     @classmethod
-    def of(cls, entries: Sequence[Entry], view: View, words: Words) -> Scoreboard:
+    def of(cls, entries: Sequence[Entry], views: list[View], words: Words) -> Scoreboard:
         results = [entry.result for entry in entries]
         columns = [Column(words("compare.clusters"), [words.number(r.k) for r in results])]
         if any(result.noise for result in results):
@@ -56,7 +56,15 @@ class Scoreboard:
                 columns.append(Column(heading, cells, values, decisive=name == "ari"))
         clusters = [narrowed(result.clusters) for result in results]
         titles, matches = [e.title for e in entries], [e.counterparts for e in entries]
-        return cls(titles, columns, view, clusters, matches)
+        return cls(titles, columns, views, clusters, matches)
+
+    @property
+    def view(self) -> View:
+        return self.views[0]
+
+    @property
+    def has_one_view(self) -> bool:
+        return self.views[-1] is self.view
 
     def table(self, words: Words) -> Table:
         headings = [words("compare.algorithm"), *(column.heading for column in self.columns)]
@@ -119,7 +127,7 @@ class Scoreboard:
 
     def _picture(self, entry: int, rect: Rect, style: Style) -> Mark:
         own = in_tile(style, self.counterparts[entry])
-        plot = Plot(self.view, rect, own, annotated=False)
+        plot = Plot(self.views[entry], rect, own, annotated=False)
         return plot.dots(own.table, own.pick(self.clusters[entry]))
 
 

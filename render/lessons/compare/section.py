@@ -19,8 +19,9 @@ def section(run: Run, analysis: Analysis, words: Words) -> Section:
         for chart in own.charts[:1]
     ]
     methods = (own.method[0] for own in sections if own.method)
+    method = "method" if analysis.scoreboard.has_one_view else "method_apart"
     return Section(
-        method=[Phrase("compare.report.method"), *dict.fromkeys(methods)],
+        method=[Phrase(f"compare.report.{method}"), *dict.fromkeys(methods)],
         headline=findings[0],
         findings=findings[1:],
         charts=charts,

@@ -77,9 +77,9 @@ class CompareStage(Stage[Shot]):
             y=view.y.label,
         )
         note = Plot(view, cells[0][0].trim(top=_HEADER), cells[0][1]).note
-        if not (note or view.labelled):
-            return self._cells(rect, style), []
         text = " · ".join(filter(None, [note, axes * view.labelled]))
+        if not (text := text if self.board.has_one_view else style.words("compare.own_views")):
+            return self._cells(rect, style), []
         y = cells[-1][0].bottom + _FOOTER - 13
         line = Text(text, rect.right, y, SMALLEST, style.theme.muted, "end")
         return cells, [fitted(line, rect.width, style)]

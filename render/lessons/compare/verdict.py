@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from clusterreel.render.lessons.compare.entries import Entry, shared_cost
+from clusterreel.render.lessons.compare.entries import Entry, measure_alike, shared_cost
 from clusterreel.words import Phrase, Words
 
 _TIE = 0.005  # scores that read the same at two decimals
@@ -18,7 +18,7 @@ def verdict(
 ) -> list[Phrase]:
     """Only known classes can name a winner. A silhouette is never offered as one."""
     aris = [entry.result.ari for entry in entries if entry.result.ari is not None]
-    favourites = _best([entry.result.silhouette for entry in entries])
+    favourites = _best([entry.result.silhouette for entry in entries if measure_alike(entries)])
     lowest, a, b = min((agreement[a][b], a, b) for a, b in combinations(range(len(entries)), 2))
 
     def named(key: str, chosen: list[int], **values: str) -> Phrase:

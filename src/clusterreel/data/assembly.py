@@ -18,7 +18,7 @@ from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.data.matrices import matrix_in
 from clusterreel.data.no_data import without_codes
 from clusterreel.data.notation import missing_numbers
-from clusterreel.data.preparing import about_metric, preparation_of, require_directions
+from clusterreel.data.preparing import about_metric, about_steps, preparation_of, require_directions
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Table, Texts
 from clusterreel.data.totals import total_rows
@@ -114,6 +114,7 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
             *notes.about_columns(table, choice, columns),
             *row_notes,
             *notes.about_values(values, columns, preparation),
+            *about_steps(preparation, columns),
             *about_metric(preparation.metric, settings, columns),
         ),
         settings=settings.recorded(),

@@ -79,10 +79,6 @@ class Dataset:
         return self.metric == "precomputed"
 
     @property
-    def standardized(self) -> bool:
-        return self.scaled
-
-    @property
     def scaled(self) -> bool:
         return self.preparation.scale != "none"
 

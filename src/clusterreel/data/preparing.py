@@ -11,9 +11,9 @@ from clusterreel.data.places import are_places, on_the_globe, place_columns
 from clusterreel.data.preparation import Preparation
 from clusterreel.data.settings import DataSettings, Metric
 from clusterreel.data.values import Values
-from clusterreel.data.wording import quoted
+from clusterreel.data.wording import named, quoted
 from clusterreel.errors import OptionError
-from clusterreel.words import Phrase
+from clusterreel.words import Phrase, Words
 
 
 def preparation_of(
@@ -52,15 +52,23 @@ def require_directions(data: Dataset) -> None:
         )
 
 
+def about_steps(preparation: Preparation, columns: Sequence[str]) -> Iterator[Phrase]:
+    """What was done to the values, after any gaps were filled."""
+    if logged := [columns[i] for i in preparation.logged]:
+        yield Phrase("preparation.note.logged", columns=named(logged))
+    if preparation.scale != "none":
+        yield Phrase(f"preparation.note.{preparation.scale}")
+    if shares := preparation.shares:
+        share = Words().percent(min(round(sum(shares), 9), 1))
+        yield Phrase("preparation.note.components", count=len(shares), share=share)
+
+
 def about_metric(
     metric: Metric, settings: DataSettings, columns: Sequence[str]
 ) -> Iterator[Phrase]:
-    """What the user did not ask for, or might have."""
-    if settings.metric is not None:
-        return
     if metric != "euclidean":
-        yield Phrase(f"preparation.note.{metric}")
-    elif len(columns) > 2 and (pair := place_columns(columns)):
+        yield Phrase(f"preparation.note.{metric}" + "_implied" * (settings.metric is None))
+    elif settings.metric is None and len(columns) > 2 and (pair := place_columns(columns)):
         latitude, longitude = (quoted(columns[i]) for i in pair)
         yield Phrase("preparation.note.could_be_places", latitude=latitude, longitude=longitude)
 

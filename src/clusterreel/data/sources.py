@@ -1,7 +1,9 @@
 """Telling the kinds of source apart, and holding each to the options that apply to it."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from clusterreel.data.assembly import assemble
@@ -10,6 +12,7 @@ from clusterreel.data.choice import several_columns
 from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.data.memory import table_of
 from clusterreel.data.orientation import oriented
+from clusterreel.data.preparing import about_steps
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Table
 from clusterreel.data.truth_and_weights import (
@@ -22,17 +25,21 @@ lazy from clusterreel.data.files import read_file
 
 
 def dataset_of(source: Any, needs: Needs, settings: DataSettings) -> Dataset:
+    return opened(source, settings)(needs, settings)
+
+
+def opened(source: Any, settings: DataSettings) -> Callable[[Needs, DataSettings], Dataset]:
+    """Read the source once, for datasets whose settings differ only in how they are prepared."""
     if isinstance(source, Dataset):
-        return _reused(source, needs, settings)
+        return partial(_reused, source)
     if isinstance(source, str) and source in SETS:
-        return _built_in(source, needs, settings)
-    if isinstance(source, str | os.PathLike):
-        table, name, sha256 = read_file(source, settings)
-        return replace(
-            assemble(oriented(table, settings), needs, settings), name=name, sha256=sha256
-        )
-    settings.allow("data in memory", "decimal")
-    return assemble(oriented(table_of(source, settings), settings), needs, settings)
+        return partial(_built_in, source)
+    if not isinstance(source, str | os.PathLike):
+        settings.allow("data in memory", "decimal")
+        return partial(assemble, oriented(table_of(source, settings), settings))
+    table, name, sha256 = read_file(source, settings)
+    table = oriented(table, settings)
+    return lambda needs, own: replace(assemble(table, needs, own), name=name, sha256=sha256)
 
 
 def _built_in(name: str, needs: Needs, settings: DataSettings) -> Dataset:
@@ -56,7 +63,8 @@ def _built_in(name: str, needs: Needs, settings: DataSettings) -> Dataset:
     if truth is not None and data.truth is None:
         kept = truth if data.used is None else truth[data.used]
         data = replace(data, truth=kept, truth_names=tuple(map(str, range(made.k))))
-    notes = data.notes if data.skipped or settings.columns else ()
+    is_cut = data.skipped or settings.columns or settings.exclude
+    notes = data.notes if is_cut else tuple(about_steps(data.preparation, data.columns))
     return replace(data, name=name, built_in=True, k=made.k, notes=notes)
 
 

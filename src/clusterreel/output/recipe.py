@@ -18,7 +18,7 @@ from clusterreel.options import as_typed
 from clusterreel.output.files import has_digest, sha256_of
 from clusterreel.output.neighbours import imported_neighbours
 from clusterreel.output.settings import OutputSettings
-lazy from clusterreel.algorithms.core.comparison import COMPARE
+lazy from clusterreel.algorithms.core.comparison import COMPARE, Comparison
 lazy from clusterreel.algorithms.core.entries import as_entry
 lazy from clusterreel.algorithms.core.procedure import Procedure
 lazy from clusterreel.algorithms.core.run import Run
@@ -68,7 +68,8 @@ class Recipe:
         data = run.data
         digest = None if data.built_in else data.sha256 or _digest(data.values)
         table = InputFile("data", data.name, digest) if digest else None
-        return cls._of(run.algorithms, data.name, table, data.settings, film, formats)
+        preparing = run.preparing if isinstance(run, Comparison) else ()
+        return cls._of(run.algorithms, data.name, table, data.settings, film, formats, preparing)
 
     @classmethod
     def of_options(
@@ -78,6 +79,7 @@ class Recipe:
         data_options: Mapping[str, Any],
         film: FilmSettings,
         formats: Sequence[str],
+        preparing: Sequence[Mapping[str, Any]] = (),
     ) -> Recipe:
         """What `of_run` would give, without parsing the table or running anything.
 
@@ -85,7 +87,7 @@ class Recipe:
         """
         changed = DataSettings.of(data_options).changed()
         table = InputFile.at("data", source) if isinstance(source, Path) else None
-        return cls._of(algorithms, Path(source).name, table, changed, film, formats)
+        return cls._of(algorithms, Path(source).name, table, changed, film, formats, preparing)
 
     @classmethod
     def _of(
@@ -96,6 +98,7 @@ class Recipe:
         data_options: Mapping[str, Any],
         film: FilmSettings,
         formats: Sequence[str],
+        preparing: Sequence[Mapping[str, Any]],
     ) -> Recipe:
         first, *others = algorithms
         code = dict.fromkeys(each.source for each in algorithms if each.source)
@@ -106,7 +109,7 @@ class Recipe:
         inputs += [InputFile.at(r, path) for r in ("font", "text") if (path := getattr(film, r))]
         return cls(
             algorithm=COMPARE if others else first.spec(),
-            entries=list(map(as_entry, algorithms)) if others else [],
+            entries=list(map(as_entry, algorithms, preparing, strict=True)) if others else [],
             options={} if others else _recorded(first.changed()),
             data=data,
             data_options=_recorded(data_options),

@@ -7,7 +7,6 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from clusterreel.algorithms.core.result import Result, plain
@@ -25,8 +24,8 @@ def write_labels(result: Result, path: Path) -> None:
     if data.ids is not None:
         columns[data.id_column or "id"] = map(as_text, data.ids)
     columns = {_unused("row", columns): count(1)} | columns
-    for name, clusters in (("cluster", result.clusters), *result.labellings):
-        columns[_unused(name, columns)] = _cells(result.by_input_row(np.asarray(clusters)))
+    for name, labels in (("cluster", result.labels), *result.labellings):
+        columns[_unused(name, columns)] = _cells(labels)
     _write(path, list(columns), zip(*columns.values(), strict=False))
 
 

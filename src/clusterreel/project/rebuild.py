@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from clusterreel.algorithms.core.entries import preparing_of
 from clusterreel.algorithms.core.loading import user_file
 from clusterreel.data.builtin import SETS
 from clusterreel.data.settings import DataSettings
@@ -46,6 +47,7 @@ def unpacked(
             DataSettings.of(recipe.data_options),
             FilmSettings.of(recipe.film_options | files),
             OutputSettings.of({"formats": recipe.formats}),
+            preparing_of(recipe.entries),
         )
 
 
