@@ -6,6 +6,12 @@ from typing import Self
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
+from clusterreel.data.dataset import Dataset
+
+
+def column_of(data: Dataset) -> Floats:
+    """What is cut: the values or their logs. Scaling cannot move a break, so it is left out."""
+    return np.log1p(data.values[:, 0]) if data.preparation.logged else data.values[:, 0]
 
 
 @dataclass(frozen=True, eq=False)

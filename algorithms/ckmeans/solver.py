@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from clusterreel.algorithms.ckmeans import bic, bounds, kernels, table
 from clusterreel.algorithms.ckmeans.breaks import roundest_between
-from clusterreel.algorithms.ckmeans.line import Line
+from clusterreel.algorithms.ckmeans.line import Line, column_of
 from clusterreel.algorithms.core.parameters import ClusterCount, candidate_ks
 from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.arrays import Floats, Ints, read_only
@@ -27,7 +28,7 @@ def solve(data: Dataset, k: ClusterCount, k_range: tuple[int, int]) -> Steps:
     With very many values the whole table is one of bins. "bound" then rules out most cells of the
     true table, and a "refine" step fills what is left of each row.
     """
-    line = Line.of(data.values[:, 0], data.weights)
+    line = Line.of(column_of(data), data.weights)
     tried, unit = _ks_to_try(line, k, k_range), cost_unit(data)
     count, size = tried[-1], len(line)
     bins = bounds.Bins.of(line, count) if bounds.worth_binning(size, count) else None
@@ -76,7 +77,7 @@ def solve(data: Dataset, k: ClusterCount, k_range: tuple[int, int]) -> Steps:
     chosen = max(scores, key=scores.__getitem__) if scores else count  # ties go to the smaller k
     edges = table.backtrack(cuts[:chosen])
     labels, means, per_cluster = _clusters(data, line, edges, unit)
-    centers = data.to_points(means[:, None])
+    centers = replace(data.preparation, logged=()).to_points(means[:, None])
     objective = math.fsum(per_cluster["withinss"])
     stats = {"clusters": chosen, "cost": objective}
     yield Step("backtrack", labels, centers, stats=stats, state={"edges": tuple(edges)})
@@ -98,10 +99,8 @@ def solve(data: Dataset, k: ClusterCount, k_range: tuple[int, int]) -> Steps:
 
 
 def cost_unit(data: Dataset) -> float:
-    """What scaling does to a cost. It cannot move a break, so the raw values are clustered."""
-    if not data.scaled or not (span := np.ptp(data.values)):
-        return 1.0
-    return float((np.ptp(data.points) / span) ** 2)
+    """What scaling does to a cost."""
+    return data.preparation.spreads[0] ** -2 if data.scaled else 1.0
 
 
 def _ks_to_try(line: Line, k: ClusterCount, k_range: tuple[int, int]) -> range:
@@ -128,9 +127,13 @@ def _clusters(
     weights, offsets, spreads = np.array([line.moments(*ends) for ends in pairwise(edges)]).T
     # Adding zero turns -0.0, which sorts anywhere among the zeros, into 0.0.
     lower, upper = line.values[edges[:-1]] + 0.0, line.values[np.subtract(edges[1:], 1)] + 0.0
-    column, labels = read_only(data.values.ravel()), np.empty(data.n, np.int32)
+    column, labels = read_only(column_of(data)), np.empty(data.n, np.int32)
     kernels.classify(column, lower[1:], labels)
     measures = {"lower": lower, "upper": upper, "withinss": spreads * unit}
+    if data.preparation.logged:
+        measures |= {"lower": np.full(len(lower), np.inf), "upper": np.zeros(len(lower))}
+        np.minimum.at(measures["lower"], labels, data.values[:, 0] + 0.0)
+        np.maximum.at(measures["upper"], labels, data.values[:, 0] + 0.0)
     if data.weights is not None:
         measures["cluster_weights"] = weights
     return labels, lower + offsets, {name: array.tolist() for name, array in measures.items()}

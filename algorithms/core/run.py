@@ -18,6 +18,7 @@ from clusterreel.algorithms.selection.stability import Stability
 from clusterreel.algorithms.selection.sweep import Sweep
 from clusterreel.data.dataset import Dataset
 from clusterreel.watch import checkpoint
+lazy from clusterreel.algorithms.core.lopsided import Lopsided, lopsided
 
 # Past this many bytes, a run keeps only statistics and `Run.states` replays it.
 STATE_BUDGET = 256 * 2**20
@@ -60,6 +61,11 @@ class Run:
     def stability(self) -> Stability | None:
         """How well each cluster comes back when the data is resampled."""
         return bootstrap(self.algorithm, self.result)
+
+    @cached_property
+    def lopsided(self) -> Lopsided | None:
+        """Set if a few far rows have made the clustering trivial."""
+        return lopsided(self.algorithm, self.result) if len(self.algorithms) == 1 else None
 
     def find(self, *phases: str) -> list[int]:
         """The indices of the steps in these phases."""

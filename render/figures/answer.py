@@ -4,6 +4,7 @@ from dataclasses import fields
 
 from clusterreel.render.film.film import Film
 from clusterreel.render.lessons import algorithm_name
+from clusterreel.render.story.prepared import lopsided_warning
 from clusterreel.words import Wording, Words
 
 
@@ -17,7 +18,8 @@ def answer(film: Film) -> list[str]:
     """The headline, then the sentences that qualify it."""
     section = film.section
     opening = [section.headline] if section.headline else _what_was_found(film)
-    return [film.style.words.say(sentence) for sentence in (*opening, *section.findings)]
+    warning = lopsided_warning(film.run, film.style.words)
+    return [film.style.words.say(sentence) for sentence in (*warning, *opening, *section.findings)]
 
 
 def blurb(film: Film) -> dict[str, str]:

@@ -26,6 +26,13 @@ class Axis:
     fixed: bool = False  # the user set the range
     kind: Literal["plain", "log", "longitude", "latitude"] = "plain"
 
+    def readings(self, low: float, high: float) -> tuple[float, float]:
+        """Of a range that is given in the data's own units."""
+        if self.kind == "log":
+            return math.log1p(max(low, -0.5)), math.log1p(max(high, -0.25))
+        turns = round((self.origin - (low + high) / 2) / 360) if self.kind == "longitude" else 0
+        return low + 360 * turns, high + 360 * turns
+
     def ticks(self, low: float, high: float, most: int, words: Words) -> list[Tick]:
         """Between two readings, at most `most` intervals apart. A tick's value is a reading."""
         if self.kind == "plain" or not high > low:

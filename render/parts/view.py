@@ -1,6 +1,5 @@
 """Choosing an honest flat picture of the data. This is analysis: it knows nothing of pixels."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -108,16 +107,9 @@ class View:
 def _ranged(axis: Axis, at: Floats, limits: tuple[float, float] | None, label: str | None) -> Axis:
     axis = replace(axis, label=axis.label if label is None else label)
     if limits:
-        low, high = ((limit - axis.origin) / axis.unit for limit in _readings(axis, *limits))
+        low, high = ((limit - axis.origin) / axis.unit for limit in axis.readings(*limits))
         return replace(axis, low=low, high=high, fixed=True)
     return replace(axis, low=float(at.min()), high=float(at.max()))
-
-
-def _readings(axis: Axis, low: float, high: float) -> tuple[float, float]:
-    if axis.kind == "log":
-        return math.log1p(max(low, -0.5)), math.log1p(max(high, -0.25))
-    turns = round((axis.origin - (low + high) / 2) / 360) if axis.kind == "longitude" else 0
-    return low + 360 * turns, high + 360 * turns
 
 
 def _swamping(data: Dataset) -> str | None:

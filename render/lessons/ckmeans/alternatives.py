@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from clusterreel.algorithms.ckmeans.line import Line
+from clusterreel.algorithms.ckmeans.line import Line, column_of
 from clusterreel.algorithms.ckmeans.solver import cost_unit
 from clusterreel.arrays import Ints
 from clusterreel.render.story.kit import Run
@@ -44,7 +44,10 @@ class Alternatives:
         middles = np.cumsum(line.weights) - line.weights / 2
         quantiles = np.searchsorted(middles, line.weights.sum() * shares)
         runs = sorted((scored("lloyd", cuts) for cuts in _lloyd(line, k)), key=lambda r: r.cost)
-        best = scored("ckmeans", np.searchsorted(values, run.result.lower[1:]))
+        best = scored(
+            "ckmeans",
+            np.searchsorted(values, np.sort(column_of(run.data))[np.cumsum(run.result.sizes[:-1])]),
+        )
         entries = [best, scored("intervals", intervals), scored("quantiles", quantiles)]
         hits = sum(one.cost <= best.cost * (1 + SAME_COST) for one in runs)
         return cls([*entries, runs[len(runs) // 2]], hits)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from clusterreel.algorithms.ckmeans.line import Line
+from clusterreel.algorithms.ckmeans.line import Line, column_of
 from clusterreel.render.lessons.ckmeans.alternatives import Alternatives
 from clusterreel.render.lessons.ckmeans.answer import Answer
 from clusterreel.render.lessons.ckmeans.number_line import NumberLine
@@ -27,8 +27,10 @@ class Analysis:
 
 def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
     data, result, seconds = run.data, run.result, settings.duration or math.inf
-    line = Line.of(data.values[:, 0], data.weights)
+    line = Line.of(column_of(data), data.weights)
     tables = Tables.of(run, line, most_trials=sum(seconds >= least for least in _TRIALS_FROM))
     alternatives = Alternatives.of(run, line) if result.k > 1 else None
-    picture = ResultPicture(NumberLine.of(data, line, settings), Answer.of(result), alternatives)
+    picture = ResultPicture(
+        NumberLine.of(data, line, settings, words), Answer.of(result), alternatives
+    )
     return Analysis(tables, Sorting.of(data, tables), picture, k_charts(result, words))

@@ -1,9 +1,12 @@
 """The clusters and breaks of a run, with their numbers written out."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple, Self
+
+import numpy as np
 
 from clusterreel.algorithms.core.result import Result
 from clusterreel.words import Words
@@ -12,6 +15,8 @@ FEW_DIGITS, ALL_DIGITS = 4, 17
 
 
 class Cluster(NamedTuple):
+    """Its values are places on the number line: see `Answer.value`."""
+
     lower: float
     upper: float
     mean: float
@@ -22,8 +27,9 @@ class Cluster(NamedTuple):
 @dataclass(frozen=True)
 class Answer:
     clusters: list[Cluster]
-    breaks: list[float]  # the inner ones
+    breaks: list[float]  # the inner ones, in the data's own units
     digits: int
+    logged: bool  # a value's place on the number line is log(1 + value)
 
     @classmethod
     def of(cls, result: Result) -> Self:
@@ -34,10 +40,16 @@ class Answer:
         # In dense data, the two sides of a gap are allowed to round to the same number.
         across_gaps = min(digits_to_tell([*result.lower, *result.upper]), FEW_DIGITS)
         within = [digits_to_tell(cluster[:2]) for cluster in clusters]
-        return cls(clusters, breaks, max(across_gaps, digits_to_tell(result.lower), *within))
+        digits = max(across_gaps, digits_to_tell(result.lower), *within)
+        if logged := bool(result.data.preparation.logged):
+            clusters = [Cluster(*np.log1p(c[:3]).tolist(), *c[3:]) for c in clusters]
+        return cls(clusters, breaks, digits, logged)
 
-    def value(self, value: float, words: Words) -> str:
-        return words.number(float(value), self.digits)
+    def place(self, value: float) -> float:
+        return math.log1p(value) if self.logged else value
+
+    def value(self, place: float, words: Words) -> str:
+        return words.number(math.expm1(place) if self.logged else float(place), self.digits)
 
     def extent(self, cluster: Cluster, words: Words, short: bool = False) -> str:
         low, high = (self.value(end, words) for end in (cluster.lower, cluster.upper))

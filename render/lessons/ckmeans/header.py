@@ -94,6 +94,7 @@ class Header:
     def _values(self) -> Labels:
         """Every value if it can be done, on two lines if need be, or else evenly spaced ones."""
         grid, highs, words = self.grid, self.tables.highs, self.style.words
+        highs = np.expm1(highs) if self.number_line.logged else highs
         digits = digits_to_tell(highs[:: max(len(highs) // 20, 1)].tolist())
 
         def label(column: int) -> str:

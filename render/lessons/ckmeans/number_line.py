@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -14,10 +15,12 @@ from clusterreel.data.dataset import Dataset
 from clusterreel.render.draw.color import Color, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Rects, Segments, Text
 from clusterreel.render.look.style import SMALLEST
+from clusterreel.render.parts.axis import Axis
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import stagger
-from clusterreel.render.parts.ticks import Tick, ticks_across, widest
+from clusterreel.render.parts.ticks import Tick, fitting, widest
 from clusterreel.render.story.kit import FilmSettings, Rect, Style
+from clusterreel.words import Words
 
 MOST_DOTS = 150
 MOST_BARS = 240
@@ -41,6 +44,7 @@ class NumberLine:
     low: float
     high: float
     label: str
+    logged: bool  # places on the line are then log(1 + value)
     hidden: int  # rows outside the range that the user set
     values: Floats  # rising: one for each dot, or the first in each bar
     along: Floats  # from 0 to 1
@@ -49,30 +53,34 @@ class NumberLine:
     bar: float = 0  # a bar's width as a share of the line
 
     @classmethod
-    def of(cls, data: Dataset, line: Line, settings: FilmSettings) -> Self:
-        low, high = settings.xlim or (float(line.values[0]), float(line.values[-1]))
+    def of(cls, data: Dataset, line: Line, settings: FilmSettings, words: Words) -> Self:
+        name, logged = data.columns[0], bool(data.preparation.logged)
+        axis = Axis(name, 0, 0, kind="log" if logged else "plain")
+        ends = float(line.values[0]), float(line.values[-1])
+        low, high = axis.readings(*settings.xlim) if settings.xlim else ends
         if low == high:
             low, high = low - max(abs(low), 1) / 2, high + max(abs(high), 1) / 2
         inside = (line.values >= low) & (line.values <= high)
-        label = data.columns[0] if settings.xlabel is None else settings.xlabel
-        axis = low, high, label, int(line.counts[~inside].sum())
+        name = words("preparation.view.logged", column=name) if logged else name
+        label = name if settings.xlabel is None else settings.xlabel
+        shown = low, high, label, logged, int(line.counts[~inside].sum())
         values, weights = line.values[inside], line.weights[inside]
         if data.n <= MOST_DOTS or len(values) == 0:
             repeats = line.counts[inside]
             values, each = np.repeat(values, repeats), np.repeat(weights / repeats, repeats)
             along = (values - low) / (high - low)
             sizes = np.maximum(np.sqrt(each / each.max(initial=0)), 0.35)
-            return cls(*axis, values, along, sizes, _stacked(along))
+            return cls(*shown, values, along, sizes, _stacked(along))
         along = (values - low) / (high - low)
         # Values on a coarse grid get a bar each, since bins would beat against the grid.
         closest = float(np.diff(along).min(initial=0.03))
         if len(values) <= MOST_BARS or closest > 0.5 / MOST_BARS:
             bar = max(closest, 0.5 / MOST_BARS)
-            return cls(*axis, values, along, weights / weights.max(), None, bar)
+            return cls(*shown, values, along, weights / weights.max(), None, bar)
         bins = np.minimum((along * MOST_BARS).astype(int), MOST_BARS - 1)
         firsts = np.flatnonzero(np.diff(bins, prepend=-1))
         totals, middles = np.add.reduceat(weights, firsts), (bins[firsts] + 0.5) / MOST_BARS
-        return cls(*axis, values[firsts], middles, totals / totals.max(), None, 1 / MOST_BARS)
+        return cls(*shown, values[firsts], middles, totals / totals.max(), None, 1 / MOST_BARS)
 
     def x(self, value: float, rect: Rect) -> float:
         share = min(max((value - self.low) / (self.high - self.low), 0), 1)
@@ -141,7 +149,9 @@ class NumberLine:
         return [*washes, Dots(xy, radius * self.sizes, colors, edge=style.theme.background)]
 
     def _ticks(self, rect: Rect, style: Style) -> list[Tick]:
-        return ticks_across(self.low, self.high, rect.width - 2 * MARGIN, style)
+        axis = Axis(self.label, self.low, self.high, kind="log" if self.logged else "plain")
+        at_most = partial(axis.ticks, self.low, self.high, words=style.words)
+        return fitting(at_most, self.high - self.low, rect.width - 2 * MARGIN, style)
 
     def _radius(self, rect: Rect) -> float:
         assert self.levels is not None

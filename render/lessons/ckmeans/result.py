@@ -99,7 +99,8 @@ class ResultPicture:
 
     def _brief(self, cluster: Cluster, words: Words) -> list[str]:
         """What even the narrowest card says."""
-        mean = words("ckmeans.mean", mean=self.answer.value(cluster.mean, words))
+        key = "preparation.view.log_mean" if self.answer.logged else "ckmeans.mean"
+        mean = words(key, mean=self.answer.value(cluster.mean, words))
         size = words("ckmeans.values", count=cluster.size)
         return [self.answer.extent(cluster, words, short=True), size, mean]
 
@@ -134,9 +135,13 @@ class ResultPicture:
         accent = style.theme.accent
         clear = [line.x] * (2 if len(self.answer.clusters) > 3 else 1)  # where each line is free
         for value in self.answer.breaks:
-            if not self.number_line.low <= value <= self.number_line.high:
+            if (
+                not self.number_line.low
+                <= (place := self.answer.place(value))
+                <= self.number_line.high
+            ):
                 continue
-            x, text = self.number_line.x(value, line), in_full(value, style.words)
+            x, text = self.number_line.x(place, line), in_full(value, style.words)
             half = style.typeface.width(text, SMALL, BOLD) / 2
             middle = min(max(x, line.x + half), line.right - half)
             level = next((i for i, free in enumerate(clear) if middle - half >= free - 0.01), None)

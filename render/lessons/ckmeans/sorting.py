@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from clusterreel.algorithms.ckmeans.line import column_of
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.render.draw.color import fade
@@ -32,16 +33,18 @@ class Sorting:
     sizes: Floats  # relative radius, by weight
     low: float
     high: float
+    own: Floats  # the values as the data has them, where `values` are their logs
 
     @classmethod
     def of(cls, data: Dataset, tables: Tables) -> Self:
         count = min(data.n, MOST_POINTS)
         rows = np.arange(count) * data.n // count
-        values = data.values[rows, 0]
+        values = column_of(data)[rows]
         weights = np.ones(count) if data.weights is None else data.weights[rows]
         sizes = np.maximum(np.sqrt(weights / weights.max()), 0.35)
         columns = np.searchsorted(tables.highs, values) + 1
-        return cls(data.n, values, columns, sizes, float(values.min()), float(values.max()))
+        low, high = float(values.min()), float(values.max())
+        return cls(data.n, values, columns, sizes, low, high, data.values[rows, 0])
 
     def marks(self, shot: Shot, grid: Grid) -> list[Mark]:
         theme, count, area = grid.style.theme, len(self.values), _area(grid)
@@ -83,8 +86,8 @@ class Sorting:
         """Each value's number, or nothing where it would touch the one before."""
         if len(self.values) > _MOST_STEMS:
             return []
-        digits, style = digits_to_tell(self.values.tolist()), grid.style
-        labels = [style.words.number(value, digits) for value in self.values.tolist()]
+        digits, style = digits_to_tell(self.own.tolist()), grid.style
+        labels = [style.words.number(value, digits) for value in self.own.tolist()]
         widths = [style.typeface.width(label, SMALL) for label in labels]
         pitch, ys = grid.body.width / len(labels), self._y(self.values, _area(grid))
         if max(widths) > 1.5 * pitch or widths[-1] > pitch + 14:

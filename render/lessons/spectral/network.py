@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.algorithms.spectral.graph import Graph
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.render.story.kit import Run, View
@@ -27,13 +28,13 @@ class Focus:
     def of(cls, run: Run, graph: Graph, rows: Ints, view: View, vectors: list[Floats]) -> Focus:
         """A central point whose neighbours stand apart, and which the first step clearly moves."""
         starts, ends, weights = graph.rows
-        points, choices = run.data.points, []
+        space, choices = Space.of(run.data), []
         middle = np.array([view.x.low + view.x.high, view.y.low + view.y.high]) / 2
         spans = np.array([view.x.high - view.x.low or 1, view.y.high - view.y.low or 1])
         for node in range(0, graph.n, -(-graph.n // _CANDIDATES)):
             edges = slice(starts[node], starts[node + 1])
             others, row = rows[ends[edges]], int(rows[node])
-            distances = np.hypot.reduce(points[others] - points[row], axis=1, initial=0)
+            distances = _distances(space, row, others)
             near = np.argsort(distances, kind="stable")[: run.result.neighbors]
             xy = (view.xy[[row, *others[near[:30]]]] - middle) / spans
             merit, average = _spacing(xy) * (1.2 - np.hypot(*xy[0])), 0.0
@@ -45,6 +46,13 @@ class Focus:
             focus = cls(row, others[near], distances[near], weights[edges][near], average)
             choices.append((len(near), merit, -node, focus))
         return max(choices, key=lambda choice: choice[:3])[3]
+
+
+def _distances(space: Space, row: int, others: Ints) -> Floats:
+    if space.is_matrix:
+        return space.values[row, others]
+    gaps = space.values[others] - space.values[row]
+    return space.distances(np.hypot.reduce(gaps, axis=1, initial=0))
 
 
 def _spacing(xy: Floats) -> float:

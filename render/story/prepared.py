@@ -1,0 +1,69 @@
+"""What a film or a report must say of how the data was prepared, drawn, or ruled by outliers."""
+
+from collections.abc import Iterator
+
+from clusterreel.algorithms.core.run import Run
+from clusterreel.data.dataset import Dataset
+from clusterreel.render.parts.view import View
+from clusterreel.words import Phrase, Words
+
+_LONGEST_OPTIONS = 60  # characters that a caption has room for
+
+
+def step_captions(data: Dataset, view: View, by_distance: bool) -> Iterator[Phrase]:
+    """In the order in which the steps were taken."""
+    preparation = data.preparation
+    if any(getattr(note, "key", "") == "preparation.note.filled" for note in data.notes):
+        yield Phrase("preparation.say.filled")
+    if preparation.logged:
+        is_all = len(preparation.logged) == len(data.columns)
+        yield Phrase("preparation.say.logged" if is_all else "preparation.say.some_logged")
+    if data.scaled and (by_distance or preparation.components) and len(data.columns) > 1:
+        yield Phrase(
+            "preparation.say.robust" if preparation.scale == "robust" else "film.standardized"
+        )
+    if count := len(preparation.components):
+        yield Phrase("preparation.say.components", count=count, columns=len(data.columns))
+    if data.metric != "euclidean":
+        yield Phrase(f"preparation.say.{data.metric}")
+
+
+def picture_caption(data: Dataset, view: View) -> Phrase | None:
+    """How the picture falls short of the space in which distances are measured, if it does."""
+    if view.kind == "line":
+        return Phrase("film.line_caption")
+    if view.faithful:
+        return None
+    if view.kind in ("map", "scaling"):
+        return Phrase(f"preparation.say.{view.kind}")
+    if not data.preparation.keeps_columns:
+        return Phrase("preparation.say.shadow")
+    return Phrase("film.projection_caption", count=len(view.middle))
+
+
+def step_facts(data: Dataset, words: Words) -> list[str]:
+    """A word for each step, for the heading, since a short film has no time for captions."""
+    preparation, count = data.preparation, len(data.preparation.components)
+    taken = {
+        "filled": preparation.medians,
+        "logged": preparation.logged,
+        preparation.scale: data.scaled,
+        "components": count,
+        data.metric: data.metric in ("cosine", "precomputed"),
+    }
+    return [words(f"preparation.fact.{key}", count=count) for key, is_on in taken.items() if is_on]
+
+
+def lopsided_warning(run: Run, words: Words, in_caption: bool = False) -> list[Phrase]:
+    """That outliers made the clustering trivial, and what to do. Empty if they did not."""
+    if (found := run.lopsided) is None:
+        return []
+    problem = Phrase("preparation.lopsided.problem", count=found.far, bulk=run.data.n - found.far)
+    if found.share is None:
+        return [problem, Phrase("preparation.lopsided.density")]
+    share = words.percent(found.share)
+    if not found.options:
+        return [problem, Phrase("preparation.lopsided.remove", count=found.far, share=share)]
+    if in_caption and not (len(found.options) <= _LONGEST_OPTIONS and found.options.isascii()):
+        return [problem, Phrase("preparation.lopsided.logs", share=share)]
+    return [problem, Phrase("preparation.lopsided.options", options=found.options, share=share)]
