@@ -145,6 +145,14 @@ def test_a_matrix_is_read_whole_as_r_and_pandas_write_it(tmp_path, names, writte
     assert list(data.ids) == list(map(str, names))
 
 
+def test_a_matrix_without_row_names_keeps_its_first_row(tmp_path):
+    line = np.abs(np.arange(5) - np.arange(5)[:, None])  # which begins like pandas' own header
+    for header in (True, False):
+        pd.DataFrame(line).to_csv(path := tmp_path / "line.csv", index=False, header=header)
+        data = load(path)
+        assert data.is_matrix and (data.values == line).all()
+
+
 def test_a_resample_of_a_matrix_is_cut_on_both_axes():
     matrix = case("precomputed", n=300)[0]
     run = cr.Hierarchical(k=3, linkage="average").record(matrix)

@@ -165,7 +165,7 @@ class _Shape:
 def _find_header(rows: Sequence[Row], shape: _Shape) -> tuple[Row | None, int]:
     """The header, if there is one, and the index of the row after it."""
     first = _first_data(rows, shape)
-    if first is None:
+    if first is None or _heads_a_matrix(rows[0], rows[1:7]):
         return rows[0], 1
     above = [
         i
@@ -187,6 +187,21 @@ def _find_header(rows: Sequence[Row], shape: _Shape) -> tuple[Row | None, int]:
     while first and len(rows[first - 1].cells) == shape.width and shape.is_wide(rows[first - 1]):
         first -= 1  # rows whose numbers are all missing
     return None, first
+
+
+def _heads_a_matrix(top: Row, below: Sequence[Row]) -> bool:
+    """Whether the row names the rows below it, in numbers perhaps, over a diagonal of zeros."""
+    if len(below) < 3:
+        return False
+    names, shift = [cell.strip() for cell in top.cells], 1
+    if len(names) == len(below[0].cells) and not is_number(names[0]):
+        del names[0]
+    if len(names) == len(below[0].cells):  # pandas without its index
+        is_named, shift = names == list(map(str, range(len(names)))), 0
+    else:
+        is_named = names[: len(below)] == [_cell(row, 0) for row in below]
+    diagonal = (_cell(row, i + shift) for i, row in enumerate(below))
+    return is_named and all(re.fullmatch(r"0([.,]0*)?", cell) for cell in diagonal)
 
 
 def _first_data(rows: Sequence[Row], shape: _Shape) -> int | None:
