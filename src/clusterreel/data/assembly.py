@@ -1,5 +1,6 @@
 """From a table as it was found to the dataset that an algorithm runs on."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -82,6 +83,8 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
     if matrix:
         (features, values), row_notes = matrix, list[Phrase]()
         choice = choose(table, names, features, reserved, needs.one_column, codes, excluded)
+        if not choice.identifier and features[0] == 1 and 0 in offered:
+            choice = replace(choice, identifier=table.columns[0])
     else:
         # Codes lie at the ends of a column's range, which copying the values gives for nothing.
         choice, row_notes, values = select(table)
