@@ -102,6 +102,11 @@ class Result:
         return tuple(map(str, self.phrases))
 
     @property
+    def public_phrases(self) -> tuple[Wording, ...]:
+        """The notes for a page that may be published, which quote no cell."""
+        return tuple(n if isinstance(n, str) else n.without_cells() for n in self.phrases)
+
+    @property
     def noise(self) -> int:
         return self.n - int(self.sizes.sum())
 
@@ -159,6 +164,8 @@ class Result:
         more = ("backend", "metric", "sizes", "noise", "centers", "silhouette", "ari")
         content = {name: getattr(self, name) for name in names + more}
         content |= {"silhouette_sample": sample, "skipped": self.data.skipped, **self.details}
+        if self.public_phrases != self.phrases:
+            content["public_notes"] = list(map(str, self.public_phrases))
         return {**plain(content), "notes": list(self.notes), "labels": self.labels.tolist()}
 
     def to_json(self) -> str:

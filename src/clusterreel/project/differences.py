@@ -9,7 +9,7 @@ RELATIVE_TOLERANCE = 1e-6
 ABSOLUTE_TOLERANCE = 1e-12  # for numbers that are zero but for rounding
 _SHOWN_PER_LIST = 4
 # These may differ on another machine when the answer does not.
-_CIRCUMSTANCES = ("backend", "notes")
+_CIRCUMSTANCES = ("backend", "notes", "public_notes")
 
 
 def result_differences(

@@ -91,7 +91,8 @@ def _summary(root: Path, statuses: Sequence[Status]) -> str:
         if status.error:
             error = _fit_to_publish(str(status.error), root, status.lesson.job.inputs)
             remarks.append(f"**Failed:** {_escaped(error)}")
-        remarks += map(_escaped, status.result["notes"] if status.result else [])
+        if status.result:
+            remarks += map(_escaped, status.result.get("public_notes", status.result["notes"]))
         if remarks:
             lines += ["", f"### {_escaped(status.name)}", "", *(f"- {text}" for text in remarks)]
     return "\n".join(lines) + "\n"
