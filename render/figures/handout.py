@@ -47,7 +47,7 @@ class _Handout:
         self._write(self._lines([film.title], _BODY.width, _TITLE, weight=BOLD))
         self._write(self._lines([subtitle(film)], _BODY.width, BODY, muted))
         self._write(self._lines([" ".join(answer(film))], _BODY.width, 32))
-        self._write(self._lines(film.run.result.phrases, _BODY.width, SMALL, muted))
+        self._write(self._lines(film.run.result.public_phrases, _BODY.width, SMALL, muted))
         if section.method:
             lines = self._lines([words("report.method.title")], _BODY.width, LARGE, weight=BOLD)
             lines += self._lines(section.method, _BODY.width, BODY)
