@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from clusterreel.algorithms.core.comparison import Comparison
 from clusterreel.algorithms.core.run import Run
 from clusterreel.data.dataset import Dataset
 from clusterreel.render.parts.view import View
@@ -10,7 +11,7 @@ from clusterreel.words import Phrase, Words
 _LONGEST_OPTIONS = 60  # characters that a caption has room for
 
 
-def step_captions(data: Dataset, view: View, by_distance: bool) -> Iterator[Phrase]:
+def step_captions(data: Dataset, by_distance: bool) -> Iterator[Phrase]:
     """In the order in which the steps were taken."""
     preparation = data.preparation
     if any(getattr(note, "key", "") == "preparation.note.filled" for note in data.notes):
@@ -41,8 +42,11 @@ def picture_caption(data: Dataset, view: View) -> Phrase | None:
     return Phrase("film.projection_caption", count=len(view.middle))
 
 
-def step_facts(data: Dataset, words: Words) -> list[str]:
+def step_facts(run: Run, words: Words) -> list[str]:
     """A word for each step, for the heading, since a short film has no time for captions."""
+    if isinstance(run, Comparison) and any(run.preparing):  # its entries' titles tell
+        return []
+    data = run.data
     preparation, count = data.preparation, len(data.preparation.components)
     taken = {
         "filled": preparation.medians,

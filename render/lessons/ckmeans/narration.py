@@ -31,7 +31,9 @@ class CkmeansNarrator(Narrator[Shot, Analysis]):
     def facts(self) -> list[str]:
         facts = [self.words("ckmeans.k_by_bic")] if self.analysis.charts else super().facts()
         facts += [self.words("ckmeans.weighted")] * (self.run.data.weights is not None)
-        return facts + [self.words("ckmeans.standardized")] * self.run.data.scaled
+        return facts + [self.words("ckmeans.standardized")] * (
+            self.run.data.preparation.scale == "standard"
+        )
 
     def introduce(self) -> None:
         # A short film moves more briskly from the outset, which leaves room for more captions.

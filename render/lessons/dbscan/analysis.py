@@ -7,6 +7,7 @@ import numpy as np
 
 from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.arrays import Floats, Ints
+from clusterreel.data.sphere import KM_PER_DEGREE
 from clusterreel.render.parts.recolor import narrowed
 from clusterreel.render.story.kit import BaseAnalysis, Chart, FilmSettings, Run, View
 from clusterreel.words import Words
@@ -86,7 +87,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
     return Analysis(
         view=view,
         eps=eps,
-        eps_text=words.number(result.eps, 6),
+        eps_text=_with_unit(result.eps, space, words),
         k=measure["k"],
         min_samples=result.min_samples,
         probes=[
@@ -106,6 +107,13 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
         growth=Chart(clustered, np.arange(len(starts)) + 0.0, starts + 0.0, words("dbscan.wave")),
         shaded=view.faithful and len(core) <= _MOST_SHADED and affordable,
     )
+
+
+def _with_unit(eps: float, space: Space, words: Words) -> str:
+    if space.metric != "haversine":
+        return words.number(eps, 6)
+    km = words.number(eps * KM_PER_DEGREE)
+    return words("preparation.degrees.arc", degrees=words.number(eps), km=km)
 
 
 def _curve(distances: Floats, k: int, words: Words) -> Chart:

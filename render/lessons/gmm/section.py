@@ -55,7 +55,8 @@ def section(run: Run, analysis: Analysis, style: Style) -> Section:
 
 def _components(run: Run, style: Style) -> Table:
     result, words = run.result, style.words
-    columns = result.columns[:_MOST_COLUMNS]
+    # After a log or PCA, a deviation is not in any column's unit.
+    columns = result.columns[:_MOST_COLUMNS] if result.data.preparation.only_rescales else []
     deviations = np.sqrt(np.diagonal(result.covariances, axis1=1, axis2=2))[:, : len(columns)]
     headers = [words("gmm.report.cluster"), words("gmm.report.weight")]
     headers += [words("gmm.report.deviation", name=name) for name in columns]

@@ -151,7 +151,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] 
     trace = thresholds = embedding = kmeans = None
     if result.k > 1:
         trace = Trace.of(run, states, nodes, rows, focus.row)
-        kmeans = KMeansResult.of(run, graph, rows, view)
+        kmeans = None if run.data.is_matrix else KMeansResult.of(run, graph, rows, view)
     if "sweep" in ending:
         thresholds = Thresholds.of(ending["sweep"], ending["vector"], nodes)
     if result.k > 2:
