@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from clusterreel.algorithms.core.run import Run
 from clusterreel.algorithms.selection.stability import STABLE
+from clusterreel.render.charts.choose_k import gap_chart, sweep_chart
 from clusterreel.render.film.film import Film
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.story.section import sweep_chart
 from clusterreel.words import Words
 
 
@@ -28,9 +28,8 @@ def advice_on_k(film: Film) -> Advice:
         shape = words(f"verdict.gap.{gap.shape}")
         sentences += [words(f"verdict.gap.{'clustered' if gap.clustered else 'flat'}", shape=shape)]
         note = words("verdict.gap.note", shape=shape, error=words.number(2 * gap.errors.max(), 1))
-        values = dict(zip(map(float, gap.ks), gap.values.tolist(), strict=True))
-        chart = sweep_chart(values, run.result.k, words("verdict.gap.title"), "k", note)
-        charts.append(replace(chart, from_zero=False, level=0.0))
+        chart = gap_chart(gap, run.result.k, words)
+        charts.append(replace(chart, title=words("verdict.gap.title"), note=note))
     if run.stability:
         weak = int((~(run.stability.means >= STABLE)).sum())
         key = "verdict.stability.some" if weak else "verdict.stability.all"

@@ -6,7 +6,7 @@ from typing import Self
 
 from clusterreel.render.draw.marks import Mark, Text
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.film.film import Film
+from clusterreel.render.figures.source import Source
 from clusterreel.render.look.style import BODY, SMALLEST, Style
 from clusterreel.render.parts.text import fitted
 
@@ -19,12 +19,12 @@ class Margins:
     note: str = ""
 
     @classmethod
-    def asked_for(cls, film: Film) -> Self:
+    def asked_for(cls, source: Source) -> Self:
         """What the user's own title and truth add. A comparison's tiles give their own scores."""
-        run, words, note = film.run, film.style.words, ""
+        run, words, note = source.run, source.style.words, ""
         if "truth" in run.data.settings and run.result.ari is not None and len(run.algorithms) == 1:
             note = words("film.figure_truth", ari=words.score(run.result.ari))
-        return cls(film.settings.title or "", note)
+        return cls(source.settings.title or "", note)
 
     @property
     def height(self) -> int:

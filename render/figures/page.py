@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cairo
 
 from clusterreel.arrays import Bytes
-from clusterreel.render.draw.color import WHITE, Color
+from clusterreel.render.draw.color import WHITE, Color, fade
 from clusterreel.render.draw.marks import Image, Mark, Placed, Rects, Text, flatten
 from clusterreel.render.draw.painter import Painter, PixelPainter
 from clusterreel.render.draw.rect import Rect
@@ -28,6 +28,9 @@ class Page:
     dpi: float = 300  # of pixels, and of a cloud too large for vectors
     background: Color = WHITE
     bookmark: str = ""
+    title: str = ""
+    language: str = "en"
+    editable: bool = False  # its format writes the lines as real text, so `paint` leaves them out
 
     @property
     def points(self) -> tuple[float, float]:
@@ -40,7 +43,7 @@ class Page:
     def texts(self) -> list[Text]:
         """The lines that can be read on the page."""
         return [
-            shape
+            shape._replace(color=fade(shape.color, alpha))
             for shape, alpha, _, _ in flatten(self.marks)
             if isinstance(shape, Text)
             and shape.text.strip()
@@ -55,6 +58,8 @@ class Page:
         painter = Painter(surface, self.area, self.unit, self.typeface)
         painter.image_scale = self.pixel_scale
         for placed in flatten([Rects([self.area], self.background), *self.marks]):
+            if self.editable and isinstance(placed.shape, Text):
+                continue
             if isinstance(placed.shape, Image):
                 placed = placed._replace(shape=self._enlarged(placed.shape))
             if lines is not None and isinstance(placed.shape, Text):

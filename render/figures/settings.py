@@ -24,18 +24,31 @@ def _millimetres(value: Any) -> tuple[float, float]:
     return width, height
 
 
+def _listed(value: Any) -> str:
+    names = value if isinstance(value, tuple | list) else [value]
+    if not all(isinstance(name, str) for name in names):
+        raise ValueError(f"must be text, such as 'result,silhouette', not {value!r:.80}.")
+    return ",".join(names)
+
+
 @dataclass(frozen=True)
 class FigureSettings(Options):
     show: str = option(
-        "result", "result, convergence, a chapter, or step:N as in steps.csv", metavar="WHAT"
+        "result",
+        "result, silhouette, choose-k, profile, heatmap, dendrogram, sizes, confusion, stability, "
+        "convergence, a chapter, or step:N as in steps.csv; a comma list gives panels",
+        metavar="WHAT",
+        parse=_listed,
     )
     figure_size: tuple[float, float] | None = option(
         None,
-        "size on the page, in mm, cm, in or pt (default: 85x60mm, in proportion to the font size)",
+        "size on the page, in mm, cm, in or pt (default: 85x60mm, or what names or panels need)",
         metavar="WxHmm",
         parse=_millimetres,
     )
     font_size: float = option(8.0, "size of the text in points", minimum=3, maximum=72)
     dpi: int = option(
-        300, "dots an inch of a PNG, or of a very large point cloud", minimum=30, maximum=2400
+        300, "dots an inch of a PNG, a TIFF or a very large cloud", minimum=30, maximum=2400
     )
+    markers: bool = option(False, "a shape for each cluster, for print in grey")
+    editable: bool = option(False, "real text in an SVG or PDF, for a drawing program")

@@ -1,52 +1,144 @@
-"""What a figure can show: a chapter's still, the result, a step or the convergence chart."""
+"""What a figure can show: a chapter's still, the result, a step, or a chart."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 
 from clusterreel.errors import OptionError, suggestion
-from clusterreel.render.draw.marks import Mark, Text
+from clusterreel.render.charts.diagram import Diagram, Drawn, Panel, Unfit
+from clusterreel.render.draw.marks import Dots, Mark, Text, flatten
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.figures.key import with_key
-from clusterreel.render.film.film import Film
+from clusterreel.render.figures.plate import Plate
+from clusterreel.render.figures.source import Source
 from clusterreel.render.look.style import SMALL, Style
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.story.story import Picture
+lazy from clusterreel.render.charts.choose_k import ChooseK
+lazy from clusterreel.render.charts.confusion import Matches
+lazy from clusterreel.render.charts.dendrogram import NamedDendrogram
+lazy from clusterreel.render.charts.heatmap import HeatMap
+lazy from clusterreel.render.charts.profile import Profile
+lazy from clusterreel.render.charts.silhouette import Silhouettes
+lazy from clusterreel.render.charts.sizes import Sizes
+lazy from clusterreel.render.charts.stability import Stabilities
+lazy from clusterreel.render.film.film import Film
+lazy from clusterreel.render.story.story import Picture
 
 CONVERGENCE = "convergence"
+CHARTS: frozendict[str, Callable[[], type[Diagram]]] = frozendict(
+    {  # each is loaded only when it is asked for
+        "silhouette": lambda: Silhouettes,
+        "choose-k": lambda: ChooseK,
+        "profile": lambda: Profile,
+        "heatmap": lambda: HeatMap,
+        "dendrogram": lambda: NamedDendrogram,
+        "sizes": lambda: Sizes,
+        "confusion": lambda: Matches,
+        "stability": lambda: Stabilities,
+    }
+)
+_MOST_PANELS = 12
 
-Drawing = Callable[[Rect, Style], Sequence[Mark]]
+
+class Still(Panel):
+    """The film's stage at one moment."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._stage, self._shot = picture
+        self.names_in_key = self._stage.names_cover_points
+
+    def draw(self, rect: Rect, style: Style) -> Drawn:
+        marks = list(self._stage.draw(self._shot, rect, style))
+        plots = {p.clip for p in flatten(marks) if p.clip and isinstance(p.shape, Dots)}
+        return Drawn(marks, plots.pop() if len(plots) == 1 else None)
 
 
-def subjects(film: Film) -> dict[str, Drawing]:
-    """Each figure that has a name, in the film's order."""
+@dataclass(frozen=True, eq=False)
+class Convergence(Panel):
+    chart: Chart
+
+    def draw(self, rect: Rect, style: Style) -> Drawn:
+        style = replace(style, theme=replace(style.theme, accent=style.colors[0]))
+        name = Text(self.chart.title, rect.x + 12, rect.cy - 26, SMALL, style.theme.ink, "middle")
+        name, inner = (
+            fitted(name._replace(upright=False), rect.height - 52, style),
+            rect.trim(left=40),
+        )
+        return Drawn([*self.chart.marks(inner, style), name], self.chart.area(inner, style))
+
+
+def film_panels(film: Film) -> dict[str, Panel]:
+    """Each of the film's own figures, in its order."""
     stills = film.timeline.stills
-    named = {key: _drawing(film, (film.stage, stills[key].shot)) for key in stills}
+    named: dict[str, Panel] = {key: Still((film.stage, stills[key].shot)) for key in stills}
     if charts := film.section.charts:
-        named[CONVERGENCE] = partial(_chart, charts[0])
+        named[CONVERGENCE] = Convergence(charts[0])
     return named
 
 
-def subject(film: Film, show: str) -> Drawing:
-    if show.startswith("step:"):
-        return _drawing(film, _picture_of_step(film, show))
-    if show in film.timeline.stills and show != CONVERGENCE:  # spares making the section
-        return _drawing(film, (film.stage, film.timeline.stills[show].shot))
-    if show in (named := subjects(film)):
-        return named[show]
-    if show == CONVERGENCE:
-        raise OptionError("show", "is convergence, but this run has no statistic to chart.")
-    problem = f"must be {', '.join(named)} or step:N for this run, not {show!r}."
-    raise OptionError("show", problem + suggestion(show, named))
+Drawing = Callable[[Rect, Style], list[Mark]]
 
 
-def _drawing(film: Film, picture: Picture) -> Drawing:
-    stage, shot = picture
-    if stage.names_cover_points:
-        return partial(with_key, stage, shot)
-    return partial(stage.draw, shot)
+def subjects(film: Film) -> dict[str, Drawing]:
+    """The same, each with its key if it needs one."""
+
+    def drawn(panel: Panel, rect: Rect, style: Style) -> list[Mark]:
+        return Plate([panel], film.run.result.k).lay_out(rect, style).marks
+
+    return {name: partial(drawn, panel) for name, panel in film_panels(film).items()}
+
+
+def panels(source: Source, show: str) -> dict[str, Panel]:
+    """What `--show` lists."""
+    names = [show] if _is_own_chapter(source, show) else [name.strip() for name in show.split(",")]
+    if len(names) > _MOST_PANELS:
+        raise OptionError("show", f"lists {len(names)} panels, and the limit is {_MOST_PANELS}.")
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise OptionError("show", f"lists {repeated[0]!r} twice.")
+    return {name: _panel(source, name) for name in names}
+
+
+def _is_own_chapter(source: Source, name: str) -> bool:
+    """The chapters of a user's algorithm are named by its phases, which may be any words."""
+    return not source.run.algorithm.is_built_in() and name in source.film.timeline.stills
+
+
+def _panel(source: Source, name: str) -> Panel:
+    if name in CHARTS and not _is_own_chapter(source, name):
+        try:
+            return _chart(source, name)
+        except Unfit as unfit:
+            raise OptionError(
+                "show", f"is {name}, but {unfit}. It can be {_choices(source)}."
+            ) from None
+    film = source.film
+    if name.startswith("step:"):
+        return Still(_picture_of_step(film, name))
+    if name in film.timeline.stills and name != CONVERGENCE:  # spares making the section
+        return Still((film.stage, film.timeline.stills[name].shot))
+    if name in (named := film_panels(film)):
+        return named[name]
+    if name == CONVERGENCE:
+        why = "this run has no statistic to chart"
+        raise OptionError("show", f"is {name}, but {why}. It can be {_choices(source)}.")
+    problem = f"must be {_choices(source)} for this run, not {name!r}."
+    raise OptionError("show", problem + suggestion(name, [*named, *CHARTS]))
+
+
+def _chart(source: Source, name: str) -> Diagram:
+    if len(source.run.algorithms) > 1:
+        raise Unfit("a comparison has no one set of clusters")
+    return CHARTS[name]().of(source.run, source.style)
+
+
+def _choices(source: Source) -> str:
+    names = list(film_panels(source.film))
+    for name in CHARTS:
+        with suppress(Unfit):
+            names += [name] * bool(name not in names and _chart(source, name))
+    return f"{', '.join(names)} or step:N"
 
 
 def _picture_of_step(film: Film, show: str) -> Picture:
@@ -62,10 +154,3 @@ def _picture_of_step(film: Film, show: str) -> Picture:
     nearest = [i for i in (max(before, default=None), min(after, default=None)) if i is not None]
     advice = " or ".join(f"step:{i}" for i in nearest) or "result"
     raise OptionError("show", f"is {show}, which has no picture in this lesson. Try {advice}.")
-
-
-def _chart(chart: Chart, rect: Rect, style: Style) -> list[Mark]:
-    style = replace(style, theme=replace(style.theme, accent=style.colors[0]))
-    name = Text(chart.title, rect.x + 12, rect.cy - 26, SMALL, style.theme.ink, "middle")
-    name = fitted(name._replace(upright=False), rect.height - 52, style)
-    return [*chart.marks(rect.trim(left=40), style), name]

@@ -13,7 +13,7 @@ _NAME = re.compile(rb'(?<=\bid=")[^"]+|(?<=href="#)[^"]+|(?<=url\(#)[^)]+')
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def svg_bytes(page: Page, title: str) -> bytes:
+def svg_bytes(page: Page) -> bytes:
     """Text is drawn as outlines, and repeated in the description for search and screen readers."""
     drawn = BytesIO()
     with cairo.SVGSurface(drawn, *page.points) as surface:
@@ -21,7 +21,7 @@ def svg_bytes(page: Page, title: str) -> bytes:
         page.paint(surface)
     head, body = re.split(rb"(?<!\?)>\n", _renamed(drawn.getvalue()), maxsplit=1)
     words = " · ".join(text.text for text in page.texts())
-    about = f' role="img">\n<title>{_as_xml(title)}</title>\n<desc>{_as_xml(words)}</desc>\n'
+    about = f' role="img">\n<title>{_as_xml(page.title)}</title>\n<desc>{_as_xml(words)}</desc>\n'
     return head + about.encode() + body
 
 

@@ -20,6 +20,7 @@ from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import Tick, log_ticks, round_step, ticks, ticks_across, widest
 
 TALL_PANEL = 290  # a shorter panel has its reading beside its heading
+BELOW, BARE_BELOW = 64, 14  # the room under a plot, with its x axis and without
 _MOST_VERTICES = 240
 _MOST_DOTTED = 24
 
@@ -31,7 +32,8 @@ class Scale(NamedTuple):
 
     def share(self, values: Floats | Sequence[float]) -> Floats:
         """How far along the axis each value lies, from 0 to 1."""
-        values, low, high = np.clip(values, self.low, self.high), self.low, self.high
+        low, high = self.low, self.high
+        values = np.clip(values, min(low, high), max(low, high))  # an axis may run backwards
         if self.log:
             logs = np.array([math.log(value / low) for value in values.tolist()])
             return np.asarray(logs / math.log(high / low))
@@ -52,6 +54,9 @@ class Chart:
     marked: int | None = None  # the index of a value to single out
     level: float | None = None  # a dashed horizontal line
     note: str = ""  # a sentence under the chart in the report
+    errors: Floats | None = None  # a bar reaches this far above and below each value
+    x_range: tuple[float, float] | None = None  # to share with other charts
+    bare_x: bool = False  # the chart below it has the x axis
 
     @classmethod
     def of(
@@ -63,6 +68,8 @@ class Chart:
 
     @cached_property
     def x_scale(self) -> Scale:
+        if self.x_range:
+            return Scale(*self.x_range)
         if self.log_x:
             return _log_scale(self.x, rounded=False)
         low, high = (float(self.x.min()), float(self.x.max())) if len(self.x) else (0, 1)
@@ -73,6 +80,8 @@ class Chart:
     @cached_property
     def y_scale(self) -> Scale:
         values = self.y if self.level is None else np.append(self.y, self.level)
+        if self.errors is not None:
+            values = np.concatenate([values, self.y - self.errors, self.y + self.errors])
         if self.log_y:
             return _log_scale(values, rounded=True)
         values = np.append(values, 0) if self.from_zero or not len(values) else values
@@ -88,6 +97,8 @@ class Chart:
             return []
         if log:
             return log_ticks(low, high, int(width / 90), style.words)
+        if self.x_range and high < 100:  # each k, if there is room
+            return ticks(low, high, int(width / 42), style.words, whole=True)
         return ticks_across(low, high, width, style, whole=bool((self.x[[0, -1]] % 1 == 0).all()))
 
     def y_ticks(self, height: float, style: Style) -> list[Tick]:
@@ -98,6 +109,10 @@ class Chart:
         found = ticks(low, high, most, style.words, whole=bool((self.y % 1 == 0).all()))
         crowded = len(found) > 1 and (found[1].value - found[0].value) / (high - low) * height < 26
         return [found[0], found[-1]] if crowded else found
+
+    def area(self, rect: Rect, style: Style) -> Rect:
+        """The part of `rect` inside the axes."""
+        return self._frame(rect, style)[0]
 
     def marks(
         self, rect: Rect, style: Style, upto: float | None = None, rest: float = 0
@@ -116,6 +131,8 @@ class Chart:
                 colors[self.marked] = accent
             colors[:, 3] = np.clip(max(end, 0) + 1 - np.arange(len(xy)), 0, 1)
             series = [self._bars(area, xy, colors) if self.kind == "bars" else Dots(xy, 6, colors)]
+        if self.errors is not None:
+            series.insert(0, self._error_bars(area, xy[: before + 1, 0], self.errors, style))
         if rest:
             series.insert(0, Path(xy[before:], fade(accent, rest), 3.5))
         if self.marked is not None and self.kind != "bars" and end >= self.marked:
@@ -127,6 +144,16 @@ class Chart:
         upto = share * (len(self.x) - 1)
         return upto, int(self.y[: int(upto) + 1].argmax())
 
+    def _error_bars(self, area: Rect, x: Floats, errors: Floats, style: Style) -> Segments:
+        ends = (self.y_scale.share(self.y + sign * errors)[: len(x)] for sign in (-1, 1))
+        low, high = (np.column_stack([x, area.bottom - area.height * share]) for share in ends)
+        cap = np.array([7, 0])
+        start, end = (
+            np.vstack([low, low - cap, high - cap]),
+            np.vstack([high, low + cap, high + cap]),
+        )
+        return Segments(start, end, 1.8, style.theme.ink)
+
     def _bars(self, area: Rect, xy: Floats, colors: Floats) -> Rects:
         width = min(0.7 * area.width / len(xy), 56)
         base = area.bottom - area.height * self.y_scale.share([0.0])[0]
@@ -136,10 +163,11 @@ class Chart:
 
     @remembered
     def _frame(self, rect: Rect, style: Style) -> tuple[Rect, Group, Floats]:
-        theme, area = style.theme, rect.trim(top=12, right=14, bottom=64)
+        theme = style.theme
+        area = rect.trim(top=12, right=14, bottom=BARE_BELOW if self.bare_x else BELOW)
         down = self.y_ticks(area.height, style)
         area = area.trim(left=widest(down, style) + 14)
-        across = self.x_ticks(area.width, style)
+        across = [] if self.bare_x else self.x_ticks(area.width, style)
         ys = area.bottom - area.height * self.y_scale.share([tick.value for tick in down])
         xs = area.x + area.width * self.x_scale.share([tick.value for tick in across])
         starts, ends = (np.column_stack([np.full(len(ys), x), ys]) for x in (area.x, area.right))
@@ -150,7 +178,7 @@ class Chart:
             x = min(x, rect.right - widest([tick], style) / 2)
             axes.append(Text(tick.label, x, area.bottom + 24, SMALLEST, theme.muted, "middle"))
         name = Text(self.x_label, area.cx, area.bottom + 51, SMALLEST, theme.muted, "middle")
-        axes.append(fitted(name, area.width, style))
+        axes += [] if self.bare_x else [fitted(name, area.width, style)]
         if self.level is not None:
             y = area.bottom - area.height * self.y_scale.share([self.level])[0]
             axes.append(Path([(area.x, y), (area.right, y)], theme.ink, 1.5, dash=(6, 7)))

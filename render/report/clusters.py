@@ -1,6 +1,7 @@
 """The clusters' sizes and centres, and their spread in each column."""
 
 import math
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,15 @@ from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.selection.profiles import MOST_CLUSTERS
 from clusterreel.algorithms.selection.sampling import largest
 from clusterreel.algorithms.selection.stability import DISSOLVED, STABLE, Stability
+from clusterreel.arrays import Floats
+from clusterreel.render.charts.diagram import Unfit
+from clusterreel.render.charts.profile import Profile, Spread
+from clusterreel.render.charts.stability import shown_mean
 from clusterreel.render.look.style import Style
-from clusterreel.render.parts.chart import Scale
 from clusterreel.render.parts.ticks import ticks_across
 from clusterreel.render.report.plots import NARROWEST, Placed, percent, placed
 from clusterreel.words import Words
 
-MOST_DRAWN = 12
 _MOST_COLUMNS = 50
 _MOST_PROFILES = 12
 _TINTS = 4  # steps on each side of the mean, half a standard deviation apart
@@ -35,7 +38,7 @@ class Row(NamedTuple):
     center: list[tuple[str, int]]  # each value, and its tint from -4 to 4
 
 
-class Profile(NamedTuple):
+class Boxes(NamedTuple):
     column: str
     separation: str
     ticks: Placed
@@ -57,17 +60,16 @@ class Clusters:
         profiles = result.column_profiles
         self._result, self._style, self._profiles = result, style, profiles
         self.listed = largest(result.sizes, MOST_CLUSTERS)
-        self.drawn = largest(result.sizes, MOST_DRAWN)
-        self.quota = profiles.quota if profiles else result.n
-        self.sampled = bool(result.sizes[self.drawn].max() > self.quota)
-        self._by_separation = profiles.by_separation() if profiles else []
-        self._columns = sorted(self._by_separation[:_MOST_COLUMNS])
+        self.profile = None
+        with suppress(Unfit):
+            self.profile = Profile.of_result(result)
+        self._columns = sorted(profiles.by_separation()[:_MOST_COLUMNS]) if profiles else []
         self.headers = [result.columns[column] for column in self._columns]
 
     def rows(self) -> list[Row]:
         result, words, columns = self._result, self._style.words, self._columns
-        centers = scores = np.empty((result.k, 0))
-        deviations = np.empty(0)
+        centers: Floats = np.empty((result.k, 0))
+        scores, deviations = centers, centers[0]
         if profiles := self._profiles:
             centers, deviations = result.centers_or_means[:, columns], profiles.deviation[columns]
             unbroken = result.data.unbroken(result.centers_or_means)
@@ -98,30 +100,26 @@ class Clusters:
     def _stability(self, cluster: int) -> str:
         if not self.stability or cluster < 0 or math.isnan(mean := self.stability.means[cluster]):
             return ""
-        words, shown = self._style.words, math.floor(100 * mean) / 100  # as its reading is judged
+        words, shown = self._style.words, shown_mean(mean)
         reading = "stable" if mean >= STABLE else "doubtful" if mean >= DISSOLVED else "dissolved"
         return words(f"verdict.stability.{reading}", score=words.score(shown))
 
-    def profiles(self) -> list[Profile]:
-        return [self._profile(column) for column in self._by_separation[:_MOST_PROFILES]]
+    def profiles(self) -> list[Boxes]:
+        spreads = self.profile.spreads[:_MOST_PROFILES] if self.profile else []
+        return [self._boxes(spread) for spread in spreads]
 
-    def _profile(self, column: int) -> Profile:
-        style, words, profiles = self._style, self._style.words, self._profiles
-        assert profiles
-        deviation = float(profiles.deviation[column])
-        each = np.array([profiles.quantiles[cluster][:, column] for cluster in self.drawn])
-        low, high = float(each.min()), float(each.max())
-        margin = max(0.04 * (high - low), 1e-12 * abs(low)) if high > low else abs(low) / 10 or 1
-        scale, boxes = Scale(low - margin, high + margin), []
-        for cluster, quantiles in zip(self.drawn, each, strict=True):
+    def _boxes(self, spread: Spread) -> Boxes:
+        assert self.profile
+        style, words, scale, boxes = self._style, self._style.words, spread.scale, []
+        for cluster, quantiles in zip(self.profile.clusters, spread.quantiles, strict=True):
             name = name_of(cluster, style)
-            lower, median, upper = (_value(value, deviation, words) for value in quantiles[1:4])
+            lower, median, upper = (_value(q, spread.deviation, words) for q in quantiles[1:4])
             text = words("report.profile.box", name=name.text, median=median, low=lower, high=upper)
             boxes.append((name, percent(scale, quantiles), text))
         ticks = placed(ticks_across(scale.low, scale.high, 0.8 * NARROWEST, style), scale)
-        share = words.percent(round(float(profiles.separation[column]), 3))
-        separation = words("report.profile.separation", share=share) if len(each) > 1 else ""
-        return Profile(self._result.columns[column], separation, ticks, boxes)
+        share = words.percent(round(spread.separation, 3))
+        separation = words("report.profile.separation", share=share) if len(boxes) > 1 else ""
+        return Boxes(spread.name, separation, ticks, boxes)
 
 
 def _value(value: float, deviation: float, words: Words) -> str:

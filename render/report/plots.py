@@ -44,6 +44,7 @@ class Plot(NamedTuple):
     marked: tuple[float, float] | None
     marked_path: str
     level: float | None
+    errors: list[tuple[float, float, float]]  # each bar's x and its ends
     targets: list[Target]
 
 
@@ -90,6 +91,7 @@ def plot_of(chart: Chart, style: Style, time_of: Callable[[int], float | None]) 
         marked=None if chart.marked is None else (xs[chart.marked], ys[chart.marked]),
         marked_path="" if chart.marked is None else path([chart.marked]),
         level=None if chart.level is None else percent(chart.y_scale, [chart.level], True)[0],
+        errors=_error_bars(chart, xs),
         targets=targets,
     )
 
@@ -102,6 +104,13 @@ def percent(scale: Scale, values: Floats | Sequence[float], downwards: bool = Fa
 def placed(ticks: Sequence[Tick], scale: Scale, downwards: bool = False) -> Placed:
     places = percent(scale, [tick.value for tick in ticks], downwards)
     return list(zip(places, (tick.label for tick in ticks), strict=True))
+
+
+def _error_bars(chart: Chart, xs: Sequence[float]) -> list[tuple[float, float, float]]:
+    if chart.errors is None:
+        return []
+    low, high = (percent(chart.y_scale, chart.y + s * chart.errors, True) for s in (-1, 1))
+    return list(zip(xs, low, high, strict=True))
 
 
 def _outline(xs: Sequence[float], ys: Sequence[float]) -> list[int]:

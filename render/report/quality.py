@@ -5,19 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterreel.algorithms.core.result import Result
-from clusterreel.algorithms.selection.confusion import OTHER
-from clusterreel.algorithms.selection.profiles import MOST_CLUSTERS
-from clusterreel.algorithms.selection.sampling import largest
+from clusterreel.render.charts.confusion import Matches
+from clusterreel.render.charts.silhouette import Silhouettes
 from clusterreel.render.look.style import Style
-from clusterreel.render.parts.chart import Scale
 from clusterreel.render.parts.ticks import ticks
 from clusterreel.render.report.clusters import Name, name_of
 from clusterreel.render.report.plots import Placed, percent, placed
-from clusterreel.render.report.sampling import spread
 
 _MOST_VERTICES = 48
 _HEIGHT, _THINNEST = 260, 20  # pixels
-_LONGEST_NAME = 80
 
 
 class Blade(NamedTuple):
@@ -46,43 +42,32 @@ class ClassTable(NamedTuple):
 
 
 def silhouette_plot(result: Result, style: Style) -> SilhouettePlot | None:
-    if (scored := result.silhouettes) is None:
+    if result.silhouettes is None:
         return None
-    words, negative = style.words, scored.negative_share
-    scale = Scale(min(float(np.floor(10 * scored.values.min())) / 10, 0), 1)
-    zero, mean_at = percent(scale, [0, scored.mean])
-    blades = []
-    for cluster in largest(result.sizes, MOST_CLUSTERS):
-        values = scored.of_cluster(result.clusters, cluster)
-        xs = percent(scale, spread(values.tolist(), _MOST_VERTICES))
-        if len(values) <= _MOST_VERTICES:  # a bar for each point
-            edge = "".join(f"H{x:g}V{100 * i / len(xs):.1f}" for i, x in enumerate(xs, 1))
-        else:
-            edge = "".join(f"L{x:g} {100 * i / (len(xs) - 1):.1f}" for i, x in enumerate(xs))
-        height = max(round(_HEIGHT * result.sizes[cluster] / result.sizes.sum()), _THINNEST)
-        path, mean = f"M{zero:g} 0{edge}H{zero:g}z", words.score(float(values.mean()))
-        blades.append(Blade(name_of(cluster, style), height, path, mean))
+    chart, words, blades = Silhouettes.of_result(result), style.words, []
+    for blade in chart.blades:
+        scores, down = blade.outline(_MOST_VERTICES).T
+        corners = zip(percent(chart.scale, scores), down.tolist(), strict=True)
+        path = "M" + " ".join(f"{x:g} {100 * y:.1f}" for x, y in corners) + "z"
+        height = max(round(_HEIGHT * blade.size / result.sizes.sum()), _THINNEST)
+        blades.append(Blade(name_of(blade.cluster, style), height, path, words.score(blade.mean)))
     return SilhouettePlot(
         blades,
-        placed(ticks(scale.low, scale.high, 5, words), scale),
-        mean_at,
-        words.score(scored.mean),
-        words.percent(negative) if negative else "",
-        len(scored.rows) if scored.sampled else None,
+        placed(ticks(chart.scale.low, chart.scale.high, 5, words), chart.scale),
+        percent(chart.scale, [chart.mean])[0],
+        words.score(chart.mean),
+        words.percent(chart.negative_share) if chart.negative_share else "",
+        chart.sample,
     )
 
 
 def class_table(result: Result, style: Style) -> ClassTable | None:
-    if (confusion := result.confusion) is None:
+    if result.confusion is None:
         return None
-    words, counts, names = style.words, confusion.counts, result.data.truth_names
-    classes = [
-        words("report.truth.other") if code == OTHER else names[code][:_LONGEST_NAME]
-        for code in confusion.classes
-    ]
-    tints = np.ceil(4 * counts / counts.sum(axis=0)).astype(int).tolist()
+    chart, words = Matches.of_result(result, style), style.words
+    tints = np.ceil(4 * chart.shares).astype(int).T.tolist()
     rows = [
-        (name_of(c, style), list(zip(map(words.number, counts[c]), tints[c], strict=True)))
-        for c in largest(result.sizes, MOST_CLUSTERS) + [-1] * bool(result.noise)
+        (name_of(cluster, style), list(zip(map(words.number, counts), tint, strict=True)))
+        for cluster, counts, tint in zip(chart.clusters, chart.counts.T, tints, strict=True)
     ]
-    return ClassTable(classes, rows, words.score(result.ari), confusion.unknown)
+    return ClassTable(chart.classes, rows, words.score(result.ari), chart.unknown)

@@ -1,9 +1,7 @@
 """A lesson's part of the report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-
-import numpy as np
 
 from clusterreel.render.parts.chart import Chart
 from clusterreel.words import Wording
@@ -30,12 +28,3 @@ class Section:
     charts: Sequence[Chart] = ()  # convergence; the first is the `convergence` figure
     tables: Sequence[Table] = ()
     k_charts: Sequence[Chart] = ()  # help in choosing k; without any, the run's sweep is shown
-
-
-def sweep_chart(
-    scores: Mapping[float, float], own: float, title: str, x_label: str, note: str
-) -> Chart:
-    """One measure of a sweep, with a ring on the run's own value."""
-    x, y = np.array(list(scores.items()), float).T
-    marked = list(scores).index(own) if own in scores else None
-    return Chart(title, x, y, x_label, marked=marked, note=note)

@@ -26,15 +26,19 @@ from clusterreel.render.look.settings import FilmSettings
 from clusterreel.workers import Workers
 lazy from clusterreel.output.contents import Contents
 lazy from clusterreel.output.keeping import with_earlier_formats
+lazy from clusterreel.render.encode.picture import Picture
 lazy from clusterreel.render.encode.png import png_bytes
 lazy from clusterreel.render.figures.answer import blurb
 lazy from clusterreel.render.figures.figure import figure_page
 lazy from clusterreel.render.figures.margins import Margins
 lazy from clusterreel.render.figures.settings import FigureSettings
+lazy from clusterreel.render.figures.source import Source
 lazy from clusterreel.render.film.film import Film
 lazy from clusterreel.render.report.pictures import data_uri
 
 StrPath = str | os.PathLike[str]
+
+_FIGURE_DPI = 150  # at which a notebook shows a figure
 
 
 class Lesson:
@@ -142,7 +146,7 @@ class Lesson:
         pixels = self.film.frame(index)
         if file:
             write_file(file, png_bytes(pixels))
-        return pixels
+        return Picture.of(pixels, 2)
 
     @overload
     def figure(self, show: str = "result", path: None = None, **options: Any) -> Bytes: ...
@@ -153,18 +157,21 @@ class Lesson:
     def figure(
         self, show: str = "result", path: StrPath | None = None, **options: Any
     ) -> Bytes | Path:
-        """A figure as an RGB array or, given a .svg, .pdf or .png `path`, as that file.
+        """A figure as an RGB array or, given a .svg, .pdf, .png or .tiff `path`, as that file.
 
-        `show` is "result", "convergence", a chapter or "step:N". Options are `figure_size`,
-        `font_size` and `dpi`.
+        `show` is "result", a chart such as "silhouette", a chapter or "step:N", and a comma list
+        gives panels. Options are `figure_size`, `font_size`, `dpi`, `markers` and `editable`.
+        A notebook shows the array as its picture.
         """
         settings = FigureSettings.of({"show": show, **options})
-        page = figure_page(self.film, settings, Margins.asked_for(self.film))
-        if path is None:
-            return page.pixels()
-        path = output_path(path)
-        write_file(path, figure_format(path).encode(page, self.film))
-        return path
+        file = None if path is None else output_path(path)
+        kind = file and figure_format(file)
+        source = Source(self.run, self.settings, lambda: self.film)
+        page = figure_page(source, settings, Margins.asked_for(source))
+        if not (file and kind):
+            return Picture.of(page.pixels(), page.dpi / _FIGURE_DPI)
+        write_file(file, kind.encode(page))
+        return file
 
     def _repr_html_(self) -> str:
         return self._player

@@ -13,6 +13,7 @@ from clusterreel.output.manifest import Manifest
 from clusterreel.render.figures.figure import figure_page
 from clusterreel.render.figures.margins import Margins
 from clusterreel.render.figures.settings import FigureSettings
+from clusterreel.render.figures.source import Source
 
 RENDER = ["render", "kmeans", "table.csv", "-k", 2, *TINY]
 PROJECT = """version = 1
@@ -168,7 +169,7 @@ def test_a_figure_shows_its_title_and_its_score_against_the_truth():
         heights.append(len(iio.imread("a.png")))
     assert heights[0] < heights[1] < heights[2]
     film = cr.Lesson(cr.KMeans(k=2).record("table.csv", truth="c"), title="Geyser").film
-    page = figure_page(film, FigureSettings(), Margins.asked_for(film))
+    page = figure_page(Source.of(film), FigureSettings(), Margins.asked_for(Source.of(film)))
     title, score = (text.text for text in page.texts()[-2:])
     assert title == "Geyser" and score.endswith("adjusted Rand index 1.00")
 

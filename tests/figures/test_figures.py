@@ -25,6 +25,7 @@ from clusterreel.render.figures.handout import write_handout
 from clusterreel.render.figures.page import Page
 from clusterreel.render.figures.settings import FigureSettings
 from clusterreel.render.figures.slides import write_steps_pdf
+from clusterreel.render.figures.source import Source
 from clusterreel.render.figures.svg import svg_bytes
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -46,7 +47,7 @@ def piped(command, content):
 
 
 def figure(film, suffix, **settings):
-    return SUFFIXES[suffix].encode(figure_page(film, FigureSettings(**settings)), film)
+    return SUFFIXES[suffix].encode(figure_page(Source.of(film), FigureSettings(**settings)))
 
 
 def searched(pdf):
@@ -60,7 +61,7 @@ def rasterised(content, suffix):
 @pytest.mark.parametrize("suffix", RASTERISERS)
 @pytest.mark.parametrize("show", ["result", "convergence"])
 def test_vectors_look_like_the_pixels(film, suffix, show):
-    expected = figure_page(film, FigureSettings(show=show)).pixels().astype(int)
+    expected = figure_page(Source.of(film), FigureSettings(show=show)).pixels().astype(int)
     seen = rasterised(figure(film, suffix, show=show), suffix)
     assert expected.shape == (709, 1004, 3)
     assert (expected[0] == 255).all(), "white, though the film is dark"
@@ -76,7 +77,7 @@ def test_size_and_font_size_are_physical(film):
     assert (root.get("width"), root.get("height")) == ("432pt", "288pt")
     png = Image.open(BytesIO(figure(film, ".png", dpi=100, **settings)))
     assert (png.size, png.info["dpi"]) == ((600, 400), pytest.approx((100, 100), abs=0.1))
-    page = figure_page(film, FigureSettings(**settings))
+    page = figure_page(Source.of(film), FigureSettings(**settings))
     sizes = {text.text: text.size * page.unit for text in page.texts()}
     assert sizes["Ύψος рост"] == pytest.approx(11)
     assert min(sizes.values()) > 10
@@ -131,7 +132,7 @@ def test_only_a_very_large_cloud_is_an_image(film):
 
 def test_the_cells_of_a_heat_map_stay_sharp():
     area, cells = Rect(0, 0, 72, 72), np.array([[[0, 0, 0, 255], [255] * 4]], np.uint8)
-    svg = svg_bytes(Page([marks.Image(cells, area)], area, 1, typeface()), "")
+    svg = svg_bytes(Page([marks.Image(cells, area)], area, 1, typeface()))
     row = rasterised(svg, ".svg")[150, :, 0]
     assert row[5:145].max() == 0
     assert row[155:295].min() == 255
@@ -158,7 +159,7 @@ def passed_over(film):
 
 
 def cluster_of_each_dot(film, step):
-    shapes = marks.flatten(figure_page(film, FigureSettings(show=f"step:{step}")).marks)
+    shapes = marks.flatten(figure_page(Source.of(film), FigureSettings(show=f"step:{step}")).marks)
     dots = (p.shape for p in shapes if isinstance(p.shape, marks.Dots))
     points = next(shape for shape in dots if len(shape.xy) == film.run.data.n)
     return np.unique(points.color[points.pick], axis=0, return_inverse=True)[1].ravel()
@@ -197,7 +198,9 @@ def test_long_names_go_in_a_key_below_the_points(name):
     run = flagship(name).film.run
     names = [f"The long name of kind {number}" for number in range(run.result.k)]
     film = cr.Lesson(run, cluster_names=names).film
-    pages = {key: figure_page(film, FigureSettings(show=key)) for key in film.timeline.stills}
+    pages = {
+        key: figure_page(Source.of(film), FigureSettings(show=key)) for key in film.timeline.stills
+    }
     for page in pages.values():
         assert not text_faults(page.marks, page.area, film.style.on_paper())
     texts = pages["result"].texts()
@@ -210,7 +213,9 @@ def test_long_names_go_in_a_key_below_the_points(name):
 def test_the_hierarchical_data_figure_has_no_empty_dendrogram():
     film = flagship("Hierarchical").film
     for show, has_tree in ("data", False), ("result", True):
-        texts = [text.text for text in figure_page(film, FigureSettings(show=show)).texts()]
+        texts = [
+            text.text for text in figure_page(Source.of(film), FigureSettings(show=show)).texts()
+        ]
         assert ("Dendrogram" in texts) == has_tree
 
 

@@ -8,11 +8,12 @@ from clusterreel.algorithms.ckmeans.sweep import tried
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.run import Run
 from clusterreel.algorithms.selection.sweep import Sweep
+from clusterreel.render.charts.choose_k import sweep_chart
 from clusterreel.render.lessons.ckmeans.answer import in_full
 from clusterreel.render.lessons.ckmeans.result import ResultPicture, verdict
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.story.section import Section, Table, sweep_chart
+from clusterreel.render.story.section import Section, Table
 from clusterreel.words import Phrase, Words
 
 FORMULA = (

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from clusterreel.algorithms.core.run import Run
+from clusterreel.render.charts.choose_k import sweep_chart
 from clusterreel.render.lessons.dbscan.analysis import Analysis
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.story.section import Section, sweep_chart
+from clusterreel.render.story.section import Section
 from clusterreel.words import Phrase, Words
 
 FORMULA = r"x \text{ is core} \iff |\{ y : \| x - y \| \le \varepsilon \}| \ge \text{min samples}"

@@ -6,7 +6,7 @@ import numpy as np
 lazy from scipy.spatial.distance import cdist
 
 from clusterreel.arrays import Floats, Ints
-from clusterreel.render.lessons.hierarchical.tree import Tree
+from clusterreel.render.charts.tree import Tree
 from clusterreel.render.story.kit import BaseAnalysis, Chart, FilmSettings, Run, Style, View
 
 FIRST_TOLD, LAST_TOLD = 2, 5

@@ -3,8 +3,8 @@
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
+from clusterreel.render.charts.tree import Tree
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments, Text
-from clusterreel.render.lessons.hierarchical.tree import Tree
 from clusterreel.render.look.style import SMALL, SMALLEST
 from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.parts.text import fitted
@@ -65,10 +65,8 @@ class Dendrogram:
         With `t` the two legs rise, and then reach across to each other.
         """
         children = self.tree.children[first:last].ravel()
-        foot = self._place(children)
         parents = np.repeat(self.tree.n + np.arange(first, last), 2)
-        joint = self._place(parents)
-        knee = np.column_stack([foot[:, 0], joint[:, 1]])
+        foot, knee, joint = map(self._on_screen, self.tree.elbows(np.arange(first, last)))
         rise, reach = during(t, 0, 0.7), during(t, 0.7, 1)
         ends = np.vstack([lerp(foot, knee, rise), lerp(knee, joint, reach)])
         owners = np.where(children < self.tree.n, parents, children)
@@ -94,6 +92,9 @@ class Dendrogram:
         return self.area.bottom - self.area.height * height / self.top
 
     def _place(self, nodes: Ints) -> Floats:
-        area, shares = self.area, np.minimum(self.tree.height[nodes] / self.top, 1)
-        x = area.x + area.width * self.tree.across[nodes]
+        return self._on_screen(np.column_stack([self.tree.across[nodes], self.tree.height[nodes]]))
+
+    def _on_screen(self, corners: Floats) -> Floats:
+        area, shares = self.area, np.minimum(corners[:, 1] / self.top, 1)
+        x = area.x + area.width * corners[:, 0]
         return np.column_stack([x, area.bottom - area.height * shares])

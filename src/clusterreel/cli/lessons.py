@@ -17,6 +17,7 @@ from clusterreel.output.store import refuse_edits_early
 from clusterreel.progress import Progress
 from clusterreel.render.look.settings import FilmSettings
 lazy from clusterreel.render.figures.settings import FigureSettings
+lazy from clusterreel.render.figures.subjects import CHARTS, CONVERGENCE
 lazy from clusterreel.workers import Workers
 
 _MOTION = ("size", "fps", "duration", "hide", "preview")
@@ -65,6 +66,7 @@ def figure_command(argv: Sequence[str]) -> int:
     examples = [
         "kmeans geyser.csv -k 2 -o fig2.pdf",
         "spectral --show convergence --figure-size 85x60mm --font-size 8 -o fig3.svg",
+        "kmeans wine.csv -k 3 --show result,silhouette,choose-k,profile --markers -o fig1.pdf",
         "kmeans blobs --show step:3 --dpi 600 -o fig4.png",
     ]
     parser = JobParser("figure", "ALGORITHM [DATA] [options]", examples)
@@ -78,8 +80,8 @@ def figure_command(argv: Sequence[str]) -> int:
     job, given = parser.parse_job(argv)
     options = {name: given[name] for name in option_names([FigureSettings]) if name in given}
     settings = FigureSettings.of(options, typed=True)
-    if settings.show == "convergence":
-        why = "is for the plot of the data, which --show convergence does not draw."
+    if {name.strip() for name in settings.show.split(",")} <= {CONVERGENCE, *CHARTS}:
+        why = f"is for the plot of the data, which --show {settings.show} does not draw."
         _refuse_idle(job, [*_Y_AXIS, "xlim", "xlabel"], why)
     _refuse_y_axis_of_a_line(job)
     progress = Progress(quiet=given["quiet"])
@@ -87,7 +89,8 @@ def figure_command(argv: Sequence[str]) -> int:
     with redirect_stdout(sys.stderr), _output(job, given["output"], ending) as path:
         figure_format(path, "o")
         _spare_inputs(job, path)
-        job.lesson(progress).figure(path=path, **settings.changed())
+        lesson = job.lesson(progress)
+        progress.during("Drawing", lambda: lesson.figure(path=path, **settings.changed()))
     progress.say(f"Wrote {path}")
     return 0
 

@@ -72,6 +72,6 @@ class Contents:
             for stem, page in named_pages(self.film):
                 for kind in kinds:
                     path = folder / "figures" / (stem + kind.suffixes[0])
-                    path.write_bytes(kind.encode(page, self.film))
+                    path.write_bytes(kind.encode(page))
         for other in self._formats:
             other.write_stills(folder)

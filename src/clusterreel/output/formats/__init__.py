@@ -13,7 +13,7 @@ from clusterreel.output.formats.base import FigureFormat, Format
 
 # Taken for folders, these would surprise whoever asked for such a file.
 _FILE_LIKE = (
-    *(".mov", ".mkv", ".webm", ".avi", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".eps"),
+    *(".mov", ".mkv", ".webm", ".avi", ".jpg", ".jpeg", ".webp", ".eps"),
     *(".pptx", ".htm", ".json", ".csv", ".xlsx", ".zip"),
 )
 

@@ -78,5 +78,5 @@ class FigureFormat(Format):
         return [*super().among(files), *(file for file in figures if file.endswith(self.suffixes))]
 
     @staticmethod
-    def encode(page: Page, film: Film) -> bytes:
+    def encode(page: Page) -> bytes:
         raise NotImplementedError

@@ -6,7 +6,6 @@ from clusterreel.output.formats.base import FigureFormat
 lazy from clusterreel.render.figures.handout import write_handout
 lazy from clusterreel.render.figures.page import Page
 lazy from clusterreel.render.figures.pdf import pdf_bytes
-lazy from clusterreel.render.film.film import Film
 
 
 class Pdf(FigureFormat):
@@ -20,5 +19,5 @@ class Pdf(FigureFormat):
         write_handout(self.film, folder / "handout.pdf")
 
     @staticmethod
-    def encode(page: Page, film: Film) -> bytes:
-        return pdf_bytes([page], film.title, film.style.words.language)
+    def encode(page: Page) -> bytes:
+        return pdf_bytes([page], page.title, page.language)

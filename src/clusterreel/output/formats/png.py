@@ -8,7 +8,6 @@ from clusterreel.output.formats.base import FigureFormat
 lazy from clusterreel.render.encode.png import png_bytes
 lazy from clusterreel.render.encode.reel import frame_name
 lazy from clusterreel.render.figures.page import Page
-lazy from clusterreel.render.film.film import Film
 
 
 class Png(FigureFormat):
@@ -22,5 +21,5 @@ class Png(FigureFormat):
         return {"frames": folder / "frames"}
 
     @staticmethod
-    def encode(page: Page, film: Film) -> bytes:
+    def encode(page: Page) -> bytes:
         return png_bytes(page.pixels(), page.dpi)

@@ -3,7 +3,6 @@
 from clusterreel.output.formats.base import FigureFormat
 lazy from clusterreel.render.figures.page import Page
 lazy from clusterreel.render.figures.svg import svg_bytes
-lazy from clusterreel.render.film.film import Film
 
 
 class Svg(FigureFormat):
@@ -11,5 +10,5 @@ class Svg(FigureFormat):
     suffixes, every_figure = (".svg",), True
 
     @staticmethod
-    def encode(page: Page, film: Film) -> bytes:
-        return svg_bytes(page, film.title)
+    def encode(page: Page) -> bytes:
+        return svg_bytes(page)

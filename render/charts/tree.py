@@ -44,6 +44,13 @@ class Tree:
         """How many of the first merges only join equal points."""
         return int(np.count_nonzero(self.height[self.n :] == 0))
 
+    def elbows(self, merges: Ints) -> tuple[Floats, Floats, Floats]:
+        """The foot, knee and joint of both legs of these merges, as `across` and `height`."""
+        children, parents = self.children[merges].ravel(), np.repeat(self.n + merges, 2)
+        corners = (children, children), (children, parents), (parents, parents)
+        foot, knee, joint = (np.column_stack([self.across[a], self.height[h]]) for a, h in corners)
+        return foot, knee, joint
+
     def points(self, node: int) -> Ints:
         return self.order[self.first[node] : self.first[node] + self.size[node]]
 

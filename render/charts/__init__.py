@@ -1,0 +1,1 @@
+"""The charts that judge and describe a clustering, for the film, the figures and the report."""

@@ -1,0 +1,115 @@
+"""A shape for each cluster, for print in grey. Any stage's dots get them, by their colour."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from clusterreel.arrays import Floats, Ints
+from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments
+from clusterreel.render.draw.painter import MOST_VECTOR_SHAPES
+from clusterreel.render.look.style import Style
+
+_NUDGE = 2.0**-16  # parts two equal colours, by too little to see
+_BLOCK = 2**16
+
+
+class Marker(NamedTuple):
+    corners: tuple[tuple[float, float], ...] = ()  # in radii; none for a circle
+    is_open: bool = False
+    is_cross: bool = False  # each two corners end a stroke
+
+
+_TRIANGLE = (0, -1.3), (1.2, 0.8), (-1.2, 0.8)
+_WEDGE = (0, 1.3), (1.2, -0.8), (-1.2, -0.8)
+_SQUARE = (-0.87, -0.87), (0.87, -0.87), (0.87, 0.87), (-0.87, 0.87)
+_DIAMOND = (0, -1.3), (1.05, 0), (0, 1.3), (-1.05, 0)
+# Solid, open and crossed in turn: in a crowd a tone is told sooner than a shape.
+MARKERS = (
+    Marker(),
+    Marker(_TRIANGLE, is_open=True),
+    Marker(((-1.2, 0), (1.2, 0), (0, -1.2), (0, 1.2)), is_cross=True),
+    Marker(_SQUARE),
+    Marker(is_open=True),
+    Marker(_WEDGE),
+    Marker(_SQUARE, is_open=True),
+    Marker(((-0.9, -0.9), (0.9, 0.9), (-0.9, 0.9), (0.9, -0.9)), is_cross=True),
+    Marker(_DIAMOND),
+    Marker(_WEDGE, is_open=True),
+    Marker(_TRIANGLE),
+    Marker(_DIAMOND, is_open=True),
+)
+
+
+def for_markers(style: Style) -> Style:
+    """The style with a colour of its own for each marker, even if the palette is all black."""
+    k = len(style.slots)
+    count = min(k, len(MARKERS)) if k > len(style.colors) - 1 else k
+    palette = [style.color(cluster) for cluster in range(count)]
+    nudged = [
+        (*c[:2], abs(c[2] - _NUDGE * palette[:i].count(c)), c[3]) for i, c in enumerate(palette)
+    ]
+    slots = tuple(cluster % count for cluster in range(k))
+    return replace(style, palette=tuple(nudged), slots=slots) if k else style
+
+
+def with_markers(marks: Sequence[Mark], style: Style) -> list[Mark]:
+    """`style` is from `for_markers`. Rings, and dots in no cluster's colour, stay as they are."""
+    shaped: list[Mark] = []
+    for mark in marks:
+        if isinstance(mark, Group):
+            shaped.append(mark._replace(marks=with_markers(mark.marks, style)))
+        elif isinstance(mark, Dots) and len(mark.xy) and not (mark.ring or mark.edge):
+            shaped += _shaped(mark, style)
+        else:
+            shaped.append(mark)
+    return shaped
+
+
+def _shaped(dots: Dots, style: Style) -> Iterator[Mark]:
+    count, table = len(dots.xy), np.reshape(dots.color, (-1, 4))
+    pick = np.arange(count) % len(table) if dots.pick is None or len(table) == 1 else dots.pick
+    slots, radii = _slots(table, style)[pick], np.broadcast_to(dots.radius, count)
+    for slot in np.flatnonzero(np.bincount(slots + 1)) - 1:
+        rows = np.flatnonzero(slots == slot)
+        part = Dots(dots.xy[rows], radii[rows], table, pick[rows])
+        if slot >= 0:
+            yield from _drawn(MARKERS[slot % len(MARKERS)], part, count <= MOST_VECTOR_SHAPES)
+        else:  # noise is small, so as not to pass for the first cluster in grey
+            is_noise = (table[pick[rows], :3] == style.theme.neutral[:3]).all(axis=1)
+            shrunk = is_noise & bool(slots.max() >= 0 or count == 1)
+            yield part._replace(radius=radii[rows] * np.where(shrunk, 0.5, 1))
+
+
+def _slots(table: Floats, style: Style) -> Ints:
+    """The nearest colour of the palette, since a mixture's points wear blends; -1 for others."""
+    theme, slots = style.theme, []
+    others = theme.neutral, theme.ink, theme.accent, theme.background, theme.muted
+    known = np.array([*style.colors[:-1], *others])[:, :3]
+    for first in range(0, len(table), _BLOCK):
+        offsets = table[first : first + _BLOCK, None, :3] - known
+        slots.append((offsets * offsets).sum(axis=2).argmin(axis=1))
+    nearest = np.concatenate(slots)
+    return np.where(nearest < len(known) - len(others), nearest, -1)
+
+
+def _drawn(marker: Marker, dots: Dots, as_vectors: bool) -> Iterator[Mark]:
+    radii = np.asarray(dots.radius)
+    line = max(0.3 * float(radii.mean()), 0.6) * (1.3 if marker.is_cross else 1)
+    if not marker.corners:
+        yield dots._replace(radius=0.9 * radii, ring=line) if marker.is_open else dots
+        return
+    assert dots.pick is not None
+    corners = np.array(marker.corners, np.float32)
+    if as_vectors and not marker.is_cross:
+        colors = np.asarray(dots.color)[dots.pick].tolist()
+        for xy, radius, color in zip(dots.xy, radii, map(tuple, colors), strict=True):
+            stroke, fill = (color, None) if marker.is_open else (None, color)
+            yield Path(xy + radius * corners, stroke, line, fill, closed=True)
+        return
+    if not (marker.is_open or marker.is_cross):  # a thick outline fills it
+        corners, line = 0.62 * corners, 0.85 * float(radii.mean())
+    ends = (corners[::2], corners[1::2]) if marker.is_cross else (corners, np.roll(corners, 1, 0))
+    start, end = ((dots.xy[:, None] + radii[:, None, None] * at).reshape(-1, 2) for at in ends)
+    yield Segments(start, end, line, dots.color, dots.pick.repeat(len(ends[0])))
