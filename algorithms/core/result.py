@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clusterreel.algorithms.core.centers import in_own_units
+from clusterreel.algorithms.core.names import cluster_name
 from clusterreel.algorithms.core.step import Outcome
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
@@ -18,6 +19,7 @@ from clusterreel.threads import in_threads
 from clusterreel.words import Wording
 lazy from clusterreel.algorithms.selection.agreement import adjusted_rand_index
 lazy from clusterreel.algorithms.selection.confusion import Confusion
+lazy from clusterreel.algorithms.selection.portraits import Portraits
 lazy from clusterreel.algorithms.selection.profiles import Profiles
 lazy from clusterreel.algorithms.selection.silhouette import Silhouette, silhouette
 
@@ -156,20 +158,37 @@ class Result:
             return in_own_units(mean_of(data.points), data, mean_of)
         return mean_of(data.values)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The content of result.json."""
-        scored = self.silhouettes
+    @cached_property
+    def portraits(self) -> Portraits:
+        return Portraits(self.data, self.clusters, self.sizes)
+
+    @property
+    def profiles(self) -> list[dict[str, Any]]:
+        """Each cluster's name, size and description."""
+        return self._profiles(())
+
+    def _profiles(self, names: Sequence[str]) -> list[dict[str, Any]]:
+        describe = self.portraits.description
+        return [
+            {"name": cluster_name(i, names), "size": size, "description": str(describe(i))}
+            for i, size in enumerate(self.sizes.tolist())
+        ]
+
+    def to_dict(self, names: Sequence[str] = ()) -> dict[str, Any]:
+        """The content of result.json, with the user's `names` for the clusters."""
+        scored, profiles = self.silhouettes, self._profiles(names)
         sample = len(scored.rows) if scored is not None and scored.sampled else None
-        names = ("algorithm", "k", "n", "columns", "objective", "iterations", "converged")
+        keys = ("algorithm", "k", "n", "columns", "objective", "iterations", "converged")
         more = ("backend", "metric", "sizes", "noise", "centers", "silhouette", "ari")
-        content = {name: getattr(self, name) for name in names + more}
+        content = {name: getattr(self, name) for name in keys + more}
         content |= {"silhouette_sample": sample, "skipped": self.data.skipped, **self.details}
+        content["profiles"] = profiles
         if self.public_phrases != self.phrases:
             content["public_notes"] = list(map(str, self.public_phrases))
         return {**plain(content), "notes": list(self.notes), "labels": self.labels.tolist()}
 
-    def to_json(self) -> str:
-        return to_json(self.to_dict())
+    def to_json(self, names: Sequence[str] = ()) -> str:
+        return to_json(self.to_dict(names))
 
     def __repr__(self) -> str:
         ending = "converged" if self.converged else "stopped without converging"

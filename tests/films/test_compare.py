@@ -94,12 +94,12 @@ def test_labels_csv_has_a_column_for_each_entry(tmp_path):
     run = cr.compare("kmeans@k=2,kmeans@k=3,dbscan@eps=2@min-samples=2", [0, 1, np.nan, 9, 30])
     write_labels(run.result, tmp_path / "labels.csv")
     assert (tmp_path / "labels.csv").read_text().splitlines() == [
-        "row,cluster,kmeans@k=2,kmeans@k=3,dbscan",
-        "1,0,0,0,0",
-        "2,0,0,0,0",
-        "3,,,,",
-        "4,0,0,1,-1",
-        "5,1,1,2,-1",
+        "row,cluster,kmeans@k=2,kmeans@k=3,dbscan,cluster_name",
+        "1,0,0,0,0,A",
+        "2,0,0,0,0,A",
+        "3,,,,,",
+        "4,0,0,1,-1,A",
+        "5,1,1,2,-1,B",
     ]
 
 

@@ -33,9 +33,11 @@ def labels_file(folder, ids, id_column="name"):
 def test_labels_keep_every_row_and_its_id_as_typed(tmp_path):
     ids = ["007", ' a,"b"\nc ', "São Tomé", "-12", "+1.5e3", "a\rb"]
     header, *body = labels_file(tmp_path, ids)
-    assert header == ["row", "name", "cluster"]
+    assert header == ["row", "name", "cluster", "cluster_name"]
     assert [row[1] for row in body] == ids
-    assert [(row[0], row[2]) for row in body[:3]] == [("1", "0"), ("2", ""), ("3", "-1")]
+    assert [[row[0], *row[2:]] for row in body[:3]] == [
+        *(["1", "0", "A"], ["2", "", ""], ["3", "-1", ""])
+    ]
 
 
 def test_no_cell_is_a_formula(tmp_path):
@@ -45,7 +47,7 @@ def test_no_cell_is_a_formula(tmp_path):
 
 
 def test_an_id_column_cannot_hide_ours(tmp_path):
-    assert labels_file(tmp_path, list("abc"), "cluster")[0] == ["row", "cluster", "cluster_"]
+    assert labels_file(tmp_path, list("abc"), "cluster")[0][:3] == ["row", "cluster", "cluster_"]
 
 
 def test_steps_have_a_column_for_each_statistic(tmp_path):

@@ -1,6 +1,5 @@
 """Columns that describe the rows without being clustered."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +16,7 @@ class Descriptor:
     column: str
     numbers: Floats | None = None  # NaN in a gap
     codes: Ints | None = None  # -1 in a gap
-    categories: Sequence[str] = ()
+    categories: tuple[str, ...] = ()
 
 
 def are_codes(numbers: Floats) -> bool:

@@ -11,6 +11,8 @@ from clusterreel.arrays import Bools, Ints
 from clusterreel.data.wording import listed, quoted
 from clusterreel.errors import OptionError, suggestion
 
+MOST_FOUND = 12
+_MOST_PIECES = 100
 _LONGEST = 60
 _MOST_COMPARED = 20_000  # names that a misspelt one is held against
 
@@ -40,11 +42,12 @@ class RowNames:
         return "" if self.names is None else tidied(self.names[self.number(row) - 1])
 
     def find(self, option: str, wanted: Sequence[str | int], used: int) -> list[int]:
-        """The rows with these names or, failing that, numbers. An `int` is always a number."""
+        """The rows with these names or, failing that, numbers."""
+        if len(wanted) > _MOST_PIECES:
+            raise _too_many(option)
         by_name: dict[str, list[int]] = {}
-        if any(isinstance(item, str) for item in wanted):
-            for position, name in enumerate(self.names or ()):
-                by_name.setdefault(_folded(name), []).append(position)
+        for position, name in enumerate(self.names if wanted and self.names else ()):
+            by_name.setdefault(_folded(name), []).append(position)
         rows, parts = [], list(wanted)
         while parts:
             # A name with commas in it arrives in pieces.
@@ -57,13 +60,15 @@ class RowNames:
                 raise OptionError(option, problem)
             rows.append(position - int(np.searchsorted(self.skipped, position)))
             del parts[:count]
-        return list(dict.fromkeys(rows))
+        if len(rows := list(dict.fromkeys(rows))) > MOST_FOUND:
+            raise _too_many(option)
+        return rows
 
     def _position(
         self, option: str, item: str | int, by_name: dict[str, list[int]], rows: int
     ) -> int:
         text, names = str(item).strip(), self.names or ()
-        found = by_name.get(_folded(text), []) if isinstance(item, str) and text else []
+        found = by_name.get(_folded(text), []) if text else []
         found = [i for i in found if names[i].strip() == text] or found
         if len(found) == 1:
             return found[0]
@@ -85,6 +90,10 @@ def tidied(cell: str) -> str:
     """A cell as it can be shown: printable, on one line, and short."""
     text = "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFC", cell).split())))
     return text if len(text) <= _LONGEST else text[: _LONGEST - 1].rstrip() + "…"
+
+
+def _too_many(option: str) -> OptionError:
+    return OptionError(option, f"can follow at most {MOST_FOUND} rows. Name fewer.")
 
 
 def _folded(name: str) -> str:

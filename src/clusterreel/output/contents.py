@@ -63,9 +63,9 @@ class Contents:
         write_video(self.film, self.workers, self.progress, chapters=chapters, **targets)
 
     def _write_stills(self, folder: Path) -> None:
-        run = self.film.run
-        (folder / "result.json").write_bytes(run.result.to_json().encode())
-        write_labels(run.result, folder / "labels.csv")
+        run, names = self.film.run, self.film.style.names
+        (folder / "result.json").write_bytes(run.result.to_json(names).encode())
+        write_labels(run.result, folder / "labels.csv", names)
         write_steps(run.steps, folder / "steps.csv")
         if kinds := [f for f in self._formats if isinstance(f, FigureFormat) and f.every_figure]:
             (folder / "figures").mkdir()

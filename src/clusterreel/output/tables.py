@@ -9,6 +9,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from clusterreel.algorithms.core.names import cluster_name
 from clusterreel.algorithms.core.result import Result, plain
 from clusterreel.algorithms.core.step import Step
 
@@ -17,7 +18,7 @@ _NUMBER = re.compile(r"\s*[-+]\d*[.,]?\d*(?:[eE][-+]?\d+)?\s*")
 _ROWS_AT_ONCE = 65_536
 
 
-def write_labels(result: Result, path: Path) -> None:
+def write_labels(result: Result, path: Path, names: Sequence[str] = ()) -> None:
     """A line for each input row: its number from 1, its id if it has one, and its clusters."""
     data = result.data
     columns: dict[str, Iterable[Any]] = {}
@@ -26,6 +27,8 @@ def write_labels(result: Result, path: Path) -> None:
     columns = {_unused("row", columns): count(1)} | columns
     for name, labels in (("cluster", result.labels), *result.labellings):
         columns[_unused(name, columns)] = _cells(labels)
+    named = {cluster: as_text(cluster_name(cluster, names)) for cluster in range(result.k)}
+    columns[_unused("cluster_name", columns)] = map(named.get, _cells(result.labels))
     _write(path, list(columns), zip(*columns.values(), strict=False))
 
 

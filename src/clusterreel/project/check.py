@@ -24,7 +24,7 @@ def check(lessons: Sequence[Planned], root: Path, *, results_only: bool = False)
     for status in statuses:
         with status.attempt():
             job, folder = status.lesson.job, root / status.name
-            result = json.loads(job.fit().to_json())
+            result = json.loads(job.fit().to_json(job.film.cluster_names or ()))
             if not folder.is_dir():
                 status.problems.append("has not been built")
             else:

@@ -8,8 +8,8 @@ from typing import Any
 RELATIVE_TOLERANCE = 1e-6
 ABSOLUTE_TOLERANCE = 1e-12  # for numbers that are zero but for rounding
 _SHOWN_PER_LIST = 4
-# These may differ on another machine when the answer does not.
-_CIRCUMSTANCES = ("backend", "notes", "public_notes")
+# These may differ on another machine, or under other names, when the answer does not.
+_CIRCUMSTANCES = ("profiles", "backend", "notes", "public_notes", "profiles")
 
 
 def result_differences(
