@@ -47,7 +47,7 @@ def cluster_band(clusters: Ints, strip: Rect, down: bool, style: Style) -> list[
     firsts = np.flatnonzero(np.diff(clusters, prepend=-2))
     edges, marks = np.append(firsts, len(clusters)) / len(clusters), list[Mark]()
     for cluster, start, end in zip(clusters[firsts].tolist(), edges, edges[1:], strict=False):
-        box, color = part(strip, start, end, down), style.color(cluster)
+        box, color = part(strip, start, end, down), style.ink(cluster)
         gap = min((box.height if down else box.width) / 4, 1.5)
         marks.append(Rects([box.inset(0, gap) if down else box.inset(gap, 0)], color))
         name = Text(cluster_name(cluster, style), box.cx, box.cy, SMALLEST, ink_on(color), "middle")

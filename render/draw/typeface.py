@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.util import find_spec
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,11 +27,18 @@ def default_font() -> Path:
     return Path(package.origin).parent / "files" / "Inter[opsz,wght].ttf"
 
 
+def family_of(face: Any) -> str:
+    """The name by which a drawing program finds this face among those installed."""
+    names = hb.OTNameIdPredefined.TYPOGRAPHIC_FAMILY, hb.OTNameIdPredefined.FONT_FAMILY
+    return str(next(filter(None, map(face.get_name, names)), "Unnamed"))
+
+
 class Glyph(NamedTuple):
     font: Any
     id: int
     x: float
     y: float
+    text: str  # the characters that it stands for; none for a mark on the glyph before
 
 
 class Line(NamedTuple):
@@ -55,6 +62,10 @@ class Typeface:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return typeface, (self.custom,)
+
+    @property
+    def families(self) -> list[str]:
+        return [family_of(face) for face in self._faces]
 
     def covers(self, text: str) -> bool:
         return all(self._face_for(character) is not None for character in _one_line(text))
@@ -122,8 +133,11 @@ class Typeface:
             buffer.guess_segment_properties()
             # Inter would otherwise turn a typed "->" or "3x3" into other characters.
             hb.shape(font, buffer, {"calt": face < len(self._faces) - 1})
+            starts = sorted({info.cluster for info in buffer.glyph_infos})
+            texts = {start: run[start:end] for start, end in pairwise([*starts, len(run)])}
             for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-                glyphs.append(Glyph(font, info.codepoint, x + place.x_offset, place.y_offset))
+                at = x + place.x_offset, place.y_offset
+                glyphs.append(Glyph(font, info.codepoint, *at, texts.pop(info.cluster, "")))
                 x += place.x_advance
         return Line(tuple(glyphs), x / _UNITS)
 

@@ -45,11 +45,16 @@ class Key(NamedTuple):
         return ROW * math.ceil(len(self.entries) / self.columns)
 
     def marks(self, rect: Rect, style: Style) -> list[Mark]:
+        widths = [self.width] * len(self.entries)
+        if self.columns == len(self.entries):  # one row has no columns to keep
+            natural = (style.typeface.width(entry, SMALLEST) for entry in self.entries)
+            widths = [min(_SWATCH + width + _GAP, self.width) for width in natural]
         marks: list[Mark] = []
-        left = rect.cx - (self.columns * self.width - _GAP) / 2
+        left = rect.cx - (sum(widths[: self.columns]) - _GAP) / 2
         for i, entry in enumerate(self.entries):
-            x, y = left + i % self.columns * self.width, rect.y + (i // self.columns + 0.5) * ROW
+            row, column = divmod(i, self.columns)
+            x, y = left + sum(widths[:column]), rect.y + (row + 0.5) * ROW
             name = Text(entry, x + _SWATCH, y, SMALLEST, style.theme.ink)
             marks.append(Dots(np.array([[x + 8, y]]), 7, style.color(i)))
-            marks.append(fitted(name, self.width - _SWATCH - _GAP + 1, style))
+            marks.append(fitted(name, widths[i] - _SWATCH - _GAP + 1, style))
         return marks

@@ -262,7 +262,8 @@ def test_the_handout_can_be_searched_with_none_of_the_machines_fonts(film, tmp_p
     write_handout(film, path := tmp_path / "handout.pdf")
     text = searched(path.read_bytes())
     captions = [span.text for span in film.timeline.captions]
-    for words in (AWKWARD, "Ύψος рост", "found 3 clusters", *captions, *film.section.method):
+    method = map(film.style.words.say, film.section.method)
+    for words in (AWKWARD, "Ύψος рост", "found 3 clusters", *captions, *method):
         assert " ".join(words.split()) in text
     fonts = piped("pdffonts -", path.read_bytes()).decode().splitlines()[2:]
     assert [line.split()[4:7] for line in fonts] == [["yes"] * 3]

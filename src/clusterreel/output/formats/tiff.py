@@ -1,6 +1,6 @@
 """One figure as a TIFF, which some journals ask for."""
 
-from io import BytesIO
+from tempfile import TemporaryFile
 
 lazy from PIL import Image
 
@@ -14,6 +14,9 @@ class Tiff(FigureFormat):
 
     @staticmethod
     def encode(page: Page) -> bytes:
-        image, file = Image.fromarray(page.pixels()), BytesIO()
-        image.save(file, "tiff", compression="tiff_lzw", dpi=(page.dpi, page.dpi))
-        return file.getvalue()
+        image = Image.fromarray(page.pixels())
+        # libtiff seeks past a byte of padding, which is sure to be zero only in a real file.
+        with TemporaryFile() as file:
+            image.save(file, "tiff", compression="tiff_lzw", dpi=(page.dpi, page.dpi))
+            file.seek(0)
+            return file.read()
