@@ -4,12 +4,12 @@ import numpy as np
 
 from clusterreel.algorithms.numerics.costs import NOBODY, WARD, Rule, cost
 from clusterreel.algorithms.numerics.narrow import queries_at_once, scratch, search_one
-from clusterreel.algorithms.numerics.tree import Tree, build_tree, mark, move, remove
+from clusterreel.algorithms.numerics.tree import Tree, build_tree, mark, move, remove, reweigh
 from clusterreel.arrays import Bools, Floats, Ints, read_only
 from clusterreel.jit import kernel
 from clusterreel.watch import checkpoint
 
-_REBUILT_AT = 0.6  # of the clusters that a tree began with; its boxes only ever grow
+_REBUILT_AT = 0.6  # of a tree's clusters; above a half, so that some are always yet to merge
 
 
 def ward_merges(points: Floats) -> tuple[Ints, Floats]:
@@ -26,7 +26,7 @@ def ward_merges(points: Floats) -> tuple[Ints, Floats]:
         mark(tree, rule.weights, rule.groups)
         order, nodes = tree.order, np.flatnonzero((tree.leaf >= 0) & (tree.held > 0))
         places[order], nodes = np.arange(len(order)), nodes[np.argsort(tree.leaf[nodes])]
-        layout = order, places, nodes
+        layout = order.copy(), places, nodes
         goal, start = n - max(1, int(_REBUILT_AT * len(order))), 0
         while done < goal:
             checkpoint()
@@ -44,7 +44,7 @@ def _chain(
     means: Floats,
     same_means: Floats,  # read-only, which is what the search is compiled for
     rule: Rule,
-    order: Ints,
+    unmerged: Ints,  # the tree's order, with NOBODY for each that has merged since it was built
     places: Ints,
     nodes: Ints,
     chain: Ints,
@@ -65,10 +65,10 @@ def _chain(
     best, found = np.zeros((1, 1)), np.zeros((1, 1), np.int64)
     for _ in range(queries):
         if not length:
-            while sizes[order[start]] == 0:
-                start = (start + 1) % len(order)
-            chain[0], chained[order[start]], length = order[start], True, 1
-            start = (start + 1) % len(order)
+            # Starting from merged clusters would grow giants, whose searches are wide.
+            while unmerged[start] == NOBODY:
+                start += 1
+            chain[0], chained[unmerged[start]], length = unmerged[start], True, 1
         a, b, square = chain[length - 1], chain[max(length - 2, 0)], 0.0
         for c in range(means.shape[1]):
             square += (means[b, c] - means[a, c]) * (means[b, c] - means[a, c])
@@ -88,6 +88,9 @@ def _chain(
         sizes[a], sizes[b] = 0.0, sizes[a] + sizes[b]
         remove(tree, nodes[places[a] // width], places[a] % width)
         move(tree, nodes[places[b] // width], places[b] % width, means[b])
+        for row in (a, b):
+            reweigh(tree, nodes[places[row] // width], sizes)
+            unmerged[places[row]] = NOBODY
         formed[b] = squares[done] = max(square, formed[a], formed[b])
         ends[done, 0], ends[done, 1] = a, b
         done += 1

@@ -228,3 +228,16 @@ def move(tree: Tree, node: int, slot: int, point: Floats) -> None:
             tree.boxes[above, 0, c] = min(tree.boxes[above, 0, c], point[c])
             tree.boxes[above, 1, c] = max(tree.boxes[above, 1, c], point[c])
             above //= 2
+
+
+@lean_kernel
+def reweigh(tree: Tree, node: int, weights: Floats) -> None:
+    """Bring `least` up to date above a leaf, in which a removed point weighs nothing."""
+    least = np.inf
+    for row in tree.rows[tree.leaf[node]]:
+        if row >= 0 and weights[row] > 0:
+            least = min(least, weights[row])
+    while node and tree.least[node] != least:
+        tree.least[node] = least
+        least = min(least, tree.least[node ^ 1])
+        node //= 2
