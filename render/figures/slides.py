@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from clusterreel.render.draw.marks import Group
 from clusterreel.render.figures.page import Page
 from clusterreel.render.figures.pdf import pdf_bytes
-from clusterreel.render.film.film import BLEED, Film
+from clusterreel.render.film.film import Film
 from clusterreel.render.story.timeline import Moment, Still, Stop
 
 _UNIT = 0.5  # points, so that a 16:9 page is the size of a PowerPoint slide
@@ -19,9 +18,9 @@ def write_steps_pdf(film: Film, path: Path) -> None:
 
 
 def _pages(film: Film) -> Iterator[Page]:
-    parts, style, chapter = film.parts(), film.style, -1
+    style, chapter = film.style, -1
     for now in _moments(film):
-        marks = [Group(p.draw(p.state(now), p.rect), clip=p.rect.inset(-BLEED)) for p in parts]
+        marks = film.marks_of(now)
         bookmark = film.timeline.chapters[now.chapter].text if now.chapter != chapter else ""
         area, chapter = film.layout.frame, now.chapter
         yield Page(marks, area, _UNIT, style.typeface, _DPI, style.theme.background, bookmark)
@@ -32,7 +31,8 @@ def _moments(film: Film) -> Iterator[Moment]:
     timeline, shown = film.timeline, None
     rests: list[Stop | Still] = [*timeline.stops, *timeline.pauses, *timeline.stills.values()]
     for frame, shot in sorted({rest.frame: rest.shot for rest in rests}.items()):
-        now = timeline.at(frame)._replace(shot=shot, caption_alpha=1)
+        panels = timeline.panels.settled(frame)
+        now = timeline.at(frame)._replace(shot=shot, caption_alpha=1, panels=panels)
         if (shot, now.caption) != shown:
             shown = shot, now.caption
             yield now

@@ -1,17 +1,16 @@
-"""What stands around the stage: the title, the chapter rail, the pseudocode and the caption."""
+"""What stands around the stage: the title, the chapter rail and the caption."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
-from clusterreel.render.draw.color import fade, mix
-from clusterreel.render.draw.marks import BOLD, Group, Mark, Rects, Text
+from clusterreel.render.draw.color import Color, fade
+from clusterreel.render.draw.direction import stretches
+from clusterreel.render.draw.marks import BOLD, REGULAR, Mark, Rects, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import BODY, LARGE, SMALL, SMALLEST, Style
 from clusterreel.render.parts.plot import CORNER
 from clusterreel.render.parts.text import fitted, shortened, wrapped
-from clusterreel.render.story.layout import PADDING
-from clusterreel.render.story.timeline import Light
-
-_INDENT = 26
+from clusterreel.render.story.caption import Caption
 
 
 def heading(title: str, name: str, facts: Sequence[str], rect: Rect, style: Style) -> list[Mark]:
@@ -56,29 +55,6 @@ def card(rect: Rect, style: Style) -> Mark:
     return Rects([rect], style.theme.panel, radius=CORNER)
 
 
-def pseudocode(lines: Sequence[str], light: Light, rect: Rect, style: Style) -> list[Mark]:
-    theme, body = style.theme, rect.inset(14, 18 if rect.height > 44 * len(lines) else 12)
-    pitch = min(body.height / len(lines), 56)
-    top = body.cy - pitch * len(lines) / 2
-    height = (light.last - light.first + 1) * pitch
-    band = Rect(body.x, top + light.first * pitch, body.width, height)
-    highlight: list[Mark] = [
-        Rects([band], fade(theme.accent, 0.15), radius=7),
-        Rects([band._replace(width=5)], theme.accent, radius=2),
-    ]
-    lefts = [rect.x + PADDING + 8 + _INDENT * line.startswith(" ") for line in lines]
-    rooms = [body.right - 8 - left for left in lefts]
-    ems = [max(style.typeface.width(line.strip(), 1), 1) for line in lines]
-    size = int(min(27, pitch * 0.72, *(room / em for room, em in zip(rooms, ems, strict=True))))
-    marks = [card(rect, style), Group(highlight, light.alpha)]
-    for i, (line, left, room) in enumerate(zip(lines, lefts, rooms, strict=True)):
-        lit = light.alpha * min(max(min(i - light.first, light.last - i) + 1, 0), 1)
-        color = mix(theme.muted, theme.ink, lit)
-        text = Text(line.strip(), left, top + (i + 0.5) * pitch, max(size, SMALLEST), color)
-        marks.append(fitted(text, room, style))
-    return marks
-
-
 def caption(text: str, rect: Rect, style: Style) -> list[Mark]:
     """One or two large lines, or three small ones. The subtitle files hold any more than that."""
     for size, most in ((LARGE + 1, 1), (LARGE - 1, 2), (BODY, 2), (SMALL, 3), (SMALLEST, 3)):
@@ -88,7 +64,40 @@ def caption(text: str, rect: Rect, style: Style) -> list[Mark]:
     else:
         lines = [*lines[:2], shortened(" ".join(lines[2:]), rect.width, size, style)]
     top = rect.cy - 0.66 * size * (len(lines) - 1) - 2
+    inks = iter(_inks(text, style))
+    marks: list[Mark] = []
+    for i, line in enumerate(lines):
+        plain = Text(line, rect.cx, top + 1.32 * size * i, size, style.theme.ink, "middle")
+        own = [None if character.isspace() else next(inks, None) for character in line]
+        # Coloured words are set one after another from the left, which suits only such text.
+        is_lit = any(own) and not any(part.right_to_left for part in stretches(line))
+        marks += _pointing(plain, own, rect.width, style) if is_lit else [plain]
+    return marks
+
+
+def _inks(text: str, style: Style) -> list[Color | None]:
+    """The colour of each character but the spaces, which wrapping changes."""
+    inks: list[Color | None] = [None] * len(text)
+    for start, end, cluster in text.lit if isinstance(text, Caption) else ():
+        ink = style.theme.accent if cluster is None else style.ink(cluster)
+        inks[start:end] = [ink] * (end - start)
+    return [ink for ink, character in zip(inks, text, strict=True) if not character.isspace()]
+
+
+def _pointing(line: Text, inks: list[Color | None], room: float, style: Style) -> list[Mark]:
+    """The line with its lit words in colour, and in bold if there is room."""
+    runs = groupby(zip(line.text, inks, strict=True), lambda pair: pair[1])
+    parts = [("".join(character for character, _ in run), ink) for ink, run in runs]
+    for lit_weight in (BOLD, REGULAR):
+        weights = [lit_weight if ink else REGULAR for _, ink in parts]
+        widths = [
+            style.typeface.width(text, line.size, weight)
+            for (text, _), weight in zip(parts, weights, strict=True)
+        ]
+        if sum(widths) <= room:
+            break
+    left = line.x - sum(widths) / 2
     return [
-        Text(line, rect.cx, top + 1.32 * size * i, size, style.theme.ink, "middle")
-        for i, line in enumerate(lines)
+        Text(text, left + sum(widths[:i]), line.y, line.size, ink or line.color, weight=weights[i])
+        for i, (text, ink) in enumerate(parts)
     ]

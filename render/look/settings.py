@@ -58,6 +58,9 @@ class FilmSettings(Options):
     hide: tuple[Literal["captions", "code", "chart", "title"], ...] = option(
         (), "panels to drop: captions, code, chart, title", metavar="A,B"
     )
+    level: Literal["intro", "full"] = option(
+        "full", "intro has no formula or term that it has not shown"
+    )
     preview: bool = option(False, "a small, quick draft")
     plot_columns: tuple[str | int, ...] | None = option(
         None, "two clustered columns to plot (default: both, or a PCA projection)", metavar="A,B"

@@ -11,6 +11,7 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.data.row_names import RowNames
 from clusterreel.errors import OptionError
 from clusterreel.render.draw.color import Color, legible, rgb
+from clusterreel.render.draw.rect import Rect
 from clusterreel.render.draw.typeface import Typeface, typeface
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.theme import PAPER, THEMES, Theme
@@ -35,6 +36,7 @@ class Style:
     rows: RowNames = field(default_factory=RowNames)
     page: bool = False  # a figure on white paper: leave out what only makes sense in a film
     compact: bool = False  # one tile of a comparison: the points and little else
+    home: Rect | None = None  # a film's stage with every panel in
 
     @classmethod
     def of(cls, run: Run, settings: FilmSettings) -> Style:
@@ -49,9 +51,13 @@ class Style:
         if colors < result.k <= _MOST_TO_PLACE:
             slots = spread_colors(cluster_means(run.data.points, result.clusters), colors)
         face = typeface(settings.font.read_bytes() if settings.font else None)
-        words = Words.load(settings.text, settings.noun)
+        words = Words.load(settings.text, settings.noun).at_level(settings.level)
         rows = RowNames.of(run.data.names, run.data.used)
         return cls(theme, face, words, slots, names, palette, rows)
+
+    def home_for(self, rect: Rect) -> Rect:
+        """The rectangle to choose places in, for what must not hop about as `rect` changes."""
+        return rect if self.page or self.compact else self.home or rect
 
     def on_paper(self) -> Style:
         return replace(self, theme=PAPER, page=True)

@@ -35,7 +35,10 @@ DARK = Theme(
     accent=rgb("#ffd25e"),
     neutral=rgb("#8d99ab"),
     heat=rgb("#6450c8"),
-    palette=_palette("#59affa #ff8c5c #52eeb0 #d88cbd #d4f07a #9a78ff #b5ecff #da5e4e"),
+    palette=_palette(
+        "#59affa #ff8c5c #52eeb0 #d88cbd #d4f07a #9a78ff #b5ecff #da5e4e "
+        "#960fff #b42da5 #f00000 #f00078"
+    ),
 )
 LIGHT = Theme(
     background=WHITE,
@@ -46,7 +49,10 @@ LIGHT = Theme(
     accent=rgb("#8f5b00"),
     neutral=rgb("#7f8b9c"),
     heat=rgb("#a99af2"),
-    palette=_palette("#1760dc #e06513 #0c9c6e #b23385 #795700 #592fa5 #0d4a5b #7a1d14"),
+    palette=_palette(
+        "#1760dc #e06513 #0c9c6e #b23385 #795700 #592fa5 #0d4a5b #7a1d14 "
+        "#ff005a #6900ff #a578c3 #2d003c"
+    ),
 )
 THEMES = {"dark": DARK, "light": LIGHT}
 PAPER = replace(LIGHT, panel=WHITE)

@@ -26,26 +26,31 @@ def badges(
     style: Style,
     alpha: float | Floats = 1,
     tags: Sequence[Group] = (),
+    offsets: Floats | float = 0,
+    crossed: bool = False,
 ) -> list[Mark]:
     """A badge at each position in `rect`. One that must make room is tied to its true place.
 
-    They also keep clear of `tags`, as made by `tags.tag`.
+    They also keep clear of `tags`, as made by `tags.tag`. Each stands at its `offsets` from its
+    position, which is `crossed` if it is a centre.
     """
     theme, alphas = style.theme, np.broadcast_to(alpha, len(xy))
     inside = ((xy >= (rect.x, rect.y)) & (xy <= (rect.right, rect.bottom))).all(axis=1)
     shown = np.flatnonzero(inside & (alphas > 0)).tolist()
-    size, height = (SMALL, 40) if len(xy) <= 12 and not style.compact else (SMALLEST, 31)
+    size, height = _type(len(xy), style)
     colors = np.reshape([style.color(clusters[i]) for i in shown], (-1, 4))
     colors[:, 3] = alphas[shown]
-    if len(xy) * (height + 6) ** 2 > _CROWDED * rect.width * rect.height:
+    if are_crowded(len(xy), rect, style):
         return [Dots(xy[shown], 6, colors, edge=theme.ink)]
     names = [shortened(style.name(clusters[i]), _LONGEST_NAME, size, style, BOLD) for i in shown]
     widths = [style.typeface.width(name, size, BOLD) + 14 * (len(name) > 1) for name in names]
     sizes = np.column_stack([np.maximum(widths, height), np.full(len(shown), height)])
-    placed = _apart(xy[shown], sizes + 5, alphas[shown], rect, tags)
+    placed = _apart((xy + offsets)[shown], sizes + 5, alphas[shown], rect, tags)
     ties = np.tile(theme.ink, (len(shown), 1))
     ties[:, 3] = alphas[shown] * np.clip(np.abs(placed - xy[shown]).max(axis=1) / 6, 0, 1)
-    marks: list[Mark] = [Segments(xy[shown], placed, 2, ties), Dots(xy[shown], 4, ties)]
+    marks: list[Mark] = [Group([Segments(xy[shown], placed, 1.6, ties)], 0.75)]
+    if crossed:
+        marks += crosses(xy[shown], alphas[shown], style, height / 4)
     for i, name, (x, y), (width, _) in zip(shown, names, placed.tolist(), sizes, strict=True):
         box, color = Rect(x - width / 2, y - height / 2, width, height), style.color(clusters[i])
         layers = np.array([theme.background, theme.ink, color])
@@ -55,6 +60,35 @@ def badges(
         ]
         marks.append(Group(badge, float(alphas[i])))
     return marks
+
+
+def badge_size(clusters: Sequence[int] | Ints, style: Style) -> tuple[float, float]:
+    """The width and height of the largest of these clusters' badges."""
+    size, height = _type(len(clusters), style)
+    widest = max(style.typeface.width(style.name(cluster), size, BOLD) for cluster in clusters)
+    return max(min(widest, _LONGEST_NAME) + 14, height), height
+
+
+def are_crowded(count: int, rect: Rect, style: Style) -> bool:
+    """Whether so many badges give way to plain markers."""
+    home = style.home_for(rect)
+    return count * (_type(count, style)[1] + 6) ** 2 > _CROWDED * home.width * home.height
+
+
+def crosses(xy: Floats, alpha: Floats, style: Style, arm: float = 10) -> list[Mark]:
+    """Thin enough to leave the points under them in sight."""
+    arms = np.array([[[arm, 0]], [[0, arm]]])
+    start, end = (xy - arms).reshape(-1, 2), (xy + arms).reshape(-1, 2)
+    marks: list[Mark] = []
+    for color, width in ((style.theme.background, 6), (style.theme.ink, 3)):
+        colors = np.tile(color, (len(start), 1))
+        colors[:, 3] = np.tile(alpha, 2)
+        marks.append(Segments(start, end, width, colors))
+    return marks
+
+
+def _type(count: int, style: Style) -> tuple[int, int]:
+    return (SMALL, 40) if count <= 12 and not style.compact else (SMALLEST, 31)
 
 
 def beside(groups: Sequence[Ints], plot: Plot) -> Floats:

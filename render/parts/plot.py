@@ -20,6 +20,7 @@ from clusterreel.render.parts.view import View
 
 CORNER = 14
 _THINNEST = 0.2  # equal scales are given up when the data would fill less of a side than this
+_USUAL_SHAPE = 1.5, 1
 _WAVES = 48
 _TAG = 240, 90  # the corner that a tag takes, with a margin
 _CORNER_SAMPLE = 20_000
@@ -58,16 +59,29 @@ class Plot:
     @cached_property
     def xy(self) -> Floats:
         """The points on the screen."""
-        return self.to_screen(self.view.xy).astype(np.float32)
+        xy = np.empty(self.view.xy.shape, np.float32)
+        # Column by column is several times as fast, which counts while the camera moves.
+        for side, middle in enumerate((self.rect.cx, self.rect.cy)):
+            column = self.view.xy[:, side] - float(self.center[side])
+            column *= float(self.scale[side])
+            np.add(column, middle, out=xy[:, side], casting="same_kind")
+        return xy
 
     @cached_property
     def corner(self) -> Corner:
-        """Where a tag hides the fewest points."""
+        """Where a tag hides the fewest points. It stays there as the panels come and go."""
+        if (home := self.style.home_for(self.outer)) != self.outer:
+            return plot_in(self.view, home, self.style).corner
         rect, (x, y) = self.rect, self.xy[:: len(self.xy) // _CORNER_SAMPLE + 1].T
         across = {True: x < rect.x + _TAG[0], False: x > rect.right - _TAG[0]}
         down = {True: y > rect.bottom - _TAG[1], False: y < rect.y + _TAG[1]}
         corners = (Corner(left, low) for low in (False, True) for left in (False, True))
         return min(corners, key=lambda c: np.count_nonzero(across[c.left] & down[c.low]))
+
+    @property
+    def tag_room(self) -> Rect:
+        x = self.rect.x if self.corner.left else self.rect.right - _TAG[0]
+        return Rect(x, self.rect.bottom - _TAG[1] if self.corner.low else self.rect.y, *_TAG)
 
     def to_screen(self, xy: Floats) -> Floats:
         """From the view's plane to the screen."""
@@ -82,7 +96,19 @@ class Plot:
         """A copy with other values of these attributes. Tags stay in their corner."""
         other = copy(self)
         vars(other).update(changes, corner=self.corner)
-        vars(other).pop("_waves", None)
+        for stale in [name for name in vars(other) if name.startswith(("_waves", "_remembered"))]:
+            del vars(other)[stale]
+        return other
+
+    def looking_at(self, center: Floats, scale: Floats, radius: float) -> Plot:
+        """The same rectangle with another part of the view in it, and axes true of that."""
+        other = self.moved(center=center, scale=scale, radius=radius)
+        for stale in ("xy", "axes"):
+            vars(other).pop(stale, None)
+        if self._y_ticks:
+            room = self.rect.x - self.outer.x - 38
+            found = other._ticks_down()
+            other._y_ticks = [tick for tick in found if widest([tick], self.style) <= room]
         return other
 
     def dots(
@@ -146,8 +172,9 @@ class Plot:
         room = np.array([rect.width, rect.height]) - [2 * margin * (not a.fixed) for a in (x, y)]
         spans = np.where(spans > 0, spans, spans.max() or 1)
         scale = room / spans
-        stretch = scale.min() / scale.max()
-        can_be_equal = stretch >= (0.99 if x.fixed or y.fixed else _THINNEST)
+        # Judged in a usual shape, so that the answer holds while the rectangle changes.
+        judged = scale if x.fixed or y.fixed else _USUAL_SHAPE / spans
+        can_be_equal = judged.min() / judged.max() >= (0.99 if x.fixed or y.fixed else _THINNEST)
         self.equal: bool = can_be_equal or self.view.kind == "line"
         if can_be_equal and self.view.kind != "line":
             scale[:] = scale.min()

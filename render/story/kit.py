@@ -4,10 +4,13 @@ from clusterreel.algorithms.core.run import Run
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
+from clusterreel.render.parts.case import MOST_MEASURES, Case, Measure
 from clusterreel.render.parts.chart import Chart, Reading
 from clusterreel.render.parts.motion import linear
 from clusterreel.render.parts.plot import Plot
 from clusterreel.render.parts.view import View
+from clusterreel.render.parts.worksheet import MOST_ROWS, Entry, Worksheet
+from clusterreel.render.story.caption import Lit
 from clusterreel.render.story.narrator import Narrator
 from clusterreel.render.story.scatter import BaseAnalysis, Names, ScatterStage
 from clusterreel.render.story.script import Priority
@@ -16,10 +19,16 @@ from clusterreel.render.story.shot import BaseShot
 from clusterreel.render.story.story import Picture, Stage, Story
 
 __all__ = [
+    "MOST_MEASURES",
+    "MOST_ROWS",
     "BaseAnalysis",
     "BaseShot",
+    "Case",
     "Chart",
+    "Entry",
     "FilmSettings",
+    "Lit",
+    "Measure",
     "Names",
     "Narrator",
     "Picture",
@@ -34,5 +43,6 @@ __all__ = [
     "Story",
     "Style",
     "View",
+    "Worksheet",
     "linear",
 ]

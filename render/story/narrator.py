@@ -8,8 +8,11 @@ from typing import ClassVar
 from clusterreel.algorithms.core.run import Run
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
-from clusterreel.render.parts.motion import linear
+from clusterreel.render.parts.case import Case
+from clusterreel.render.parts.motion import linear, smooth
 from clusterreel.render.parts.view import View
+from clusterreel.render.parts.worksheet import Worksheet
+from clusterreel.render.story.caption import Lit
 from clusterreel.render.story.script import Priority, Script
 from clusterreel.render.story.section import Section
 from clusterreel.render.story.shot import BaseShot
@@ -77,6 +80,15 @@ class Narrator[S: BaseShot, A](ABC):
         """For a figure of a step that the script passes over."""
         return None
 
+    @property
+    def is_intro(self) -> bool:
+        """If so, leave out formulas and unshown terms. Keys ending in `_intro` are used unasked."""
+        return self.settings.level == "intro"
+
+    def lit(self, cluster: int) -> Lit:
+        """A cluster's name as a caption's value, in its colour."""
+        return Lit(self.style.name(cluster), int(cluster))
+
     def chapter(self, key: str) -> None:
         self.script.chapter(key, self.words(f"{self.lesson}.chapter.{key}"))
 
@@ -116,6 +128,57 @@ class Narrator[S: BaseShot, A](ABC):
         self.script.play(0.2, lapse=tagged)
         yield
         self.script.play(0.2, lapse=0)
+
+    @contextmanager
+    def close_up(self, case: Case) -> Iterator[None]:
+        """Glide in under the caption just begun, and out at the end. Inside, `work` and `decide`.
+
+        All that is said inside is kept or dropped with that caption.
+        """
+        script = self.script
+        with script.together(), script.full_width():
+            script.set(case=case, worked=0, decided=0)
+            script.play(1.3, closer=1)
+            script.play(0.3, card=1)
+            yield
+            script.pause()
+            script.say("")
+            script.play(0.3, card=0)
+            script.play(1.1, closer=0)
+            script.set(case=None, worked=0, decided=0)
+
+    def work(self, upto: int | None = None) -> None:
+        """Show the case's measures one by one: all of them, or this many."""
+        shot = self.script.shot
+        assert shot.case
+        upto = len(shot.case.measures) if upto is None else upto
+        self.script.play(min(0.8 * (upto - shot.worked), 3.2), worked=upto, ease=linear)
+
+    def decide(self, **changes: object) -> None:
+        """Mark the case's winner and write its conclusion, with any changes of the lesson's own."""
+        self.script.play(0.7, ease=smooth, steps=(), decided=1, **changes)
+        self.script.wait(1.0)
+
+    @contextmanager
+    def blackboard(self) -> Iterator[None]:
+        """From the caption just begun, the panels give way to the sheets that `fill` is given."""
+        with self.script.full_width():
+            yield
+            self.script.say("", self.script.passages[-1].priority)
+            self.script.play(0.6, sheet_in=0)
+            self.script.set(sheet=None, filled=0)
+
+    def fill(self, sheet: Worksheet, seconds: float, rows: int | None = None) -> None:
+        """Write a sheet's cells: all that are left, or to the end of this many rows."""
+        script = self.script
+        if sheet is not script.shot.sheet:
+            if script.shot.filled:
+                script.play(0.3, filled=0)
+            script.set(sheet=sheet)
+        if not script.shot.sheet_in:
+            script.play(0.7, sheet_in=1)
+        cells = sheet.blanks * (len(sheet.rows) if rows is None else rows)
+        script.play(seconds, filled=cells, ease=linear)
 
     def show_sizes(self, seconds: float) -> None:
         self.script.play(seconds, sizes=1)

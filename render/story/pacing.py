@@ -1,12 +1,12 @@
 """Giving a script its length: which captions stay, and how long each beat takes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from clusterreel.render.story.script import Passage
+from clusterreel.render.story.script import Passage, Priority
 
 CHARACTERS_A_SECOND = 15
-SHORTEST, LONGEST = 30.0, 90.0  # seconds, the range of a natural length
+SHORTEST = 30.0  # seconds, of a natural length
 FINAL_HOLD = 2.0
 
 _GLANCE = 0.4  # to find a new caption, and for it to fade in and out
@@ -18,7 +18,7 @@ _MOVING = 0.85  # and the share of that time that it may fill
 @dataclass(frozen=True)
 class Paced:
     passage: Passage
-    captioned: bool
+    caption: str  # the passage's, its short form, or none
     seconds: list[float]  # of each beat
     hold: float
 
@@ -29,9 +29,9 @@ def reading_time(caption: str) -> float:
 
 def pace(passages: Sequence[Passage], duration: float | None) -> list[Paced]:
     """Fit the passages to the duration, or to their natural length."""
-    everything = set(range(len(passages)))
+    everything = {i: passage.caption for i, passage in enumerate(passages)}
     natural = _length(passages, everything, 1) + FINAL_HOLD
-    duration = duration or min(max(natural, SHORTEST), LONGEST)
+    duration = duration or max(natural, SHORTEST)
     final_hold = min(FINAL_HOLD, duration / 15) if duration < natural else FINAL_HOLD
     room = duration - final_hold
     if duration >= natural:
@@ -41,32 +41,43 @@ def pace(passages: Sequence[Passage], duration: float | None) -> list[Paced]:
         speed, stretch = _share_that_fills(passages, kept, room), 1.0
     shown = [(i, p) for i, p in enumerate(passages) if i in kept or not p.optional]
     return [
-        _spread(passage, i in kept, speed, stretch, final_hold if i == shown[-1][0] else 0)
+        _spread(passage, kept.get(i), speed, stretch, final_hold if i == shown[-1][0] else 0)
         for i, passage in shown
     ]
 
 
-def _time(passage: Passage, captioned: bool, share: float) -> float:
+def _time(passage: Passage, caption: str | None, share: float) -> float:
     motion = share * sum(beat.seconds for beat in passage.beats)
-    if captioned:
-        return max(motion, reading_time(passage.caption))
+    if caption is not None:
+        return max(motion, reading_time(caption))
     return 0 if passage.optional else motion
 
 
-def _length(passages: Sequence[Passage], kept: set[int], share: float) -> float:
-    return sum(_time(passage, i in kept, share) for i, passage in enumerate(passages))
+def _length(passages: Sequence[Passage], kept: Mapping[int, str], share: float) -> float:
+    return sum(_time(passage, kept.get(i), share) for i, passage in enumerate(passages))
 
 
-def _captions_that_fit(passages: Sequence[Passage], room: float) -> set[int]:
-    kept: set[int] = set()
-    for i in sorted(range(len(passages)), key=lambda i: -passages[i].priority):
+def _captions_that_fit(passages: Sequence[Passage], room: float) -> dict[int, str]:
+    """The answer, then the story in short forms, then the rest. Whole forms come before detail."""
+    units: list[list[int]] = []
+    for i, passage in enumerate(passages):
+        units.append([*units.pop(), i] if passage.tied else [i])
+    offers = []
+    for unit in units:
+        priority, is_essential = passages[unit[0]].priority, bool(passages[unit[0]].short)
+        rank = max(priority, Priority.KEY) + 0.5 if is_essential else priority
+        offers.append((rank, {i: passages[i].short or passages[i].caption for i in unit}))
+        if is_essential:
+            offers.append((Priority.NORMAL - 0.5, {i: passages[i].caption for i in unit}))
+    kept: dict[int, str] = {}
+    for _, offer in sorted(offers, key=lambda offer: -offer[0]):
         # The first caption may hurry the motion more, so that even a short film gives its answer.
-        if _length(passages, kept | {i}, _BRISK if kept else _BRISK / 3) <= room:
-            kept.add(i)
+        if _length(passages, kept | offer, _BRISK if kept else _BRISK / 3) <= room:
+            kept |= offer
     return kept
 
 
-def _share_that_fills(passages: Sequence[Passage], kept: set[int], room: float) -> float:
+def _share_that_fills(passages: Sequence[Passage], kept: Mapping[int, str], room: float) -> float:
     low, high = 0.0, 16.0
     for _ in range(50):
         middle = (low + high) / 2
@@ -74,8 +85,10 @@ def _share_that_fills(passages: Sequence[Passage], kept: set[int], room: float) 
     return low
 
 
-def _spread(passage: Passage, captioned: bool, share: float, stretch: float, extra: float) -> Paced:
-    total = _time(passage, captioned, share)
+def _spread(
+    passage: Passage, caption: str | None, share: float, stretch: float, extra: float
+) -> Paced:
+    total = _time(passage, caption, share)
     moving = sum(beat.seconds for beat in passage.beats if beat.changes)
     waiting = sum(beat.seconds for beat in passage.beats if not beat.changes)
     slowed = share
@@ -86,4 +99,4 @@ def _spread(passage: Passage, captioned: bool, share: float, stretch: float, ext
         beat.seconds * stretch * (max(slowed, share) if beat.changes else share)
         for beat in passage.beats
     ]
-    return Paced(passage, captioned, seconds, max(total * stretch - sum(seconds), 0) + extra)
+    return Paced(passage, caption or "", seconds, max(total * stretch - sum(seconds), 0) + extra)

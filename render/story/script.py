@@ -4,14 +4,16 @@ A script only says where the shot's fields go next: float fields glide there, so
 jump, and any other field switches as the beat begins.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
 from clusterreel.render.parts.motion import Ease, linear, smooth
+from clusterreel.render.story.caption import Caption
 from clusterreel.render.story.shot import BaseShot
-from clusterreel.words import Wording, Words
+from clusterreel.words import Phrase, Wording, Words
 
 RESULT = "result"
 
@@ -46,6 +48,9 @@ class Passage:
     optional: bool
     beats: list[Beat] = field(default_factory=list)
     sentences: tuple[Wording, ...] = ()  # the caption, before it was put into words
+    short: str = ""  # said in place of the caption when time is short
+    tied: bool = False  # kept or dropped with the passage before
+    panels: tuple[bool | None, bool | None] = None, None  # the code and the chart, if insisted on
 
 
 class Script[S: BaseShot = BaseShot]:
@@ -56,6 +61,8 @@ class Script[S: BaseShot = BaseShot]:
         self.passages: list[Passage] = []
         self.tempo = 1.0  # beats take this share of the seconds that they ask for
         self._lines: tuple[int, ...] = ()
+        self._panels: tuple[bool | None, bool | None] = None, None
+        self._leader: Passage | None = None
 
     def chapter(self, key: str, title: str) -> None:
         """Begin a chapter. The key names its figure and its clip."""
@@ -70,11 +77,48 @@ class Script[S: BaseShot = BaseShot]:
         """Begin a passage. Its beats slow down to fill the time that the caption takes to read.
 
         A short film drops the caption and keeps the beats. It drops an `optional` passage whole,
-        so the passages after one must not count on what it changes.
+        so the passages after one must not count on what it changes. A phrase whose key has a twin
+        ending in `_short` is essential: a short film keeps it first, in that form.
         """
         sentences = tuple(caption) if isinstance(caption, list) else (caption,)
-        chapter, text = next(reversed(self.chapters)), " ".join(map(self._words.say, sentences))
-        self.passages.append(Passage(chapter, text, priority, optional, sentences=sentences))
+        text = Caption.of(sentences, self._words)
+        passage = Passage(next(reversed(self.chapters)), text, priority, optional, [], sentences)
+        if (brief := [self._brief(sentence) for sentence in sentences]) != list(sentences):
+            passage.short = Caption.of(brief, self._words)
+        if leader := self._leader:
+            passage.priority, passage.optional, passage.tied = (
+                leader.priority,
+                leader.optional,
+                True,
+            )
+        passage.panels = self._panels
+        self.passages.append(passage)
+
+    def panels(self, code: bool | None = None, chart: bool | None = None) -> None:
+        """Keep a panel in or out, from the passage just begun. With None it comes when needed."""
+        self._panels = code, chart
+        if self.passages and not self.passages[-1].beats:
+            self.passages[-1].panels = self._panels
+
+    @contextmanager
+    def full_width(self) -> Iterator[None]:
+        """No panels, from the passage just begun to the last that begins inside."""
+        before = self._panels
+        self.panels(False, False)
+        yield
+        self._panels = before
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Passages begun inside are kept or dropped with the one just begun."""
+        before, self._leader = self._leader, self.passages[-1]
+        yield
+        self._leader = before
+
+    def _brief(self, sentence: Wording) -> Wording:
+        if isinstance(sentence, Phrase) and (key := self._words.twin(sentence.key, "short")):
+            return Phrase(key, **sentence.values)
+        return sentence
 
     def light(self, *lines: int) -> None:
         """Light a run of pseudocode lines, from 0, or none, from the next beat on."""
@@ -121,7 +165,9 @@ class Script[S: BaseShot = BaseShot]:
         silent.chapters = self.chapters
         for passage in self.passages:
             if not passage.optional:
-                silent.passages.append(replace(passage, caption="", beats=[], sentences=()))
+                silent.passages.append(
+                    replace(passage, caption="", short="", beats=[], sentences=())
+                )
                 for beat in passage.beats:
                     seconds = beat.seconds if beat.changes else 0
                     silent.passages[-1].beats.append(replace(beat, seconds=seconds))

@@ -1,6 +1,10 @@
 """The shot: everything that varies from one picture of a lesson to the next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
+
+from clusterreel.render.parts.case import Case
+from clusterreel.render.parts.worksheet import Worksheet
 
 
 @dataclass(frozen=True)
@@ -14,3 +18,13 @@ class BaseShot:
     lapse: float = 0.0  # the tag that says "time-lapse"
     verdict: float = 0.0  # the tag that says "converged" or "stopped"
     sizes: float = 0.0  # the panel's chart gives way to the clusters' sizes
+    case: Case | None = None  # what the camera closes in on
+    closer: float = 0.0  # the camera, and the dimming of all else
+    card: float = 0.0  # the case's card and lines
+    worked: float = 0.0  # how many of its measures are shown
+    decided: float = 0.0  # its winner and its conclusion
+    sheet: Worksheet | None = None
+    sheet_in: float = 0.0
+    filled: float = 0.0  # how many of its cells are written
+    # Set by the timeline: the shots that this one lies between, and how far along it is.
+    glide: tuple[Any, Any, float] | None = field(default=None, compare=False, repr=False)

@@ -38,5 +38,5 @@ class Story[S: BaseShot = BaseShot]:
     script: Script[S]
     stage: Stage[S]
     section: Callable[[], Section]  # called only when a report or figure needs it
-    code: Sequence[str] = ()  # at most seven short lines; leading spaces indent
+    code: Sequence[str] = ()  # leading spaces indent
     picture_of: Callable[[int], Picture[S] | None] = lambda step: None

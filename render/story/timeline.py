@@ -1,13 +1,14 @@
 """A script laid out on frames. What any frame shows is a pure function of its index."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
 from clusterreel.render.parts.motion import during, lerp, smooth
 from clusterreel.render.story.pacing import Paced, pace
+from clusterreel.render.story.panels import Need, PanelMoves, Panels
 from clusterreel.render.story.script import RESULT, Beat, Script
 from clusterreel.render.story.shot import BaseShot
 
@@ -51,6 +52,7 @@ class Moment[S: BaseShot = BaseShot](NamedTuple):
     light: Light
     caption: str
     caption_alpha: float
+    panels: Panels
 
 
 @dataclass(frozen=True)
@@ -75,11 +77,19 @@ class _Clip[S: BaseShot]:
             for name, target in self.beat.changes.items()
             if isinstance(target, float) and isinstance(getattr(self.before, name), float)
         }
-        return replace(self.after, **gliding)
+        return replace(self.after, glide=(self.before, self.after, eased), **gliding)
 
 
 class Timeline[S: BaseShot = BaseShot]:
-    def __init__(self, script: Script[S], fps: int, duration: float | None = None) -> None:
+    def __init__(
+        self,
+        script: Script[S],
+        fps: int,
+        duration: float | None = None,
+        charted: Callable[[S, S], bool] | None = None,
+        coded: bool = True,
+    ) -> None:
+        """`charted` tells whether the chart differs between two shots; `coded`, if code shows."""
         paced = pace(script.passages, duration)
         total = sum(sum(part.seconds) + part.hold for part in paced)
         self.fps, self.frames = fps, max(round((duration or total) * fps), 1)
@@ -88,6 +98,7 @@ class Timeline[S: BaseShot = BaseShot]:
         self._clips: list[_Clip[S]] = []
         self._stops: list[Stop[S]] = []
         spans = self._lay_out(paced, script.opening, self.frames / total)
+        self.panels = PanelMoves(self._needs(paced, spans, charted, coded), fps, self.frames)
         self.stops = tuple(self._stops)
         self.captions = tuple(span for span in spans if span.text and span.end > span.start)
         runs = [list(run) for _, run in groupby(spans, lambda span: span.key)]
@@ -104,7 +115,8 @@ class Timeline[S: BaseShot = BaseShot]:
         chapter = _last_begun(self.chapters, frame)
         caption, alpha = self._caption(frame)
         progress = self._progress(self.chapters[chapter], frame)
-        return Moment(self.shot(frame), chapter, progress, self._light(frame), caption, alpha)
+        light, panels = self._light(frame), self.panels.at(frame)
+        return Moment(self.shot(frame), chapter, progress, light, caption, alpha, panels)
 
     def shot(self, frame: int) -> S:
         if frame >= self.frames - 1:
@@ -129,11 +141,27 @@ class Timeline[S: BaseShot = BaseShot]:
                 self.pauses += [still] * beat.pause
                 ends[passage.chapter] = ends[RESULT] = still
             time += part.hold
-            caption = passage.caption if part.captioned else ""
-            spans.append(Span(passage.chapter, caption, first, round(time * rate)))
+            spans.append(Span(passage.chapter, part.caption, first, round(time * rate)))
         keys = [*(key for key in ends if key != RESULT), RESULT]
         self.stills = {key: self.stills.get(key, ends[key]) for key in keys}
         return spans
+
+    def _needs(
+        self,
+        paced: list[Paced],
+        spans: list[Span],
+        charted: Callable[[S, S], bool] | None,
+        coded: bool,
+    ) -> list[Need]:
+        needs, clips = [], iter(self._clips)
+        for part, span in zip(paced, spans, strict=True):
+            own = [next(clips) for _ in part.seconds]
+            moving = [clip for clip in own if clip.beat.changes]
+            chart = charted is not None and any(charted(c.before, c.after) for c in moving)
+            code_asked, chart_asked = part.passage.panels
+            asked = code_asked if coded else False, chart_asked if charted else False
+            needs.append(Need(span.start, any(clip.beat.lines for clip in own), chart, *asked))
+        return needs
 
     def _add(self, clip: _Clip[S]) -> None:
         self._clips.append(clip)

@@ -4,6 +4,7 @@ import math
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from functools import cache
 from importlib.resources import files
 from numbers import Integral, Real
@@ -83,6 +84,7 @@ class Words:
         self, overrides: Mapping[str, Entry] | None = None, noun: Sequence[str] | None = None
     ) -> None:
         self._overrides = dict(overrides or {})
+        self._simpler: dict[str, Entry] = {}
         self._nouns = nouns.placeholders(["", "", ""])  # so that no form is made of itself
         one, many, *with_article = noun or (self("language.singular"), self("language.plural"))
         article = "language.an" if nouns.takes_an(one) else "language.a"
@@ -112,7 +114,7 @@ class Words:
         return {k: e for name in _file_names() for k, e in _file(name).items()} | self._overrides
 
     def __call__(self, key: str, /, **values: Any) -> str:
-        if (entry := self._overrides.get(key, _default(key))) is None:
+        if (entry := self._simpler.get(key, self._overrides.get(key, _default(key)))) is None:
             raise KeyError(key)
         if not isinstance(entry, str):
             entry = entry.get(self._plural_form(values["count"]), entry["other"])
@@ -131,6 +133,21 @@ class Words:
         if isinstance(value, tuple):
             return self.join([self.say(item) for item in value])
         return self.number(value) if isinstance(value, Real) else str(value)
+
+    def twin(self, key: str, ending: str) -> str | None:
+        """The key of another form of an entry, unless that would undo the user's own wording."""
+        twin = f"{key}_{ending}"
+        is_usable = twin in self._overrides or (key not in self._overrides and twin in self)
+        return twin if is_usable else None
+
+    def at_level(self, level: str) -> Self:
+        """At `intro`, each entry gives way to its twin that ends in `_intro`."""
+        if level == "full":
+            return self
+        entries, other = self.entries, copy(self)
+        twins = {key: self.twin(key, level) for key in entries if f"{key}_{level}" in entries}
+        other._simpler = {key: entries[twin] for key, twin in twins.items() if twin}
+        return other
 
     def __contains__(self, key: str) -> bool:
         return _default(key) is not None

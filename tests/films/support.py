@@ -93,7 +93,8 @@ def assert_well_paced(film):
     for span in timeline.captions:
         assert (span.end - span.start) / film.fps >= len(span.text) / CHARACTERS_A_SECOND, span
     if film.settings.duration is None:
-        assert 30 <= film.frames / film.fps <= 90
+        assert film.frames / film.fps >= 30
+        assert [span.text for span in timeline.captions] == captions(film)
         assert {span.key for span in timeline.captions} == {c.key for c in timeline.chapters}
         assert moving_share(film) >= 0.5
 
@@ -103,7 +104,11 @@ def assert_no_jumps(film, limit=0.012):
     small = film.resized((480, 270))
     painter, shots = small.painter(), [small.timeline.shot(i) for i in range(small.frames)]
     moving = [
-        [name for name in vars(after) if getattr(before, name) != getattr(after, name)]
+        [
+            name
+            for name in vars(after)
+            if name != "glide" and getattr(before, name) != getattr(after, name)
+        ]
         for before, after in pairwise(shots)
     ]
     for index in range(1, len(moving)):

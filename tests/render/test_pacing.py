@@ -44,7 +44,7 @@ def test_a_caption_takes_a_second_for_15_characters_and_a_glance():
 def test_a_natural_film_is_as_long_as_its_motion_or_its_captions():
     paced = pace([passage(40, "Short"), passage(1, THREE_SECONDS)], None)
     assert [length([part]) for part in paced] == pytest.approx([40, 3 + FINAL_HOLD])
-    assert all(part.captioned for part in paced)
+    assert all(part.caption for part in paced)
 
 
 def test_motion_slows_to_fill_most_of_its_captions_time():
@@ -53,8 +53,8 @@ def test_motion_slows_to_fill_most_of_its_captions_time():
     assert first.hold == pytest.approx(0.45)
 
 
-@pytest.mark.parametrize(("seconds", "expected"), [(5, 30), (200, 90)])
-def test_a_natural_length_is_from_30_to_90_seconds(seconds, expected):
+@pytest.mark.parametrize(("seconds", "expected"), [(5, 30), (200, 202)])
+def test_a_natural_length_is_30_seconds_or_as_long_as_the_story(seconds, expected):
     assert length(pace([passage(seconds)], None)) == pytest.approx(expected)
 
 
@@ -64,13 +64,13 @@ def test_a_natural_length_is_from_30_to_90_seconds(seconds, expected):
 def test_a_short_film_gives_up_captions_from_the_least_priority(duration, kept):
     passages = [passage(1, THREE_SECONDS, Priority(rank)) for rank in (1, 3, 0, 2)]
     paced = pace(passages, duration)
-    assert {part.passage.priority for part in paced if part.captioned} == kept
+    assert {part.passage.priority for part in paced if part.caption} == kept
     assert len(paced) == 4
 
 
 def test_motion_hurries_before_a_caption_goes():
     paced = pace([passage(10, THREE_SECONDS), passage(10, THREE_SECONDS)], 10)
-    assert all(part.captioned and sum(part.seconds) < 5 for part in paced)
+    assert all(part.caption and sum(part.seconds) < 5 for part in paced)
 
 
 def test_an_optional_passage_goes_with_its_caption():
@@ -90,4 +90,4 @@ def test_any_script_meets_its_duration_with_time_to_read_what_it_shows(duration)
         assert [part.passage for part in paced if not part.passage.optional] == required
         for part in paced:
             assert min([part.hold, *part.seconds]) >= 0
-            assert length([part]) >= reading_time(part.passage.caption) * part.captioned - 1e-9
+            assert length([part]) >= reading_time(part.caption) - 1e-9

@@ -12,7 +12,6 @@ from clusterreel.render.story.kit import Chart, Narrator, Picture, Priority, Run
 from clusterreel.words import Phrase, Wording, Words
 
 _TOLD_STEPS = 4
-_MOST_LINES = 7
 
 
 class DefaultNarrator(Narrator[Shot, Analysis]):
@@ -30,7 +29,7 @@ class DefaultNarrator(Narrator[Shot, Analysis]):
         ][:2]
 
     def code(self) -> list[str]:
-        return list(self._lines.values())[:_MOST_LINES]
+        return list(self._lines.values())
 
     def picture_of(self, step: int) -> Picture[Shot] | None:
         """What a step leaves out comes from the last that gave it, which only kept steps tell."""
@@ -87,7 +86,7 @@ class DefaultNarrator(Narrator[Shot, Analysis]):
     @cached_property
     def _lines(self) -> dict[str, str]:
         """The line of pseudocode for each phase."""
-        phases = list(dict.fromkeys(step.phase for step in self.run.steps))[:_MOST_LINES]
+        phases = list(dict.fromkeys(step.phase for step in self.run.steps))
         return dict(self.run.algorithm.pseudocode) or {p: p.replace("_", " ") for p in phases}
 
     def _light(self, steps: list[int]) -> None:

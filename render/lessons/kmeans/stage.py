@@ -70,7 +70,7 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
         if not (plot.view.x.fixed or plot.view.y.fixed):
             xy = _drawn_in(xy, plot.rect.inset(6))
         placed = smooth(np.clip(shot.seeded - np.arange(len(xy)), 0, 1))
-        return Names(xy, self.analysis.clusters, placed, 1 - shot.away)
+        return Names(xy, self.analysis.clusters, placed, 1 - shot.away, centers=True)
 
     def tags(self, shot: Shot, plot: Plot) -> list[Group]:
         tags, style = super().tags(shot, plot), plot.style
