@@ -48,7 +48,8 @@ class Film:
         self.story = story_of(run, self.style, settings)
         self.title = self.story.title if settings.title is None else settings.title
         self.stage, self.code = self.story.stage, tuple(self.story.code)
-        self.style = replace(self.style, home=self.layout.stage)
+        widest = self.layout.slid(Panels(0, 0, 0)).stage
+        self.style = replace(self.style, home=self.layout.stage, widest=widest)
         charted = self._chart_differs if self.layout.panel else None
         script, coded = self.story.script, bool(self.layout.code)
         self.timeline = Timeline(script, self.fps, settings.duration, charted, coded)

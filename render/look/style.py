@@ -37,6 +37,7 @@ class Style:
     page: bool = False  # a figure on white paper: leave out what only makes sense in a film
     compact: bool = False  # one tile of a comparison: the points and little else
     home: Rect | None = None  # a film's stage with every panel in
+    widest: Rect | None = None  # and with none
 
     @classmethod
     def of(cls, run: Run, settings: FilmSettings) -> Style:

@@ -35,6 +35,15 @@ def closer(plot: Plot, framed: Floats, area: Rect, t: float) -> Plot:
     return plot.looking_at(center, plot.scale * factors, radius)
 
 
+def in_own_units(plot: Plot, t: float) -> Plot:
+    """With the axis of the smaller unit squeezed, until both have the same scale."""
+    units = np.array([plot.view.x.unit, plot.view.y.unit])
+    if t == 0 or plot.view.kind not in ("plane", "columns"):
+        return plot
+    squeeze = lerp(np.ones(2), units / units.max(), t)
+    return plot.looking_at(plot.center / squeeze, plot.scale * squeeze, plot.radius)
+
+
 def veil(plot: Plot, t: float) -> Mark:
     """Dims all that is drawn before it."""
     ground = fade(plot.style.theme.panel, _VEIL * t)

@@ -18,6 +18,7 @@ from clusterreel.render.parts.text import filled, fitted
 
 MOST_MEASURES = 6
 _PAD, _ROW, _LINE = 28, 56, 32
+_SHORT_LABEL = 9  # characters
 _FEW = 12  # a subject of no more points is drawn large
 
 
@@ -29,12 +30,13 @@ class Measure(NamedTuple):
     bar: float | None = None  # drawn in proportion to the largest
     cluster: int | None = None  # gives the colour
     line: Floats | None = None  # (2, 2) in the view: drawn from the first end, with `text` on it
+    then: tuple[str, float] | None = None  # the text and the bar once the case is decided
 
 
 @dataclass(frozen=True, eq=False)
 class Case:
     title: str
-    subject: Sequence[int] | Ints  # the rows that stay lit
+    subject: Sequence[int] | Ints  # the rows that stay lit; with none, nothing is dimmed
     measures: Sequence[Measure] = ()  # at most `MOST_MEASURES`
     about: str = ""  # under the title
     heading: str = ""  # over the measures
@@ -44,11 +46,12 @@ class Case:
     cluster: int | Ints | None = None  # of the subject, or of each of its rows
     joins: int | None = None  # the cluster whose colour the subject takes once it is decided
     framed: Floats | None = None  # more places of the view to keep in sight
+    ringed: int | None = None  # a row to single out; by default, a subject of one
 
     def places(self, xy: Floats) -> Floats:
         """All that the camera must show."""
         more = [*(measure.line for measure in self.measures), self.framed]
-        own = xy[np.asarray(self.subject)]
+        own = xy[np.asarray(self.subject)] if len(self.subject) else xy
         return np.vstack([own.min(axis=0), own.max(axis=0), *(m for m in more if m is not None)])
 
 
@@ -58,7 +61,7 @@ def card_box(case: Case, rect: Rect, style: Style) -> tuple[Rect, Rect]:
     width = min(max(0.32 * rect.width, 400), 540) if is_beside else rect.width - 48
     lines = sum(len(_lines(text, width, style)) for text in (case.about, case.conclusion))
     height = 2 * _PAD + 40 + _LINE * lines + 48 * bool(case.heading) + 14 * bool(case.conclusion)
-    height = min(height + _ROW * len(case.measures), rect.height - 48)
+    height = min(height + (_ROW + 14 * _is_stacked(case)) * len(case.measures), rect.height - 48)
     box = Rect(rect.right - 24 - width, rect.y + 24, width, height)
     return box, rect.trim(right=width + 24) if is_beside else rect.trim(top=height + 24)
 
@@ -96,11 +99,14 @@ def subject(case: Case, plot: Plot, decided: float) -> list[Mark]:
     if case.joins is not None:
         table = lerp(table, np.array(style.color(case.joins)), decided)
     clusters = np.broadcast_to(-1 if case.cluster is None else case.cluster, len(xy))
-    if len(xy) > _FEW:
-        return [Group([Dots(xy, plot.radius, table, style.pick(clusters))], plot.opacity)]
-    radius = max(plot.radius + 3, 12) if len(xy) == 1 else max(plot.radius, 7)
-    dots = Dots(xy, radius, table, style.pick(clusters), edge=style.theme.background)
-    return [dots, *[Dots(xy, radius + 10, style.theme.accent, ring=3.5)] * (len(xy) == 1)]
+    radius = plot.radius if len(xy) > _FEW else max(plot.radius + 2, 8)
+    opacity = plot.opacity if len(xy) > _FEW else 1
+    marks: list[Mark] = [Group([Dots(xy, radius, table, style.pick(clusters))], opacity)]
+    if (row := case.subject[0] if len(xy) == 1 else case.ringed) is not None:
+        at = np.asarray(case.subject) == row
+        marks.append(Dots(xy[at], 12, table, style.pick(clusters[at]), edge=style.theme.background))
+        marks.append(Dots(xy[at], 22, style.theme.accent, ring=3.5))
+    return marks
 
 
 def measured(
@@ -143,7 +149,9 @@ def _free_box(
 
 def _rows(case: Case, rect: Rect, style: Style, worked: float, decided: float) -> list[Mark]:
     theme, width, pitch = style.theme, style.typeface.width, rect.height / len(case.measures)
-    left = min(max(width(m.label, BODY, BOLD) for m in case.measures), 0.38 * rect.width) + 18
+    is_stacked = _is_stacked(case) and pitch >= _ROW
+    widest = max(width(measure.label, BODY, BOLD) for measure in case.measures)
+    left = 0 if is_stacked else min(widest, 0.38 * rect.width) + 18
     verdict = width(f"  {case.verdict}", SMALL, BOLD) if case.verdict else 0
     longest = max(measure.bar or 0 for measure in case.measures) or 1
     # The longest bars that leave room for each number, and for the verdict after the winner's.
@@ -158,21 +166,31 @@ def _rows(case: Case, rect: Rect, style: Style, worked: float, decided: float) -
         color, has_won = _color(measure, style), index == case.winner
         lost = decided * (case.winner is not None and not has_won)
         label = Text(measure.label, rect.x, y, BODY, legible(color, theme.panel), weight=BOLD)
-        row: list[Mark] = [fitted(label, left - 18, style)]
-        x = rect.x + left
+        if is_stacked:
+            label, y = label._replace(y=y - 15, size=SMALLEST), y + 13
+        row: list[Mark] = [fitted(label, left - 18 if left else rect.width, style)]
+        x, (text, length) = rect.x + left, measure.then or (measure.text, measure.bar or 0)
         if measure.bar is not None:
-            bar = Rect(x, y - 11, max(grown * max(unit, 0) * measure.bar / longest, 2), 22)
-            row.append(Rects([bar], fade(color, 1 - 0.6 * lost), radius=3))
+            share = grown * lerp(measure.bar, length, decided) / longest
+            bar = Rect(x, y - 11, max(share * max(unit, 0), 2), 22)
+            fill = theme.neutral if measure.cluster is None else color
+            row.append(Rects([bar], fade(fill, 1 - 0.6 * lost), radius=3))
             x = bar.right + 12
-        weight = BOLD if has_won and decided > 0.5 else REGULAR
-        number = Text(measure.text, x, y, BODY, mix(theme.ink, theme.muted, lost), weight=weight)
-        row.append(fitted(number, rect.right - x, style))
-        x += width(f"{measure.text} ", BODY, BOLD)
+        text, ink = text if decided > 0.5 else measure.text, mix(theme.ink, theme.muted, lost)
+        number = Text(text, x, y, BODY, ink, weight=BOLD if has_won and decided > 0.5 else REGULAR)
+        changing = abs(2 * decided - 1) if measure.then else 1
+        row.append(Group([fitted(number, rect.right - x, style)], changing))
+        x += width(f"{text}  ", BODY, BOLD) - 2
         if has_won and case.verdict and rect.right - x > 2 * SMALLEST:
             word = Text(case.verdict, x, y, SMALL, theme.accent, weight=BOLD)
             row.append(Group([fitted(word, rect.right - x, style)], decided))
         marks.append(Group(row, during(worked, index, index + 0.3)))
     return marks
+
+
+def _is_stacked(case: Case) -> bool:
+    """A long label stands over its number, and not beside it."""
+    return any(len(measure.label) > _SHORT_LABEL for measure in case.measures)
 
 
 def _color(measure: Measure, style: Style) -> Color:

@@ -88,12 +88,16 @@ def table(sheet: Worksheet, box: Rect, style: Style, filled: float) -> list[Mark
 
 
 def pointers(sheet: Worksheet, plot: Plot, filled: float) -> list[Mark]:
-    """A ring on the point whose row is being written, and the lines that its cells measure."""
+    """Each point takes its row's colour. The one in hand has a ring, and its cells' lines."""
     style, marks = plot.style, list[Mark]()
     for number, point in enumerate(sheet.points):
+        at, drawn = plot.xy[point], list[Mark]()
+        for turn, entry in enumerate(sheet.rows[number][sheet.given :], number * sheet.blanks):
+            if entry.cluster is not None:
+                dot = Dots(at[None], plot.radius, style.color(entry.cluster))
+                marks.append(Group([dot], during(filled, turn, turn + 0.6)))
         if not (lit := _current(sheet, number, filled)):
             continue
-        at, drawn = plot.xy[point], list[Mark]()
         for turn, entry in enumerate(sheet.rows[number][sheet.given :], number * sheet.blanks):
             if entry.to is not None:
                 color = sheet.headers[sheet.given + turn % sheet.blanks].cluster

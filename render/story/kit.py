@@ -12,6 +12,7 @@ from clusterreel.render.parts.view import View
 from clusterreel.render.parts.worksheet import MOST_ROWS, Entry, Worksheet
 from clusterreel.render.story.caption import Lit
 from clusterreel.render.story.narrator import Narrator
+from clusterreel.render.story.nearest import Assignment
 from clusterreel.render.story.scatter import BaseAnalysis, Names, ScatterStage
 from clusterreel.render.story.script import Priority
 from clusterreel.render.story.section import Section
@@ -21,6 +22,7 @@ from clusterreel.render.story.story import Picture, Stage, Story
 __all__ = [
     "MOST_MEASURES",
     "MOST_ROWS",
+    "Assignment",
     "BaseAnalysis",
     "BaseShot",
     "Case",

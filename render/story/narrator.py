@@ -13,6 +13,8 @@ from clusterreel.render.parts.motion import linear, smooth
 from clusterreel.render.parts.view import View
 from clusterreel.render.parts.worksheet import Worksheet
 from clusterreel.render.story.caption import Lit
+from clusterreel.render.story.cases import spreads_case
+from clusterreel.render.story.scatter import ScatterStage
 from clusterreel.render.story.script import Priority, Script
 from clusterreel.render.story.section import Section
 from clusterreel.render.story.shot import BaseShot
@@ -38,6 +40,7 @@ class Narrator[S: BaseShot, A](ABC):
         self.script = Script(opening, self.words)
 
     def story(self, stage: Stage[S], section: Callable[[], Section]) -> Story[S]:
+        self._has_camera = isinstance(stage, ScatterStage)
         self.chapter("data")
         self.introduce()
         self.explain()
@@ -89,6 +92,11 @@ class Narrator[S: BaseShot, A](ABC):
         """A cluster's name as a caption's value, in its colour."""
         return Lit(self.style.name(cluster), int(cluster))
 
+    def subject(self, row: int) -> Lit:
+        """A row as a caption's value: its name, or "one point"."""
+        is_named = self.style.rows.name(row)
+        return Lit(self.style.row_name(row) if is_named else self.words("case.one_point"))
+
     def chapter(self, key: str) -> None:
         self.script.chapter(key, self.words(f"{self.lesson}.chapter.{key}"))
 
@@ -116,12 +124,28 @@ class Narrator[S: BaseShot, A](ABC):
         elif not view.faithful:
             script.say(Phrase("film.projection_caption", count=len(view.middle)), optional=True)
         if by_distance and view.standardized and view.kind != "line":
-            script.say(Phrase("film.standardized"), Priority.DETAIL, optional=True)
+            self._show_scaling()
         if by_distance and (name := view.swamping) is not None:
             # A name that no axis shows would mean nothing, and the font may lack its characters.
             is_shown = 0 < len(name) <= _LONGEST_NAME and name in view.x.label + view.y.label
             key = "film.swamping" if is_shown else "film.swamping_unnamed"
             script.say(Phrase(key, name=name), Priority.KEY, optional=True)
+
+    def _show_scaling(self) -> None:
+        """The columns' spreads, and the picture at true scale, before both are evened out."""
+        script = self.script
+        if not (case := self._has_camera and spreads_case(self.run.data, self.style)):
+            script.say(Phrase("film.standardized"), Priority.DETAIL, optional=True)
+            return
+        widest = case.measures[0].label
+        widest = widest if len(widest) <= _LONGEST_NAME else widest[:_LONGEST_NAME] + "…"
+        script.say(Phrase("case.unscaled", name=Lit(widest)), optional=True)
+        with self.close_up(case):
+            script.play(1.2, unscaled=1, worked=len(case.measures))
+            script.wait(1.5)
+            script.say(Phrase("film.standardized"))
+            script.play(1.8, unscaled=0, decided=1)
+            script.wait(1.0)
 
     @contextmanager
     def time_lapse(self, tagged: bool = True) -> Iterator[None]:
@@ -130,16 +154,18 @@ class Narrator[S: BaseShot, A](ABC):
         self.script.play(0.2, lapse=0)
 
     @contextmanager
-    def close_up(self, case: Case) -> Iterator[None]:
+    def close_up(self, case: Case, card: bool = True) -> Iterator[None]:
         """Glide in under the caption just begun, and out at the end. Inside, `work` and `decide`.
 
-        All that is said inside is kept or dropped with that caption.
+        All that is said inside is kept or dropped with that caption. Without `card`, that waits
+        for `work`.
         """
         script = self.script
         with script.together(), script.full_width():
             script.set(case=case, worked=0, decided=0)
             script.play(1.3, closer=1)
-            script.play(0.3, card=1)
+            if card:
+                script.play(0.3, card=1)
             yield
             script.pause()
             script.say("")
@@ -151,6 +177,8 @@ class Narrator[S: BaseShot, A](ABC):
         """Show the case's measures one by one: all of them, or this many."""
         shot = self.script.shot
         assert shot.case
+        if not shot.card:
+            self.script.play(0.3, card=1)
         upto = len(shot.case.measures) if upto is None else upto
         self.script.play(min(0.8 * (upto - shot.worked), 3.2), worked=upto, ease=linear)
 

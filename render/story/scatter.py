@@ -9,10 +9,10 @@ import numpy as np
 
 from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
-from clusterreel.render.draw.marks import Group, Mark, Rects, flatten
+from clusterreel.render.draw.marks import Group, Mark
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import Style
-from clusterreel.render.parts import camera, case, worksheet
+from clusterreel.render.parts import worksheet
 from clusterreel.render.parts.badges import are_crowded, badge_size, badges
 from clusterreel.render.parts.chart import Reading
 from clusterreel.render.parts.clearings import clearings
@@ -22,10 +22,11 @@ from clusterreel.render.parts.plot import Plot, plot_in
 from clusterreel.render.parts.sizes import size_bars
 from clusterreel.render.parts.tags import Corner, tag, time_lapse
 from clusterreel.render.parts.view import View
+from clusterreel.render.story import direction
 from clusterreel.render.story.shot import BaseShot
 from clusterreel.render.story.story import Stage
 
-_LOCATOR = 250, 190
+_MOST_STRETCH = 2  # of a leader, as the camera closes in
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,28 +57,18 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
         self.analysis, self.sizes, self.converged = analysis, run.result.sizes, run.result.converged
 
     def draw(self, shot: S, rect: Rect, style: Style) -> list[Mark]:
-        sheet, own = None if style.page or style.compact else shot.sheet, rect
-        if sheet:
-            own, board = worksheet.split(rect, shot.sheet_in)
+        own = self.room(shot, rect, style)
         whole = self.plot(shot, own, style)
-        plot = self._seen(shot, whole)
+        plot = direction.seen(shot, whole)
         marks = self.backdrop(shot, plot, own)
         if shot.appear < 1:
             return [*marks, *self.appearing(shot, plot)]
-        tags = self.tags(shot, plot)
-        marks += self.layers(shot, plot)
-        under, over = self._close_up(shot, plot, whole)
-        names = self.names(shot, plot)
-        named = [self._badges(names, shot, plot, whole, tags)] if names else []
-        if sheet:
-            under.append(plot.clipped(worksheet.pointers(sheet, plot, shot.filled), shot.sheet_in))
-            shapes = (placed.shape for placed in flatten(named))
-            clear = [Rect(*shape.boxes[0]) for shape in shapes if isinstance(shape, Rects)]
-            over.append(
-                Group(worksheet.point_names(sheet, plot, clear), during(shot.sheet_in, 0.9, 1))
-            )
-            over.append(Group(worksheet.table(sheet, board, style, shot.filled), clip=rect))
-        return [*marks, *under, *named, *self.overlay(shot, plot, own), *over, *tags]
+        tags, names = self.tags(shot, plot), self.names(shot, plot)
+        named = [self._badges(names, shot, plot, whole, own, tags)] if names else []
+        under, over = direction.close_up(shot, plot, whole)
+        pointers, board = direction.blackboard(shot, plot, rect, named)
+        marks += [*self.layers(shot, plot), *under, *pointers, *named]
+        return [*marks, *self.overlay(shot, plot, own), *over, *board, *tags]
 
     def panel(self, shot: S, rect: Rect, style: Style) -> list[Mark]:
         if shot.sizes > 0.3:
@@ -96,6 +87,11 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
     @abstractmethod
     def reading(self, shot: S, rect: Rect, style: Style) -> Reading:
         """What the panel, which fills `rect`, is measuring."""
+
+    def room(self, shot: S, rect: Rect, style: Style) -> Rect:
+        """What is left of the stage's rectangle when something has slid in beside the points."""
+        is_shared = shot.sheet and not (style.page or style.compact)
+        return worksheet.split(rect, shot.sheet_in)[0] if is_shared else rect
 
     def plot(self, shot: S, rect: Rect, style: Style) -> Plot:
         """Where in the stage's rectangle the points go."""
@@ -121,75 +117,40 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
             tags.append(tag(text, rect, style, shot.verdict, self.tag_corner or plot.corner))
         return tags
 
-    def _seen(self, shot: S, plot: Plot) -> Plot:
-        """The plot as the camera sees it."""
-        if not (shot.case and shot.closer) or plot.style.compact:
-            return plot
-        return self._closer(plot, shot.case, shot.closer)
-
-    @remembered
-    def _closer(self, plot: Plot, worked: case.Case, t: float) -> Plot:
-        area = plot.rect if plot.style.page else case.card_box(worked, plot.rect, plot.style)[1]
-        return camera.closer(plot, self._framed(worked, plot.view), area, t)
-
-    @remembered
-    def _framed(self, worked: case.Case, view: View) -> Floats:
-        return worked.places(view.xy)
-
-    def _close_up(self, shot: S, plot: Plot, whole: Plot) -> tuple[list[Mark], list[Mark]]:
-        """What lies under the badges, and what over them. A figure has no card and no locator."""
-        worked, style = shot.case, plot.style
-        if not (worked and shot.closer) or style.compact:
-            return [], []
-        box, area = case.card_box(worked, plot.rect, style)
-        area = plot.rect if style.page else area
-        lines, numbers = case.measured(worked, plot, area, shot.worked, shot.decided)
-        lit = plot.clipped(case.subject(worked, plot, shot.decided), shot.closer)
-        under = [camera.veil(plot, shot.closer), plot.clipped(lines, shot.card), lit]
-        over: list[Mark] = [Group(numbers, shot.card)]
-        if style.page:
-            return under, over
-        over.append(Group(case.card(worked, box, style, shot.worked, shot.decided), shot.card))
-        inset = Rect(box.right - _LOCATOR[0], plot.rect.bottom - 24 - _LOCATOR[1], *_LOCATOR)
-        if inset.y >= box.bottom + 12 and inset.x >= area.right:
-            zoom = float(plot.scale[0] / whole.scale[0])
-            over.append(camera.locator(plot, inset, during(zoom, 1.05, 1.2) * shot.closer))
-        return under, over
-
-    def _badges(self, names: Names, shot: S, plot: Plot, whole: Plot, tags: list[Group]) -> Mark:
+    def _badges(
+        self, names: Names, shot: S, plot: Plot, whole: Plot, rect: Rect, tags: list[Group]
+    ) -> Mark:
         """Each has its place at the two ends of a beat, and glides between them."""
-        style = plot.style
-        home, (before, after, t) = style.home_for(whole.outer), shot.glide or (shot, shot, 0)
-        old, new = (self._offsets(end, home, style) for end in (before, after))
+        style, (before, after, t) = plot.style, shot.glide or (shot, shot, 0)
+        old, new = (self._offsets(end, rect, style) for end in (before, after))
         start, end = (
             np.reshape([first.get(c, second.get(c, (0, 0))) for c in names.clusters], (-1, 2))
             for first, second in ((old, new), (new, old))
         )
-        at_home = whole if home == whole.outer else self.plot(shot, home, style)
-        offsets = lerp(start, end, t) * np.minimum(plot.scale / at_home.scale, 2)
+        offsets = lerp(start, end, t) * np.minimum(plot.scale / whole.scale, _MOST_STRETCH)
         if shot.case and any(measure.line is not None for measure in shot.case.measures):
             offsets *= 1 - shot.closer * names.centers  # among dimmed points, they end the lines
-        alpha = np.ones(len(names.xy)) * names.alpha
-        rows = np.column_stack([names.xy, offsets, names.clusters, alpha])
+        alpha = direction.uncovered(shot, plot, names.xy + offsets) * names.alpha
+        rows = np.column_stack([names.xy, offsets, names.clusters, alpha]).tobytes()
         taken = () if names.area else tuple(tag._replace(marks=()) for tag in tags)
-        area = names.area or plot.rect
-        if shot.case and not (style.page or style.compact):
-            # One that the card would cover is out of the picture.
-            box = case.card_box(shot.case, plot.rect, style)[0].inset(-24)
-            at = names.xy + offsets
-            rows[((at > box[:2]) & (at < (box.right, box.bottom))).all(axis=1), 5] *= 1 - shot.card
-        return Group(self._placed(rows.tobytes(), area, style, taken, names.centers), names.opacity)
+        placed = self._placed(rows, names.area or plot.rect, style, taken, names.centers)
+        return Group(placed, names.opacity)
 
     @remembered
     def _offsets(self, shot: S, rect: Rect, style: Style) -> dict[int, Floats]:
-        """From where each cluster is to where its badge hides nothing."""
-        plot = self.plot(shot, rect, style)
+        """From each cluster to where its badge hides nothing, chosen where room is scarcest."""
+        home = style.home_for(rect)
+        if style.widest and not (style.page or style.compact):
+            shared = self.room(shot, style.widest, style)
+            home = home if shared == style.widest else shared
+        plot = self.plot(shot, home, style)
         names = self.names(shot, plot)
         if not names or not len(names.xy) or are_crowded(len(names.xy), plot.rect, style):
             return {}
         size, xy = badge_size(names.clusters, style), np.asarray(names.xy, float)
         places = self._clearings(xy.tobytes(), size, plot, names.area or plot.rect, names.centers)
-        return dict(zip(map(int, names.clusters), places - xy, strict=True))
+        offsets = (places - xy) * self.plot(shot, rect, style).scale / plot.scale
+        return dict(zip(map(int, names.clusters), offsets, strict=True))
 
     @remembered
     def _clearings(

@@ -23,6 +23,7 @@ class BaseShot:
     card: float = 0.0  # the case's card and lines
     worked: float = 0.0  # how many of its measures are shown
     decided: float = 0.0  # its winner and its conclusion
+    unscaled: float = 0.0  # in a close-up, both axes take the same scale in their own units
     sheet: Worksheet | None = None
     sheet_in: float = 0.0
     filled: float = 0.0  # how many of its cells are written

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterreel.algorithms.core.comparison import Comparison, on_common_rows
+from clusterreel.algorithms.core.comparison import Comparison
 from clusterreel.algorithms.core.entries import as_settings, distinct_settings
 from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.selection.counterparts import counterparts
 from clusterreel.render.lessons import algorithm_name, story_of
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
@@ -74,20 +75,3 @@ def shared_cost(entries: Sequence[Entry], words: Words) -> tuple[str, list[float
 def in_tile(style: Style, matches: tuple[int, ...]) -> Style:
     slots = tuple(style.pick(np.array(matches, int)).tolist())
     return replace(style, slots=slots, names=tuple(map(style.name, matches)), compact=True)
-
-
-def counterparts(first: Result, other: Result) -> tuple[int, ...]:
-    """Pair clusters by the points that they share, most first. The unpaired get new numbers."""
-    theirs, own = on_common_rows(first, other)
-    both = (theirs >= 0) & (own >= 0)
-    codes = own[both].astype(np.int64) * first.k + theirs[both]
-    pairs, shared = np.unique(codes, return_counts=True)
-    matches: dict[int, int] = {}
-    taken: set[int] = set()
-    for pair in pairs[np.argsort(-shared, kind="stable")].tolist():
-        cluster, counterpart = divmod(pair, first.k)
-        if cluster not in matches and counterpart not in taken:
-            matches[cluster] = counterpart
-            taken.add(counterpart)
-    spare = (number for number in range(first.k + other.k) if number not in taken)
-    return tuple(matches[c] if c in matches else next(spare) for c in range(other.k))

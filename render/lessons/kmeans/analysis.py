@@ -6,23 +6,19 @@ import numpy as np
 
 from clusterreel.algorithms.core.step import Step
 from clusterreel.arrays import Floats, Ints
+from clusterreel.render.lessons.kmeans.verdict import Better, Failure, better_run, failure_of
 from clusterreel.render.lessons.kmeans.workgroups import Workgroups
 from clusterreel.render.parts.motion import thinned
 from clusterreel.render.parts.recolor import narrowed
 from clusterreel.render.story.kit import BaseAnalysis, Chart, FilmSettings, Run, View
 from clusterreel.words import Words
-lazy from clusterreel.algorithms.kmeans import KMeans
 
 WEIGHT_LEVELS = 12
 _TOLD_ROUNDS = range(4, 7)
 _EVENTFUL = 0.85  # a round that leaves less than this share of the inertia is worth telling
-_MOST_PROBED = 50  # centres; more may not have room for their letters
 _LAPSE_STEPS = 24
 _SHOWN_RESEEDS = 8
 _WEIGHTED_SEEDS = 4
-_PROBE_CANDIDATES = 400
-_POOR = 1.02  # an inertia this far above a careful run's is a poor local optimum
-_CAREFUL_WORK = 30_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +43,11 @@ class Analysis(BaseAnalysis):
     by_k: Chart | None  # the silhouettes that chose k
     start: str  # how the shown run began: an init's name, or "relocated"
     weights: list[Ints]  # each point's chance to be picked after 1, 2... seeds, as a level
-    probe: int | None  # a point whose nearest centre is plain to see
+    first_centers: Floats  # in the space of the points
+    lead: int | None  # the row of the centre whose first mean is worked by hand
     gpu: Workgroups | None
-    better: float | None  # the inertia of a careful run, if this one is clearly worse
+    better: Better | None  # a careful run, if this one is clearly worse
+    failure: Failure | None
 
 
 def analyse(run: Run, settings: FilmSettings, words: Words, also: int | None = None) -> Analysis:
@@ -81,9 +79,11 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: int | None = N
         by_k=chart_by_k(run, "score", words),
         start=run.result.restarts[run.result.shown]["start"],
         weights=_weights(run.data.points, start) if len(run.find("seed")) > 1 else [],
-        probe=_probe(view, scenes[1]),
+        first_centers=start,
+        lead=_lead(run, view, scenes),
         gpu=Workgroups.of(first.state, scenes[1].labels, run.data) if on_gpu else None,
-        better=_better(run),
+        better=better_run(run, view),
+        failure=failure_of(run, view),
     )
 
 
@@ -133,27 +133,12 @@ def _weights(points: Floats, start: Floats) -> list[Ints]:
     return levels
 
 
-def _probe(view: View, scene: Scene) -> int | None:
-    if not 1 < len(scene.centers) <= _MOST_PROBED:
+def _lead(run: Run, view: View, scenes: list[Scene]) -> int | None:
+    """Of the centres in sight that have several points, the one that first moves farthest."""
+    if len(scenes) < 3 or scenes[2].phase != "move" or not run.data.preparation.only_rescales:
         return None
-    rows = np.arange(0, len(view.xy), max(len(view.xy) // _PROBE_CANDIDATES, 1))
-    rows = rows[view.holds(view.xy[rows]) & view.holds(scene.centers)[scene.labels[rows]]]
-    offsets = view.xy[rows, None] - scene.centers[None]
-    offsets[..., 1] *= view.kind != "line"
-    spans = np.array([view.x.high - view.x.low, view.y.high - view.y.low])
-    is_own = scene.labels[rows, None] == np.arange(len(scene.centers))
-    clarity = np.full(len(rows), np.inf)
-    # The nearest centre must look nearest too, with equal scales or without.
-    for scale in (spans.max() or 1, np.where(spans > 0, spans, 1)):
-        lengths = np.sqrt(((offsets / scale) ** 2).sum(axis=2))
-        own, others = lengths[is_own], np.where(is_own, np.inf, lengths).min(axis=1)
-        clarity = np.minimum(clarity, np.minimum(own, others - own) / (own.max(initial=0) or 1))
-    return int(rows[clarity.argmax()]) if clarity.max(initial=0) > 0 else None
-
-
-def _better(run: Run) -> float | None:
-    result = run.result
-    best = min(trial["inertia"] for trial in result.restarts)
-    if result.init != "kmeans++" and run.data.points.size * result.k <= _CAREFUL_WORK:
-        best = min(best, KMeans(k=result.k, restarts=10).fit(run.data).objective or 0.0)
-    return float(best) if result.objective and result.objective > _POOR * best else None
+    before, after = scenes[1].centers, scenes[2].centers
+    sizes = np.bincount(scenes[1].labels, minlength=len(before))
+    moves = np.hypot(*(after - before).T) * (sizes > 1) * view.holds(before) * view.holds(after)
+    # A small cluster lets the camera come closer.
+    return int((moves / np.maximum(sizes, 1)).argmax()) if moves.any() else None

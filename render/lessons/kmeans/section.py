@@ -38,7 +38,7 @@ def section(run: Run, analysis: Analysis, words: Words) -> Section:
         tables.append(Table(say("restarts"), headers, rows))
     findings = []
     if analysis.better is not None and result.converged:
-        findings.append(Phrase("kmeans.poor", better=analysis.better))
+        findings.append(Phrase("kmeans.poor", better=analysis.better.inertia))
     return Section(
         method=[Phrase("kmeans.report.method"), Phrase("kmeans.report.starts")],
         formula=FORMULA,

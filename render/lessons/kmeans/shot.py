@@ -12,9 +12,10 @@ class Shot(BaseShot):
     seeded: float = 0.0  # how many centres have been placed
     weighted: float = 0.0
     weights: float = 0.0  # a place in `Analysis.weights`
-    probe: float = 0.0
-    chosen: float = 0.0
-    probe_fade: float = 0.0
+    target: float = 0.0  # the ring on the mean that is worked by hand
+    lead: float = 0.0  # its centre makes the first move ahead of the others
+    borders: float = 0.0  # they stand out of a close-up
+    beside: float = 0.0  # the better solution
     scene: float = 0.0  # a place in `Analysis.scenes`
     spokes: float = 0.0
     emphasis: float = 0.0

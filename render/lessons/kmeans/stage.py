@@ -4,15 +4,19 @@ import numpy as np
 
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import fade, mix
-from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments
+from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Segments, Text
 from clusterreel.render.lessons.kmeans.analysis import WEIGHT_LEVELS, Analysis
 from clusterreel.render.lessons.kmeans.shot import Shot
-from clusterreel.render.parts.badges import trails
+from clusterreel.render.look.style import BODY
+from clusterreel.render.parts.badges import badge_size, badges, trails
+from clusterreel.render.parts.clearings import clearings
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import between, during, lerp, smooth
 from clusterreel.render.parts.outlines import ringed
+from clusterreel.render.parts.plot import plot_in
 from clusterreel.render.parts.recolor import Recolor
 from clusterreel.render.parts.tags import tag
+from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.voronoi import regions
 from clusterreel.render.story.kit import Names, Plot, Reading, Rect, Run, ScatterStage, Style
 
@@ -20,6 +24,7 @@ _MOST_REGIONS = 200
 _MOST_SPOKES = 1000
 _DENSE = 20_000  # so many points would bury lines drawn under them
 _DENSE_SPOKES = 300
+_HEADING = 48
 
 
 class KMeansStage(ScatterStage[Shot, Analysis]):
@@ -31,6 +36,39 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
         self._is_dense = n > _DENSE
         count = _DENSE_SPOKES if self._is_dense else min(n, _MOST_SPOKES)
         self._spoked = np.linspace(0, n - 1, count).astype(int)
+
+    def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        marks, better = super().draw(shot, rect, style), self.analysis.better
+        if not (shot.beside and better) or style.page or style.compact:
+            return marks
+        own, other = _halves(rect, shot.beside)
+        plot, words = plot_in(self.analysis.view, other.trim(top=_HEADING), style), style.words
+        titles = [
+            (words("kmeans.this_start", inertia=self.analysis.chart.y[-1]), own),
+            (words("kmeans.better_start", inertia=better.inertia), other),
+        ]
+        for title, box in titles:
+            text = Text(title, box.x + 4, box.y + 20, BODY, style.theme.ink, weight=BOLD)
+            marks.append(Group([fitted(text, box.width, style)], during(shot.beside, 0.8, 1)))
+        return [*marks, Group(self._better(plot), clip=rect.inset(-4))]
+
+    def room(self, shot: Shot, rect: Rect, style: Style) -> Rect:
+        if not shot.beside or style.page or style.compact:
+            return super().room(shot, rect, style)
+        return _halves(rect, shot.beside)[0].trim(top=_HEADING * shot.beside)
+
+    def overlay(self, shot: Shot, plot: Plot, rect: Rect) -> list[Mark]:
+        accent, marks = plot.style.theme.accent, list[Mark]()
+        if shot.target and (lead := self.analysis.lead) is not None:
+            start, end = plot.to_screen(np.array([s.centers[lead] for s in self.scenes[1:3]]))
+            way = Path(np.array([start, end]), accent, 3, dash=(2, 9))
+            ring = Dots(end[None], 50 - 28 * shot.target, accent, ring=4)
+            marks.append(plot.clipped([way, ring], shot.target))
+        if shot.borders:
+            *_, lines = self._regions(self._centers(shot).tobytes(), plot)
+            assert isinstance(lines, Segments)
+            marks.append(plot.clipped([lines._replace(width=4, color=accent)], shot.borders))
+        return marks
 
     def backdrop(self, shot: Shot, plot: Plot, rect: Rect) -> list[Mark]:
         return [plot.backdrop, Group([plot.axes], 1 - shot.away)]
@@ -54,8 +92,6 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
             marks.append(plot.clipped(self._trails(before, xy, plot), shot.trails * present))
         names = self.names(shot, plot)
         xy, placed = names.xy, np.asarray(names.alpha)
-        if shot.probe and shot.probe_fade < 1:
-            marks.append(plot.clipped(self._probe(shot, xy, plot), 1 - shot.probe_fade))
         if shot.empty:
             ring = Dots(xy[[shot.emptied]], 110 - 56 * shot.empty, style.theme.accent, ring=4)
             marks.append(plot.clipped([ring], shot.empty))
@@ -68,7 +104,7 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
     def names(self, shot: Shot, plot: Plot) -> Names:
         xy = plot.to_screen(self._centers(shot))
         if not (plot.view.x.fixed or plot.view.y.fixed):
-            xy = _drawn_in(xy, plot.rect.inset(6))
+            xy = lerp(_drawn_in(xy, plot.rect.inset(6)), xy, during(shot.closer, 0, 0.3))
         placed = smooth(np.clip(shot.seeded - np.arange(len(xy)), 0, 1))
         return Names(xy, self.analysis.clusters, placed, 1 - shot.away, centers=True)
 
@@ -95,7 +131,10 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
 
     def _centers(self, shot: Shot) -> Floats:
         before, after, t = between(shot.scene, len(self.scenes))
-        return lerp(self.scenes[before].centers, self.scenes[after].centers, t)
+        shares = np.full((len(self.analysis.clusters), 1), t)
+        if before == 1 and self.analysis.lead is not None:
+            shares[self.analysis.lead] = max(t, shot.lead)
+        return lerp(self.scenes[before].centers, self.scenes[after].centers, shares)
 
     @remembered
     def _recolor(self, before: int, after: int, style: Style) -> Recolor:
@@ -132,6 +171,27 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
         return weights[before].astype(np.int32) * WEIGHT_LEVELS + weights[after]
 
     @remembered
+    def _better(self, plot: Plot) -> list[Mark]:
+        better, style = self.analysis.better, plot.style
+        assert better
+        marks, clusters = [plot.backdrop, plot.axes], np.arange(len(better.centers))
+        if plot.view.faithful and len(clusters) <= _MOST_REGIONS:
+            cells = self._regions(better.centers[self.analysis.clusters].tobytes(), plot)
+            marks.append(plot.clipped(cells))
+        marks.append(plot.dots(style.table, style.pick(better.clusters)))
+        xy = plot.to_screen(better.centers)
+        # Placed in a rectangle at the origin, so that they hold still as the picture slides in.
+        offsets = self._better_offsets(plot.outer._replace(x=0, y=0), style)
+        return [*marks, *badges(xy, clusters, plot.rect, style, offsets=offsets, crossed=True)]
+
+    @remembered
+    def _better_offsets(self, rect: Rect, style: Style) -> Floats:
+        assert self.analysis.better
+        plot = plot_in(self.analysis.view, rect, style)
+        xy = plot.to_screen(self.analysis.better.centers)
+        return clearings(xy, badge_size(range(len(xy)), style), plot, plot.rect, True) - xy
+
+    @remembered
     def _regions(self, centers: bytes, plot: Plot) -> list[Mark]:
         style, theme = plot.style, plot.style.theme
         cells = regions(np.frombuffer(centers).reshape(-1, 2), plot)
@@ -165,24 +225,14 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
         start, end = stops.reshape(-1, 2), np.vstack([stops[1:], xy[None]]).reshape(-1, 2)
         return trails(start, end, len(xy), plot.style)
 
-    def _probe(self, shot: Shot, xy: Floats, plot: Plot) -> list[Mark]:
-        theme, row = plot.style.theme, self.analysis.probe
-        assert row is not None
-        point, own = plot.xy[row], self.scenes[1].labels[row]
-        color = mix(theme.ink, plot.style.color(self.analysis.clusters[own]), shot.chosen)
-        start, end = np.tile(point, (len(xy), 1)), lerp(point, xy, shot.probe)
-        faded = 1 - (0.25 if self._is_dense else 0.65) * shot.chosen
-        marks: list[Mark] = [
-            Segments(start, end, 6.5, fade(theme.background, 0.8 * self._is_dense)),
-            Segments(start, end, 2.5 if len(xy) <= 8 else 1.5, fade(theme.ink, faded)),
-            Segments(start[[own]], end[[own]], 2.5 + 3.5 * shot.chosen, color),
-        ]
-        shown = during(shot.probe, 0, 0.3)
-        return [
-            Group(marks, shown),
-            Dots(point[None], 10, fade(color, shown), edge=theme.background),
-            Dots(point[None], 18, fade(theme.accent, shown), ring=3),
-        ]
+
+def _halves(rect: Rect, t: float) -> tuple[Rect, Rect]:
+    """The run's own part of the stage, and the place of a second picture that slides in."""
+    if rect.width >= 1.5 * rect.height:
+        own = rect.trim(right=t * (rect.width + 24) / 2)
+        return own, rect._replace(x=own.right + 24, width=(rect.width - 24) / 2)
+    own = rect.trim(bottom=t * (rect.height + 16) / 2)
+    return own, rect._replace(y=own.bottom + 16, height=(rect.height - 16) / 2)
 
 
 def _drawn_in(xy: Floats, rect: Rect) -> Floats:

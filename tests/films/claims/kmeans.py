@@ -1,7 +1,9 @@
+import re
+
 import numpy as np
-from films.claiming import claim, lists, reads, reads_percent, sizes_of
+from films.claiming import claim, lists, reads, reads_percent, sentences, sizes_of
 from scipy.spatial.distance import cdist
-from sklearn.metrics import silhouette_score
+from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import clusterreel as cr
 
@@ -9,6 +11,7 @@ EXAMPLES = {
     "auto": lambda: cr.KMeans(k="auto").record("blobs"),
     "no groups": lambda: cr.KMeans(k="auto").record(np.random.default_rng(0).random((150, 12))),
     "worst": lambda: cr.KMeans(k=8, init="worst").record("blobs"),
+    "moons": lambda: cr.KMeans(k=2).record("moons"),
     "long": lambda: cr.KMeans(k=5, init="random", restarts=1).record("uniform"),
     "far": lambda: cr.KMeans(init=[[0, 0], [1, 1], [900, 900]]).record("blobs"),
 }
@@ -93,11 +96,68 @@ def _(told, trials):
     assert trials == len(ends) > 1 and reads(ends[told.result.shown], extreme)
 
 
+def case_of(told):
+    """What the camera is on while this sentence is said."""
+    case = None
+    for passage in told.film.story.script.passages:
+        for beat in passage.beats:
+            case = beat.changes.get("case") or case
+        if any(getattr(sentence, "key", "") == told.key for sentence in passage.sentences):
+            break
+    return case
+
+
+def shows(text, exact):
+    """Whether a card's number is `exact` to its last digit."""
+    if "10" in text and not text.replace(".", "").replace(",", "").isdigit():
+        return any(reads(text, exact, digits) for digits in range(3, 7))
+    decimals = len(text.partition(".")[2])
+    return abs(float(text.replace(",", "")) - exact) <= 0.5 * 10**-decimals + 1e-3 * exact
+
+
+@claim("kmeans.measure")
+def _(told, subject):
+    (row,), centers = case_of(told).subject, told.run.steps[told.step].centers
+    assert subject in ("one point", told.film.style.row_name(row))
+    distances = cdist(told.points[[row]], centers)[0][np.argsort(told.result.numbering)]
+    assert all(shows(m.text, distances[m.cluster]) for m in case_of(told).measures)
+
+
 @claim("kmeans.probe")
 def _(told, name):
-    row, centers = told.film.stage.analysis.probe, told.run.steps[told.step].centers
-    nearest = cdist(told.points[[row]], centers).argmin()
+    case, centers = case_of(told), told.run.steps[told.step].centers
+    nearest = cdist(told.points[case.subject], centers).argmin()
     assert name == told.film.style.name(told.result.numbering[nearest])
+    assert name == case.measures[case.winner].label
+
+
+@claim("kmeans.mean.ask", "kmeans.mean.go")
+def _(told, name, count, spot):
+    case, labels = case_of(told), state(told.run, told.step)[0]
+    rows = np.flatnonzero(told.result.numbering[labels] == case.cluster)
+    assert name == told.film.style.name(case.cluster) and count in (None, len(rows))
+    assert np.array_equal(rows, case.subject) and spot in (None, "this spot")
+    for measure, column in zip(case.measures, told.run.data.values[rows].T, strict=False):
+        total, size, mean = re.split(" [÷=] ", measure.text)
+        slack = 1e-9 * np.abs(told.run.data.values).max()
+        assert reads(size, len(rows), 9)
+        for shown, exact, digits in ((total, column.sum(), 4), (mean, column.mean(), 3)):
+            assert reads(shown, exact, digits) or abs(exact) < slack
+
+
+@claim("kmeans.start.weights")
+def _(told, bolder):
+    assert bolder == "bolder" and told.result.init == "kmeans++"
+
+
+@claim("kmeans.failure.cut", "kmeans.failure.why")
+def _(told, border, home, name):
+    case, truth, labels = case_of(told), told.run.data.truth, told.result.clusters
+    assert np.array_equal(case.subject, np.flatnonzero(truth == truth[case.ringed]))
+    most = np.bincount(labels[case.subject]).argmax()
+    assert most != labels[case.ringed] and adjusted_rand_score(truth, labels) < 0.7
+    if not border:
+        assert (home, name) == tuple(map(told.film.style.name, (most, labels[case.ringed])))
 
 
 @claim("kmeans.assign", "kmeans.assign_regions")
@@ -113,8 +173,16 @@ def _(told, inertia):
 
 
 @claim("kmeans.move", "kmeans.move_again", "kmeans.whole_round", "kmeans.lapse")
-def _(told, fall):
-    before, after = inertia_at(told.run, told.before), inertia_at(told.run, told.step)
+def _(told, fall, inertia):
+    """A fall is a share of the inertia that was last said."""
+    last = None
+    for sentence, steps, previous in sentences(told.film):
+        if steps == told.steps:
+            break
+        if "inertia" in getattr(sentence, "values", ()):
+            last = steps[-1] if steps else previous
+    before, after = inertia_at(told.run, last), inertia_at(told.run, told.step)
+    assert reads(inertia, after)
     assert after < before * (1 - 1e-12) and reads_percent(fall, 1 - after / before)
 
 

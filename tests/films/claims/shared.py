@@ -28,6 +28,12 @@ def _(told):
     assert told.points.shape[1] == 1
 
 
+@claim("case.unscaled")
+def _(told, name):
+    spreads = told.run.data.values.std(axis=0)
+    assert spreads[told.run.data.columns.index(name)] >= spreads.max() * (1 - 1e-6)
+
+
 @claim("film.standardized")
 def _(told):
     spreads = told.points.std(axis=0)
