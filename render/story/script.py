@@ -80,7 +80,7 @@ class Script[S: BaseShot = BaseShot]:
         so the passages after one must not count on what it changes. A phrase whose key has a twin
         ending in `_short` is essential: a short film keeps it first, in that form.
         """
-        sentences = tuple(caption) if isinstance(caption, list) else (caption,)
+        sentences = tuple(caption) if isinstance(caption, list) else (caption,) * bool(caption)
         text = Caption.of(sentences, self._words)
         passage = Passage(next(reversed(self.chapters)), text, priority, optional, [], sentences)
         if (brief := [self._brief(sentence) for sentence in sentences]) != list(sentences):

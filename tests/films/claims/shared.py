@@ -14,6 +14,7 @@ EXAMPLES = {
     "exact": lambda: cr.KMeans(k=2).record(
         CLOUD + 50 * HALVES[:, None], truth=HALVES, scale="standard"
     ),
+    "scaled": lambda: cr.KMeans(k=2).record(CLOUD * [1, 100, 5], scale="standard"),
     "line": lambda: cr.KMeans(k=2).record(CLOUD[:, 0]),
 }
 
