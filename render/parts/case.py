@@ -60,7 +60,9 @@ def card_box(case: Case, rect: Rect, style: Style) -> tuple[Rect, Rect]:
     is_beside = rect.width >= 1.1 * rect.height
     width = min(max(0.32 * rect.width, 400), 540) if is_beside else rect.width - 48
     lines = sum(len(_lines(text, width, style)) for text in (case.about, case.conclusion))
-    height = 2 * _PAD + 40 + _LINE * lines + 48 * bool(case.heading) + 14 * bool(case.conclusion)
+    height: float = (
+        2 * _PAD + 40 + _LINE * lines + 48 * bool(case.heading) + 14 * bool(case.conclusion)
+    )
     height = min(height + (_ROW + 14 * _is_stacked(case)) * len(case.measures), rect.height - 48)
     box = Rect(rect.right - 24 - width, rect.y + 24, width, height)
     return box, rect.trim(right=width + 24) if is_beside else rect.trim(top=height + 24)

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from clusterreel.render.parts.motion import during, lerp, smooth
 from clusterreel.render.story.pacing import Paced, pace
@@ -72,7 +72,7 @@ class _Clip[S: BaseShot]:
         if progress >= 1 or not self.beat.changes:
             return self.after
         eased = self.beat.ease(progress)
-        gliding = {
+        gliding: dict[str, Any] = {
             name: lerp(getattr(self.before, name), target, eased)
             for name, target in self.beat.changes.items()
             if isinstance(target, float) and isinstance(getattr(self.before, name), float)

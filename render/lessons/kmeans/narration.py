@@ -142,8 +142,8 @@ class KMeansNarrator(RoundsNarrator):
         self.say("failure.cut", Priority.ANSWER, optional=True, border=border)
         with self.close_up(failure_case(failure, final, self.style), card=False):
             self.script.play(0.6, borders=1, verdict=0)
-            names = {"home": self.lit(failure.home), "name": self.lit(clusters[failure.row])}
-            self.say("failure.why", **names)
+            home, name = self.lit(failure.home), self.lit(clusters[failure.row])
+            self.say("failure.why", home=home, name=name)
             self.work()
             self.decide()
             self.script.play(0.3, borders=0, verdict=1)

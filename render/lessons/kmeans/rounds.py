@@ -2,6 +2,7 @@
 
 from abc import ABC
 from contextlib import nullcontext
+from typing import Any
 
 from clusterreel.render.lessons.kmeans import by_hand
 from clusterreel.render.lessons.kmeans.analysis import Analysis, Scene
@@ -42,7 +43,7 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
     def _stat(self, scene: int, name: str) -> float:
         return self.run.steps[self.scenes[scene].step].stats[name]
 
-    def _fall(self, scene: int) -> dict[str, object]:
+    def _fall(self, scene: int) -> dict[str, Any]:
         """The values of a caption that takes the inertia on from where the last one left it."""
         before, self._spoken = self._spoken, self._stat(scene, "inertia")
         share = max(1 - self._spoken / before, 0) if before else 0
