@@ -12,8 +12,8 @@ from films.support import (
 from sklearn.metrics import adjusted_rand_score
 
 import clusterreel as cr
+from clusterreel.algorithms.core.counterparts import counterparts
 from clusterreel.algorithms.core.entries import algorithms_of, as_entry, split_entries
-from clusterreel.algorithms.selection.counterparts import counterparts
 from clusterreel.output.tables import write_labels
 
 SIX = "kmeans,kmeans@init=worst,spectral,dbscan,gmm,hierarchical@linkage=single"

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clusterreel.algorithms.core.comparison import Comparison
+from clusterreel.algorithms.core.counterparts import counterparts
 from clusterreel.algorithms.core.entries import as_settings, distinct_settings
 from clusterreel.algorithms.core.result import Result
-from clusterreel.algorithms.selection.counterparts import counterparts
 from clusterreel.render.lessons import algorithm_name, story_of
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
