@@ -160,7 +160,7 @@ CASES: dict[str, tuple[Callable[[], np.ndarray], Callable[[bool], Fit]]] = {
     "average": (lambda: blobs(15_000, 4, 8, 0.2), lambda ours: hierarchical(ours, "average")),
     "ward-wide": (lambda: blobs(5_000, 384, 20, 0.8), lambda ours: hierarchical(ours, "ward")),
     "gmm": (lambda: blobs(100_000, 4, 8, 0.2), mixture),
-    "gmm-diagonal": (lambda: blobs(10_000, 384, 8, 4), lambda ours: mixture(ours, "diagonal")),
+    "gmm-diagonal": (lambda: blobs(10_000, 384, 8, 2), lambda ours: mixture(ours, "diagonal")),
 }
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.threads import in_threads
 
 EMPTY = 1e-9  # points' worth of membership under which a component has none
-_PART_BLOCKS, _PART_COLUMNS = 64, 4096  # the most blocks in a part, and blocks times columns
+_PART_BLOCKS, _PART_COLUMNS = 64, 2048  # the most blocks in a part, and blocks times columns
 _MOMENT_BUDGET = 2**24  # numbers held by all the parts of one sweep
 
 

@@ -19,7 +19,8 @@ from clusterreel.data.dataset import Dataset
 TRIAL_ROWS = 4_000
 TRIAL_ROUNDS = 100
 _KMEANS_ROUNDS = 20
-WIDE = 100  # past this many columns, there are fewer trials, on fewer rows
+WIDE = 100  # past this many columns there are fewer starts, and k-means judges them
+_WIDE_ROWS = 10_000  # on fewer, the noise of so many columns hides faint clusters
 _STRIPE_COLUMNS = 16  # in more, a few hundred rows have no near neighbours
 
 
@@ -44,7 +45,7 @@ def best_start(
     """Run EM from `count` starts, on a sample of big data, and give the one that ends best."""
     rng = np.random.default_rng(seed)
     trial = _trial_sample(sample, k, rng)
-    is_costly = sample.covariance == "tied" and sample.d > WIDE
+    is_costly = sample.covariance != "full" and sample.d > WIDE
     if init == "kmeans" and (sample.n < k * sample.enough or is_costly):
         # Likelihood would pick the luckiest line-up, or take too long: k-means judges the starts.
         return Start(next(_from_kmeans(trial, variances, k, count, rng)))
@@ -69,8 +70,8 @@ def best_start(
 
 
 def _trial_sample(sample: Sample, k: int, rng: np.random.Generator) -> Sample:
-    needed = {"full": 20 * k * (sample.d + 1), "tied": 10 * (sample.d + 10 * k)}
-    size = max(TRIAL_ROWS * WIDE // max(sample.d, WIDE), needed.get(sample.covariance, 100 * k))
+    each = sample.d + 1 if sample.covariance == "full" else 5
+    size = max(_WIDE_ROWS if sample.d > WIDE else TRIAL_ROWS, 20 * k * each)
     if size >= sample.n:
         return sample
     points = sample.points[np.sort(rng.choice(sample.n, size, replace=False))]
@@ -96,9 +97,9 @@ def _from_kmeans(
     for view in cycle(view for view in _views(sample, variances) if count_distinct(view, k) == k):
         seed = int(rng.integers(2**31))
         kmeans = KMeans(k=k, seed=seed, restarts=restarts, max_iter=_KMEANS_ROUNDS)
-        labels = kmeans.fit(Dataset(view, ("",) * view.shape[1])).clusters
-        means = np.resize(cluster_means(points, labels), (k, sample.d))
-        yield sample.of_groups(labels, means)
+        fit = kmeans.fit(Dataset(view, ("",) * view.shape[1]))
+        means = fit.centers_or_means if view is points else cluster_means(points, fit.clusters)
+        yield sample.of_groups(fit.clusters, np.resize(means, (k, sample.d)))
 
 
 def _views(sample: Sample, variances: Floats) -> Iterator[Floats]:

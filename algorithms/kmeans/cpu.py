@@ -5,7 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from clusterreel.algorithms.kmeans.nearest import AT_ONCE, MARGIN, PITCH, TILE, TINY, reassign
+from clusterreel.algorithms.kmeans.nearest import (
+    AT_ONCE,
+    MARGIN,
+    PITCH,
+    TILE,
+    TINY,
+    all_tiles,
+    reassign,
+)
 from clusterreel.algorithms.kmeans.tally import Tally, blocks, total
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.sphere import directions
@@ -13,6 +21,8 @@ from clusterreel.threads import in_threads
 
 # Running sums are measured afresh once cancellation could have cost them four digits.
 _CANCELLATION = 1e-4
+# Data this wide, up to this size, is kept as float32 tiles too, since most rounds read all of it.
+_TILED_COLUMNS, _TILED_CELLS = 64, 2**26
 
 
 class CpuBackend:
@@ -24,6 +34,7 @@ class CpuBackend:
         self._scale = math.ldexp(1.0, -math.frexp(spread)[1])
         self._labels = np.empty(len(points), dtype=np.int32)
         self._leeway = np.empty(len(points))
+        self._blocks: list[slice] = []
 
     def begin(self, centers: Floats) -> None:
         k, d = centers.shape
@@ -33,7 +44,8 @@ class CpuBackend:
         self._assigned_to = centers
         self._tally = Tally(centers, np.zeros((k, d + 2)))
         self._peaks: Floats = np.zeros(k)
-        self._blocks = blocks(self.points, k)
+        if (parts := blocks(self.points, k)) != self._blocks:
+            self._blocks, self._tiles = parts, in_threads(self._tiled, parts)
 
     @property
     def centers(self) -> Floats:
@@ -57,14 +69,15 @@ class CpuBackend:
         by_column, weights = centers.T.copy(), self._weights()
         shared = (self._drift, centers, by_column, self._origin, self._scale, weights)
 
-        def part(rows: slice) -> tuple[int, Floats]:
+        def part(index: int) -> tuple[int, Floats]:
+            rows = self._blocks[index]
             points, labels, leeway = self.points[rows], self._labels[rows], self._leeway[rows]
             tile, found = np.zeros((d, PITCH), np.float32), np.empty((4, TILE), np.float32)
             queue, changes = np.zeros(TILE, np.uint32), np.zeros((k, d + 2))
-            scratch = (queue, tile, found, np.empty(k))
+            scratch = (self._tiles[index], queue, tile, found, np.empty(k))
             return reassign(points, labels, leeway, *shared, *scratch, changes), changes
 
-        switches, changes = zip(*in_threads(part, self._blocks), strict=True)
+        switches, changes = zip(*in_threads(part, range(len(self._blocks))), strict=True)
         if not self._keep(Tally(centers, total([self._tally.table, *changes]))):
             self._measure(centers)
         return int(sum(switches))
@@ -88,6 +101,12 @@ class CpuBackend:
             return tally.means()
         ahead = directions(tally.means())
         return np.where(np.isnan(ahead), tally.centers, ahead)  # points that cancel have no mean
+
+    def _tiled(self, rows: slice) -> Floats:
+        columns = self.points.shape[1]
+        if columns < _TILED_COLUMNS or self.points.size > _TILED_CELLS:
+            return np.empty((0, columns, PITCH), np.float32)
+        return all_tiles(self.points[rows], self._origin, self._scale)
 
     def _add_drift(self) -> None:
         """A point's lead shrinks by at most its own centre's shift plus the largest other."""

@@ -43,6 +43,7 @@ def reassign(
     origin: Floats,
     scale: float,
     weights: Floats,
+    tiles: Floats,
     queue: Ints,
     tile: Floats,
     found: Floats,
@@ -52,18 +53,25 @@ def reassign(
     """Give each point its nearest centre, enter the switches in `changes`, and count them.
 
     A point cannot switch until its cluster's `drift` reaches its `leeway`. `weights` holds the
-    centres as `_screen` takes them. `queue`, `tile`, `found` and `squares` are scratch space.
+    centres as `_screen` takes them, and `tiles` is empty or comes from `all_tiles`. `queue`,
+    `tile`, `found` and `squares` are scratch space.
     """
     n = len(points)
     switches = row = 0
     while row < n:
-        waiting = 0
-        while row < n and waiting < TILE:
+        waiting, first, end = 0, row, min(row + TILE, n) if len(tiles) else n
+        while row < end and waiting < TILE:
             queue[waiting] = row
             waiting += not leeway[np.uintp(row)] > drift[np.uint32(labels[np.uintp(row)] + 1)]
             row += 1
-        _load_tile(points, queue, waiting, origin, scale, tile)
-        _screen(tile, waiting, weights, found)
+        if len(tiles) and 3 * waiting > TILE:  # it costs less to screen them all than to gather
+            waiting = end - first
+            for i in range(waiting):
+                queue[i] = first + i
+            _screen(tiles[first // TILE], waiting, weights, found)
+        else:
+            _load_tile(points, queue, waiting, origin, scale, tile)
+            _screen(tile, waiting, weights, found)
         for i in range(waiting):
             point, label, room = queue[i], int(found[0, i]), found[1, i] / scale
             if not room > TINY:
@@ -76,6 +84,22 @@ def reassign(
                 labels[point] = label
                 switches += 1
     return switches
+
+
+def all_tiles(points: Floats, origin: Floats, scale: float) -> Floats:
+    """Every run of rows as `_screen` takes it, for data in which the bounds skip few points."""
+    tiles = np.zeros((-(-len(points) // TILE), points.shape[1], PITCH), np.float32)
+    _fill_tiles(points, np.zeros(TILE, np.uint32), origin, scale, tiles)
+    return tiles
+
+
+@kernel
+def _fill_tiles(points: Floats, queue: Ints, origin: Floats, scale: float, tiles: Floats) -> None:
+    for index in range(len(tiles)):
+        count = min(TILE, len(points) - index * TILE)
+        for i in range(count):
+            queue[i] = index * TILE + i
+        _load_tile(points, queue, count, origin, scale, tiles[index])
 
 
 @inline

@@ -83,6 +83,15 @@ def test_a_long_run_in_many_blocks_matches_scikit_learn():
     assert ours.objective == pytest.approx(theirs.inertia_, rel=1e-11)
 
 
+@pytest.mark.parametrize("spread", [0, 0.3])
+def test_wide_data_whose_tiles_are_kept_matches_scikit_learn(spread):
+    rng = np.random.default_rng(1)
+    points = rng.normal(0, spread, (6, 101))[np.arange(12_345) % 6] + rng.normal(size=(12_345, 101))
+    ours = KMeans(init=points[:9], max_iter=40).fit(points)
+    theirs = sklearn.cluster.KMeans(9, init=points[:9], max_iter=40, tol=0).fit(points)
+    np.testing.assert_array_equal(ours.labels, ours.numbering[theirs.labels_])
+
+
 def test_threads_change_no_bit_of_a_run_in_many_blocks(monkeypatch):
     points, answers = np.random.default_rng(0).random((120_000, 12)), set()
     for cores in (1, 3):
