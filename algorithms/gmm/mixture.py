@@ -71,7 +71,7 @@ class Mixture:
     def whitened(self, points: Floats) -> Floats:
         """The points in coordinates where the first component is round."""
         if self.is_upright:
-            return points / np.sqrt(self.residuals[0])
+            return np.asarray(points / np.sqrt(self.residuals[0]))
         columns = np.ascontiguousarray(points.T)
         return np.column_stack([(row[:, None] * columns).sum(axis=0) for row in self.whiteners[0]])
 

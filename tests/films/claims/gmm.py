@@ -82,6 +82,18 @@ def _(told, low, high, k):
     assert scores[k] == max(scores.values())
 
 
+@claim("gmm.chose_by_hills")
+def _(told, best, k):
+    assert best == max(told.result.k_curve, key=lambda entry: entry["score"])["k"]
+    assert best > k == len(told.run.steps[0].centers) > 1
+
+
+@claim("gmm.chose_by_silhouette")
+def _(told, k):
+    assert max(told.result.k_curve, key=lambda entry: entry["score"])["k"] == 1
+    assert k == len(told.run.steps[0].centers) > 1 and told.run.gap.clustered
+
+
 @claim("gmm.start.best")
 def _(told, trials):
     ends = told.result.restarts
