@@ -17,6 +17,7 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.threads import in_threads
 from clusterreel.words import Wording
+lazy from clusterreel.algorithms.core.frames import frame_of
 lazy from clusterreel.algorithms.selection.agreement import adjusted_rand_index
 lazy from clusterreel.algorithms.selection.confusion import Confusion
 lazy from clusterreel.algorithms.selection.portraits import Portraits
@@ -189,6 +190,19 @@ class Result:
 
     def to_json(self, names: Sequence[str] = ()) -> str:
         return to_json(self.to_dict(names))
+
+    def to_frame(self, names: Sequence[str] = ()) -> Any:
+        """A row for each input row: `cluster`, `cluster_name` and `silhouette`.
+
+        It is a pandas frame, with the index of the one that was clustered. For polars data, or
+        without pandas, it is a polars frame. `names` are the clusters'.
+        """
+        scores = np.full(self.n, np.nan)
+        if (scored := self.silhouettes) is not None:
+            scores[scored.rows] = scored.values
+        labellings = {"cluster": self.clusters, **dict(self.labellings)}
+        named = [cluster_name(cluster, names) for cluster in range(self.k)]
+        return frame_of(self.data, labellings, named, scores)
 
     def __repr__(self) -> str:
         ending = "converged" if self.converged else "stopped without converging"

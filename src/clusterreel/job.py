@@ -119,12 +119,16 @@ class Job:
             return Comparison.of(self.algorithms, self.source, self.data.changed(), self.preparing)
         return self.algorithms[0].record(self.source, **self.data.changed())
 
-    def lesson(self, progress: Progress = QUIET) -> Lesson:
-        """Run the algorithm and plan the film, saying what the user should know of either."""
+    def unplanned_lesson(self, progress: Progress = QUIET) -> Lesson:
+        """Run the algorithm, saying what the user should know of the run."""
         run = progress.during("Clustering", self.record)
         for note in run.result.notes:
             progress.say(note)
-        lesson = Lesson(run, **self.film.changed())
+        return Lesson(run, **self.film.changed())
+
+    def lesson(self, progress: Progress = QUIET) -> Lesson:
+        """The same with its film planned, and any notes on that said too."""
+        lesson = self.unplanned_lesson(progress)
         for phrase in progress.during("Planning the film", lambda: lesson.film.notes):
             progress.say(str(phrase))
         return lesson

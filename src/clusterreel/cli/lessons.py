@@ -89,7 +89,7 @@ def figure_command(argv: Sequence[str]) -> int:
     with redirect_stdout(sys.stderr), _output(job, given["output"], ending) as path:
         figure_format(path, "o")
         _spare_inputs(job, path)
-        lesson = job.lesson(progress)
+        lesson = job.unplanned_lesson(progress)
         progress.during("Drawing", lambda: lesson.figure(path=path, **settings.changed()))
     progress.say(f"Wrote {path}")
     return 0

@@ -48,6 +48,8 @@ class Dataset:
     truth_names: tuple[str, ...] = ()
     id_column: str | None = None
     ids: Sequence[str] | None = None  # one for each input row, exactly as typed
+    library: str = ""  # "pandas" or "polars", if the rows are those of such a frame
+    index: Any = None  # a pandas frame's
     names: Sequence[str] | None = None  # likewise; unlike ids, the user has asked to show them
     descriptors: tuple[Descriptor, ...] = ()
     notes: tuple[Wording, ...] = ()
@@ -113,6 +115,7 @@ class Dataset:
             truth=None if self.truth is None else self.truth[rows],
             used=None,
             ids=None,
+            index=None,
             names=None,
             descriptors=(),
             id_column=None,

@@ -50,6 +50,15 @@ def table_of(source: Any, settings: DataSettings) -> Table:
     raise InputError(f"The data must be {kinds}, not {type(source).__name__}. {fix}")
 
 
+def frame_origin(source: Any, settings: DataSettings, rows: int) -> dict[str, Any]:
+    """The fields of a `Dataset` that let its result go back beside the frame."""
+    if any(_is(source, "pandas", kind) for kind in ("DataFrame", "Series")):
+        index = getattr(source, "columns", []) if settings.samples == "columns" else source.index
+        return {"library": "pandas", "index": index} if len(index) == rows else {}
+    is_polars = any(_is(source, "polars", kind) for kind in ("DataFrame", "LazyFrame", "Series"))
+    return {"library": "polars"} if is_polars else {}
+
+
 def parsed_table(columns: list[Column], settings: DataSettings) -> Table:
     """A table of these columns, with any numbers that are held as text read as well."""
     table = Table(columns)

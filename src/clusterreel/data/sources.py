@@ -10,7 +10,7 @@ from clusterreel.data.assembly import assemble
 from clusterreel.data.builtin import SETS
 from clusterreel.data.choice import several_columns
 from clusterreel.data.dataset import Dataset, Needs
-from clusterreel.data.memory import table_of
+from clusterreel.data.memory import frame_origin, table_of
 from clusterreel.data.orientation import oriented
 from clusterreel.data.preparing import about_steps
 from clusterreel.data.settings import DataSettings
@@ -36,7 +36,9 @@ def opened(source: Any, settings: DataSettings) -> Callable[[Needs, DataSettings
         return partial(_built_in, source)
     if not isinstance(source, str | os.PathLike):
         settings.allow("data in memory", "decimal")
-        return partial(assemble, oriented(table_of(source, settings), settings))
+        table = oriented(table_of(source, settings), settings)
+        origin = frame_origin(source, settings, table.rows)
+        return lambda needs, own: replace(assemble(table, needs, own), **origin)
     table, name, sha256 = read_file(source, settings)
     table = oriented(table, settings)
     return lambda needs, own: replace(assemble(table, needs, own), name=name, sha256=sha256)
