@@ -8,6 +8,7 @@ import numpy as np
 
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.run import Run
+from clusterreel.algorithms.selection.disclosure import Statistic, may_show
 from clusterreel.algorithms.selection.sampling import largest
 from clusterreel.arrays import Floats
 from clusterreel.render.charts.axes import TICKS_BELOW, across, axis_below
@@ -41,14 +42,14 @@ class Spread(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Profile(Diagram):
-    """A cluster of one is left out, since its box would be that row's own cells."""
+    """A cluster of a few rows is left out, since its box would give their cells away."""
 
     names_in_key = True
 
     clusters: list[int]
     spreads: list[Spread]  # from the column that parts the clusters most
     k: int
-    alone: int  # clusters of one
+    alone: int  # clusters that are too small for a box
     columns: int
     quota: int | None  # the rows that stood for each large cluster, if any was sampled
 
@@ -61,8 +62,9 @@ class Profile(Diagram):
         if (profiles := result.column_profiles) is None:
             raise Unfit("a profile needs clusters, and columns to describe them by")
         sizes = result.sizes
-        if not (clusters := [c for c in largest(sizes, _MOST_CLUSTERS) if sizes[c] > 1]):
-            raise Unfit("a profile needs a cluster of two rows or more")
+        boxed = [may_show(Statistic.QUANTILES, size, result.data) for size in sizes]
+        if not (clusters := [c for c in largest(sizes, _MOST_CLUSTERS) if boxed[c]]):
+            raise Unfit("a profile needs a cluster of five rows or more")
         spreads = [
             Spread(
                 result.columns[column],
@@ -73,7 +75,7 @@ class Profile(Diagram):
             for column in profiles.by_separation()[:_MOST_COLUMNS]
         ]
         quota = profiles.quota if sizes.max() > profiles.quota else None
-        return cls(clusters, spreads, result.k, int((sizes == 1).sum()), len(result.columns), quota)
+        return cls(clusters, spreads, result.k, boxed.count(False), len(result.columns), quota)
 
     def wanted_height(self, style: Style) -> float:
         return min(math.ceil(len(self.spreads) / 3), 2) * self._least_height + 3 * LINE

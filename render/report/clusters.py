@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.selection.disclosure import Statistic, may_show
 from clusterreel.algorithms.selection.profiles import MOST_CLUSTERS
 from clusterreel.algorithms.selection.sampling import largest
 from clusterreel.algorithms.selection.stability import DISSOLVED, STABLE, Stability
@@ -60,6 +61,8 @@ class Clusters:
         profiles = result.column_profiles
         self._result, self._style, self._profiles = result, style, profiles
         self.listed = largest(result.sizes, MOST_CLUSTERS)
+        self._centered = [may_show(Statistic.MEAN, size, result.data) for size in result.sizes]
+        self.lacks_centers = not all(self._centered[cluster] for cluster in self.listed)
         self.profile = None
         with suppress(Unfit):
             self.profile = Profile.of_result(result)
@@ -87,6 +90,8 @@ class Clusters:
             pairs = zip(centers[cluster].tolist(), deviations.tolist(), strict=True)
             texts = [_value(value, deviation, words) for value, deviation in pairs]
             center = list(zip(texts, tints[cluster], strict=True))
+            if not self._centered[cluster]:
+                center = [("–", 0)] * len(columns)
             rows.append(row(cluster, result.sizes[cluster], center))
         return rows + [row(-1, result.noise, [("", 0)] * len(columns))] * bool(result.noise)
 

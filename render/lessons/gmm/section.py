@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from clusterreel.algorithms.core.run import Run
+from clusterreel.algorithms.selection.disclosure import Statistic, may_show
 from clusterreel.render.lessons.gmm.analysis import SURE, Analysis
 from clusterreel.render.look.style import Style
 from clusterreel.render.story.rounds import Rounds
@@ -60,6 +61,8 @@ def _components(run: Run, style: Style) -> Table:
     deviations = np.sqrt(np.diagonal(result.covariances, axis1=1, axis2=2))[:, : len(columns)]
     headers = [words("gmm.report.cluster"), words("gmm.report.weight")]
     headers += [words("gmm.report.deviation", name=name) for name in columns]
+    is_shown = [may_show(Statistic.SPREAD, size, run.data) for size in result.sizes]
+    deviations = np.where(np.reshape(is_shown, (-1, 1)), deviations, np.nan)
     rows = [
         [style.name(j), words.percent(result.weights[j]), *map(words.number, deviations[j])]
         for j in range(min(result.k, _MOST_ROWS))

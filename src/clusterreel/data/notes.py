@@ -42,7 +42,7 @@ def about_values(
     if preparation.scale == "none" and (widest := swamping_column(spans)) is not None:
         next_span, span = np.sort(spans)[-2:].tolist()
         column = quoted(names[widest])
-        yield Phrase("data.note.swamping", column=column, span=span, next_span=next_span)
+        yield Phrase("data.note.swamping", column=column, times=span / next_span)
 
 
 def swamping_column(spans: Floats) -> int | None:

@@ -1,0 +1,161 @@
+"""Marker cells are planted in a table, and searched for in all that is meant for publishing."""
+
+import html
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from films.support import captions, key_frames
+from project_support import OUT, build, write_project
+
+import clusterreel as cr
+from clusterreel.render.draw.marks import Text, flatten
+from clusterreel.render.draw.rect import Rect
+from clusterreel.render.figures import handout
+from clusterreel.render.report.page import report_html
+
+# One row far from all, a pair, and the ends of a large group. Each is searched for to three digits.
+ALONE, PAIR, ENDS = (87654.3, 76543.2), (43217.8, 45873.6), (1739.4, 6283.7)
+CODE = "-99999"
+WORDS = "zebra"
+ALGORITHMS = {
+    "kmeans": cr.KMeans(k=3),
+    "ckmeans": cr.Ckmeans(k=3),
+    "spectral": cr.Spectral(k=3, neighbors=2),
+    "gmm": cr.GaussianMixture(k=3),
+    "hierarchical": cr.Hierarchical(k=3),
+    "dbscan": cr.DBSCAN(eps=9000, min_samples=1),
+    "hdbscan": cr.HDBSCAN(min_cluster_size=2),
+    "compare": None,
+}
+
+
+@pytest.fixture(autouse=True)
+def table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    xs = [*ENDS, *rng.uniform(2000, 6000, 22).round(1), *PAIR, ALONE[0]]
+    ys = [*rng.uniform(2000, 6000, 26).round(1), ALONE[1]]
+    kinds = ["common"] * 26 + [f"{WORDS} kind"]
+    rows = [f"{WORDS}{i},{x},{y},{c}" for i, (x, y, c) in enumerate(zip(xs, ys, kinds, strict=True))]
+    gaps = [f"{WORDS} gap {i},{CODE},3000,common" for i in range(2)]
+    Path("table.csv").write_text("\n".join(["name,x,y,kind", *rows, *gaps]))
+
+
+def lesson_of(name, **options):
+    options |= {"truth": "kind", "columns": "x" if name == "ckmeans" else "x,y"}
+    if name == "compare":
+        run = cr.compare("kmeans,gmm,hierarchical", "table.csv", k=3, **options)
+    else:
+        run = ALGORITHMS[name].record("table.csv", **options)
+    return cr.Lesson(run, size=(1920, 1080), fps=2)
+
+
+def published(film, monkeypatch):
+    """The text of the report, the captions, the film, its figures and the handout."""
+    page = report_html(film, "", ["video.mp4"])
+    page = re.sub(r"<(script|style)>.*?</\1>|data:[^\"]*", " ", page, flags=re.DOTALL)
+    labels = re.findall(r'(?:alt|aria-label|content|title)="([^"]*)"', page)
+    pictures = [film.marks(index) for index in key_frames(film)]
+    paper = film.style.on_paper()
+    pictures += [
+        film.stage.draw(still.shot, Rect(0, 0, 1400, 980), paper)
+        for still in film.timeline.stills.values()
+    ]
+    drawn = [shape.text for p in pictures for shape, *_ in flatten(p) if isinstance(shape, Text)]
+    with monkeypatch.context() as patch:
+        made = Text.__init__
+        patch.setattr(Text, "__init__", lambda s, text, *a, **k: (drawn.append(text), made(s, text, *a, **k))[1])
+        HANDOUT
+    return [html.unescape(re.sub("<[^>]*>", " ", page)), *labels, *captions(film), *drawn]
+
+
+def leaks(texts):
+    """Markers, whole or rounded to no fewer than three digits."""
+    found = []
+    for text in dict.fromkeys(texts):
+        found += [text[:80]] * (WORDS in text or CODE[1:] in text.replace(",", ""))
+        for match in re.finditer(r"(\d[\d,]*(?:\.\d+)?)(k?)", text):
+            number = float(match[1].replace(",", "")) * (1000 if match[2] else 1)
+            for marker in (*ALONE, *PAIR, *ENDS):
+                if any(number == pytest.approx(round(marker, places)) for places in range(1, -3, -1) if abs(marker) >= 10 ** (2 - places)):
+                    found.append(text[max(match.start() - 40, 0) : match.end() + 20])
+    return found
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_no_marker_is_published(name, monkeypatch):
+    assert not leaks(published(lesson_of(name).film, monkeypatch))
+
+
+@pytest.mark.parametrize("name", ["kmeans", "ckmeans"])
+def test_names_ask_for_the_rows_to_be_shown(name, monkeypatch):
+    found = leaks(published(lesson_of(name, names="name").film, monkeypatch))
+    assert any("87,654" in text for text in found)
+
+
+@pytest.mark.parametrize("name", ["gmm", "ckmeans"])
+def test_a_pair_has_no_spread_that_would_give_both_values(name):
+    film = lesson_of(name).film
+    (row,) = (row for row in film.section.tables[0].rows if row[0] == "B")
+    assert film.run.result.sizes[1] == 2 and row[-1] == "–"
+
+
+def test_a_range_that_is_a_cell_is_not_in_the_notes():
+    values = np.column_stack([[0, 1, 2, ALONE[0]], [0, 1, 2, 3]])
+    (note,) = (note for note in cr.KMeans(k=2).fit(values).notes if "swamps" in note)
+    assert not leaks([note])
+
+
+def test_the_names_of_a_distance_matrix_are_its_rows(monkeypatch):
+    places = np.array([0, 1, 3, 10, 12, 15])
+    names = [f"{WORDS}{i}" for i in range(6)]
+    rows = [",".join([n, *map(str, abs(places - p))]) for n, p in zip(names, places, strict=True)]
+    Path("matrix.csv").write_text("\n".join([",".join(["", *names]), *rows]))
+    run = cr.Hierarchical(k=2).record("matrix.csv")
+    assert run.data.is_matrix and not leaks(published(cr.Lesson(run, fps=2).film, monkeypatch))
+
+
+def test_rows_given_as_a_start_stay_out_of_the_command():
+    values = np.array([ALONE, PAIR, ENDS, (1, 2), (3, 4)])
+    run = cr.KMeans(init=values[:2]).record(values)
+    cr.Lesson(run, size=(320, 180), fps=1, duration=1).save("lesson", formats=["html"], jobs=1)
+    (command,) = re.findall("<code>(.*)</code>", Path("lesson/report.html").read_text())
+    assert "--init CENTRES" in command and not leaks([command])
+
+
+FAILING = {
+    "negative": ("x,y\n-87654.3,1\n2,3\n4,5", 'log = "x"'),
+    "huge": ("x,y\n8.77e300,1\n2,3\n4,5", ""),
+    "ragged": (f"x,y\n1,2\n3,4\n{WORDS},87654.3,5,6\n7,8", ""),
+    "weight": ("x,w\n1,-87654.3\n2,3\n4,5", 'weights = "w"'),
+    "own": ("x,y\n87654.3,1\n2,3\n4,5", ""),
+}
+OWN = """import clusterreel as cr
+class Own(cr.Algorithm):
+    def steps(self, points):
+        raise ValueError(f"too far: {points.max()}")
+        yield
+"""
+
+
+def test_a_build_publishes_no_marker_and_keeps_the_results_whole():
+    lessons = '[lessons.good]\nalgorithm = "kmeans"\ndata = "table.csv"\nk = 3\nformats = ["html"]\n'
+    Path("own.py").write_text(OWN)
+    for name, (text, option) in FAILING.items():
+        Path(f"{name}.csv").write_text(text)
+        algorithm = {"weight": "ckmeans", "own": "own.py:Own"}.get(name, "kmeans")
+        lessons += f'[lessons.{name}]\nalgorithm = "{algorithm}"\ndata = "{name}.csv"\n{option}\n'
+        lessons += "k = 2\n" * (name != "own")
+    write_project(lessons)
+    assert "87654.3" in build().err
+
+    summary = (OUT / "summary.md").read_text()
+    assert summary.count("**Failed:**") == len(FAILING) and "no data" in summary
+    gallery = re.sub(r"<style>.*?</style>", "", (OUT / "index.html").read_text(), flags=re.DOTALL)
+    assert not leaks([summary, gallery]) and "8.77e" not in summary
+    result = json.loads((OUT / "good/result.json").read_text())
+    assert list(ALONE) in result["centers"] and CODE in " ".join(result["notes"])
+    assert f"{WORDS}26" in (OUT / "good/labels.csv").read_text()
