@@ -112,7 +112,7 @@ def test_the_truth_is_not_a_feature_and_never_skips_a_row(read):
 def test_a_swamping_column_is_pointed_out_until_it_is_scaled(read):
     text = "mass,length\n3000,1\n5000,2\n4000,4\n"
     assert (
-        "'mass' spans 2,000" in notes(read(text))[-1]
+        "'mass' has 667 times the range" in notes(read(text))[-1]
         and "--scale standard" in notes(read(text))[-1]
     )
     scaled = read(text, scale="standard")

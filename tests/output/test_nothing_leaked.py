@@ -13,7 +13,7 @@ from project_support import OUT, build, write_project
 import clusterreel as cr
 from clusterreel.render.draw.marks import Text, flatten
 from clusterreel.render.draw.rect import Rect
-from clusterreel.render.figures import handout
+from clusterreel.render.figures.handout import _Handout
 from clusterreel.render.report.page import report_html
 
 # One row far from all, a pair, and the ends of a large group. Each is searched for to three digits.
@@ -39,7 +39,9 @@ def table(tmp_path, monkeypatch):
     xs = [*ENDS, *rng.uniform(2000, 6000, 22).round(1), *PAIR, ALONE[0]]
     ys = [*rng.uniform(2000, 6000, 26).round(1), ALONE[1]]
     kinds = ["common"] * 26 + [f"{WORDS} kind"]
-    rows = [f"{WORDS}{i},{x},{y},{c}" for i, (x, y, c) in enumerate(zip(xs, ys, kinds, strict=True))]
+    rows = [
+        f"{WORDS}{i},{x},{y},{c}" for i, (x, y, c) in enumerate(zip(xs, ys, kinds, strict=True))
+    ]
     gaps = [f"{WORDS} gap {i},{CODE},3000,common" for i in range(2)]
     Path("table.csv").write_text("\n".join(["name,x,y,kind", *rows, *gaps]))
 
@@ -53,7 +55,7 @@ def lesson_of(name, **options):
     return cr.Lesson(run, size=(1920, 1080), fps=2)
 
 
-def published(film, monkeypatch):
+def published(film):
     """The text of the report, the captions, the film, its figures and the handout."""
     page = report_html(film, "", ["video.mp4"])
     page = re.sub(r"<(script|style)>.*?</\1>|data:[^\"]*", " ", page, flags=re.DOTALL)
@@ -64,35 +66,33 @@ def published(film, monkeypatch):
         film.stage.draw(still.shot, Rect(0, 0, 1400, 980), paper)
         for still in film.timeline.stills.values()
     ]
+    pictures += [page.marks for page in _Handout(film).pages()]
     drawn = [shape.text for p in pictures for shape, *_ in flatten(p) if isinstance(shape, Text)]
-    with monkeypatch.context() as patch:
-        made = Text.__init__
-        patch.setattr(Text, "__init__", lambda s, text, *a, **k: (drawn.append(text), made(s, text, *a, **k))[1])
-        HANDOUT
     return [html.unescape(re.sub("<[^>]*>", " ", page)), *labels, *captions(film), *drawn]
 
 
 def leaks(texts):
-    """Markers, whole or rounded to no fewer than three digits."""
+    """The places that have a marker, whole or rounded to no fewer than three digits."""
+    markers = (*ALONE, *PAIR, *ENDS, -int(CODE))
+    forms = {float(f"{marker:.{digits}g}") for marker in markers for digits in range(3, 7)}
+    forms -= {1e5}  # a tick
     found = []
     for text in dict.fromkeys(texts):
-        found += [text[:80]] * (WORDS in text or CODE[1:] in text.replace(",", ""))
-        for match in re.finditer(r"(\d[\d,]*(?:\.\d+)?)(k?)", text):
-            number = float(match[1].replace(",", "")) * (1000 if match[2] else 1)
-            for marker in (*ALONE, *PAIR, *ENDS):
-                if any(number == pytest.approx(round(marker, places)) for places in range(1, -3, -1) if abs(marker) >= 10 ** (2 - places)):
-                    found.append(text[max(match.start() - 40, 0) : match.end() + 20])
+        for match in re.finditer(rf"{WORDS}|(\d[\d,]*(?:\.\d+)?)(k?)", text):
+            number = match[1] and float(match[1].replace(",", "") + "e3" * bool(match[2]))
+            if number is None or number in forms:
+                found.append(text[max(match.start() - 40, 0) : match.end() + 20])
     return found
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
-def test_no_marker_is_published(name, monkeypatch):
-    assert not leaks(published(lesson_of(name).film, monkeypatch))
+def test_no_marker_is_published(name):
+    assert not leaks(published(lesson_of(name).film))
 
 
 @pytest.mark.parametrize("name", ["kmeans", "ckmeans"])
-def test_names_ask_for_the_rows_to_be_shown(name, monkeypatch):
-    found = leaks(published(lesson_of(name, names="name").film, monkeypatch))
+def test_names_ask_for_the_rows_to_be_shown(name):
+    found = leaks(published(lesson_of(name, names="name").film))
     assert any("87,654" in text for text in found)
 
 
@@ -109,13 +109,13 @@ def test_a_range_that_is_a_cell_is_not_in_the_notes():
     assert not leaks([note])
 
 
-def test_the_names_of_a_distance_matrix_are_its_rows(monkeypatch):
+def test_the_names_of_a_distance_matrix_are_its_rows():
     places = np.array([0, 1, 3, 10, 12, 15])
     names = [f"{WORDS}{i}" for i in range(6)]
     rows = [",".join([n, *map(str, abs(places - p))]) for n, p in zip(names, places, strict=True)]
     Path("matrix.csv").write_text("\n".join([",".join(["", *names]), *rows]))
-    run = cr.Hierarchical(k=2).record("matrix.csv")
-    assert run.data.is_matrix and not leaks(published(cr.Lesson(run, fps=2).film, monkeypatch))
+    run = cr.Hierarchical(k=2, linkage="average").record("matrix.csv")
+    assert run.data.is_matrix and not leaks(published(cr.Lesson(run, fps=2).film))
 
 
 def test_rows_given_as_a_start_stay_out_of_the_command():
@@ -133,7 +133,8 @@ FAILING = {
     "weight": ("x,w\n1,-87654.3\n2,3\n4,5", 'weights = "w"'),
     "own": ("x,y\n87654.3,1\n2,3\n4,5", ""),
 }
-OWN = """import clusterreel as cr
+OWN = """import dataclasses, clusterreel as cr
+@dataclasses.dataclass(frozen=True)
 class Own(cr.Algorithm):
     def steps(self, points):
         raise ValueError(f"too far: {points.max()}")
@@ -142,7 +143,9 @@ class Own(cr.Algorithm):
 
 
 def test_a_build_publishes_no_marker_and_keeps_the_results_whole():
-    lessons = '[lessons.good]\nalgorithm = "kmeans"\ndata = "table.csv"\nk = 3\nformats = ["html"]\n'
+    lessons = (
+        '[lessons.good]\nalgorithm = "kmeans"\ndata = "table.csv"\nk = 3\nformats = ["html"]\n'
+    )
     Path("own.py").write_text(OWN)
     for name, (text, option) in FAILING.items():
         Path(f"{name}.csv").write_text(text)

@@ -1,6 +1,7 @@
 """The clusters and breaks of a run, with their numbers written out."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.selection.disclosure import Statistic, may_quote, may_show
 from clusterreel.words import Words
 
 FEW_DIGITS, ALL_DIGITS = 4, 17
@@ -21,7 +23,7 @@ class Cluster(NamedTuple):
     upper: float
     mean: float
     size: int
-    spread: float
+    spread: float  # NaN if it would give the values away
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Answer:
     breaks: list[float]  # the inner ones, in the data's own units
     digits: int
     logged: bool  # a value's place on the number line is log(1 + value)
+    quoted: bool  # single values may be written out
 
     @classmethod
     def of(cls, result: Result) -> Self:
@@ -43,7 +46,11 @@ class Answer:
         digits = max(across_gaps, digits_to_tell(result.lower), *within)
         if logged := bool(result.data.preparation.logged):
             clusters = [Cluster(*np.log1p(c[:3]).tolist(), *c[3:]) for c in clusters]
-        return cls(clusters, breaks, digits, logged)
+        clusters = [
+            c if may_show(Statistic.SPREAD, c.size, result.data) else c._replace(spread=math.nan)
+            for c in clusters
+        ]
+        return cls(clusters, breaks, digits, logged, may_quote(result.data))
 
     def place(self, value: float) -> float:
         return math.log1p(value) if self.logged else value
@@ -52,9 +59,22 @@ class Answer:
         return words.number(math.expm1(place) if self.logged else float(place), self.digits)
 
     def extent(self, cluster: Cluster, words: Words, short: bool = False) -> str:
+        """From its least value to its greatest or, as those are cells, between its breaks."""
+        if not self.quoted:
+            return self._between_breaks(
+                bisect_right(self.breaks, cluster.lower, key=self.place), words
+            )
         low, high = (self.value(end, words) for end in (cluster.lower, cluster.upper))
         key = "ckmeans.range_short" if short and cluster.lower >= 0 else "ckmeans.range"
         return low if low == high else words(key, low=low, high=high)
+
+    def _between_breaks(self, index: int, words: Words) -> str:
+        near = [in_full(value, words) for value in self.breaks[max(index - 1, 0) : index + 1]]
+        if len(near) == 2:
+            return words("ckmeans.range", low=near[0], high=near[1])
+        if not near:
+            return words("ckmeans.all_values")
+        return words("ckmeans.above" if index else "ckmeans.below", value=near[0])
 
 
 def digits_to_tell(values: Iterable[float]) -> int:

@@ -51,14 +51,16 @@ class Header:
         grid, tables, words, theme = self.grid, self.tables, self.style.words, self.style.theme
         names = (("value", grid.values), ("position" if grid.is_wide else "index", grid.positions))
         marks: list[Mark] = []
-        for key, row in names:
+        for key, row in names if self.number_line.quoted else names[1:]:
             name = Text(words(f"ckmeans.{key}"), grid.gutter.x, row.cy, SMALLEST, theme.muted)
             marks.append(fitted(name, grid.gutter.width - 4, self.style))
         for column, label in self._positions.texts.items():
             x = grid.middle(column, opened)
             marks.append(Text(label, x, grid.positions.cy, SMALLEST, theme.muted, "middle"))
         is_few = tables.columns <= _MOST_LEADERS
-        tied = range(1, tables.columns + 1) if is_few else self._values.texts
+        tied = (
+            range(1, tables.columns + 1) if is_few else self._values.texts or self._positions.texts
+        )
         tops = [(self.number_line.x(tables.highs[c - 1], grid.line), grid.fan.y + 1) for c in tied]
         feet = [(grid.middle(column, opened), grid.fan.bottom - 2) for column in tied]
         ends = np.reshape(tops, (-1, 2)), np.reshape(feet, (-1, 2))
@@ -95,6 +97,8 @@ class Header:
         """Every value if it can be done, on two lines if need be, or else evenly spaced ones."""
         grid, highs, words = self.grid, self.tables.highs, self.style.words
         highs = np.expm1(highs) if self.number_line.logged else highs
+        if not self.number_line.quoted:
+            return Labels({}, SMALL)
         digits = digits_to_tell(highs[:: max(len(highs) // 20, 1)].tolist())
 
         def label(column: int) -> str:

@@ -204,7 +204,9 @@ class CkmeansNarrator(Narrator[Shot, Analysis]):
         self.chapter("backtrack")
         answer = self.analysis.picture.answer
         low = answer.value(answer.clusters[-1].lower, self.words)
-        key = "first_hop" if len(hops) > 1 else "only_hop"
+        key = (
+            "only_hop" if len(hops) == 1 else "first_hop" if answer.quoted else "first_hop_unquoted"
+        )
         self.say(key, Priority.KEY, k=len(hops), start=hops[0].start, value=low)
         if self.analysis.charts:
             script.play(0.3, charts=0)

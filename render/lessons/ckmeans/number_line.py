@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clusterreel.algorithms.ckmeans.line import Line
+from clusterreel.algorithms.selection.disclosure import may_quote
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
 from clusterreel.render.draw.color import Color, fade
@@ -45,6 +46,7 @@ class NumberLine:
     high: float
     label: str
     logged: bool  # places on the line are then log(1 + value)
+    quoted: bool  # single values may be written out
     hidden: int  # rows outside the range that the user set
     values: Floats  # rising: one for each dot, or the first in each bar
     along: Floats  # from 0 to 1
@@ -63,7 +65,7 @@ class NumberLine:
         inside = (line.values >= low) & (line.values <= high)
         name = words("preparation.view.logged", column=name) if logged else name
         label = name if settings.xlabel is None else settings.xlabel
-        shown = low, high, label, logged, int(line.counts[~inside].sum())
+        shown = low, high, label, logged, may_quote(data), int(line.counts[~inside].sum())
         values, weights = line.values[inside], line.weights[inside]
         if data.n <= MOST_DOTS or len(values) == 0:
             repeats = line.counts[inside]

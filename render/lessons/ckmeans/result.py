@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from clusterreel.algorithms.selection.disclosure import Statistic
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, REGULAR, Group, Mark, Path, Rects, Text
 from clusterreel.render.lessons.ckmeans.alternatives import Alternatives, Method
@@ -102,7 +103,8 @@ class ResultPicture:
         key = "preparation.view.log_mean" if self.answer.logged else "ckmeans.mean"
         mean = words(key, mean=self.answer.value(cluster.mean, words))
         size = words("ckmeans.values", count=cluster.size)
-        return [self.answer.extent(cluster, words, short=True), size, mean]
+        has_mean = cluster.size >= Statistic.MEAN or self.answer.quoted
+        return [self.answer.extent(cluster, words, short=True), size, *[mean] * has_mean]
 
     def _card(self, index: int, box: Rect, style: Style) -> list[Mark]:
         cluster, words, theme = self.answer.clusters[index], style.words, style.theme
@@ -112,7 +114,7 @@ class ResultPicture:
         widest = max(style.typeface.width(text, SMALLEST) for text in fuller)
         if box.width >= _ROOMY_CARD and widest <= inside.width:
             spread = words("ckmeans.spread_is", spread=words.number(cluster.spread, 4))
-            extent, *details = *fuller, spread
+            extent, *details = *fuller, *[spread] * (not np.isnan(cluster.spread))
         lines = [
             (style.name(index), SMALL if is_low else BODY, style.ink(index), BOLD),
             (extent, SMALL if is_low else LARGE, theme.ink, BOLD),
@@ -122,7 +124,7 @@ class ResultPicture:
             Rects([box], theme.panel, radius=10),
             Rects([box._replace(width=6)], style.color(index), radius=3),
         ]
-        for (text, size, ink, weight), row in zip(lines, inside.grid(1, 4), strict=True):
+        for (text, size, ink, weight), row in zip(lines, inside.grid(1, 4), strict=False):
             if weight == BOLD and style.typeface.width(text, SMALLEST, BOLD) > row.width:
                 weight = REGULAR
             label = Text(text, row.x, row.cy, size, ink, weight=weight)

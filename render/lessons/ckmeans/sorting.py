@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from clusterreel.algorithms.ckmeans.line import column_of
+from clusterreel.algorithms.selection.disclosure import may_quote
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.render.draw.color import fade
@@ -33,7 +34,7 @@ class Sorting:
     sizes: Floats  # relative radius, by weight
     low: float
     high: float
-    own: Floats  # the values as the data has them, where `values` are their logs
+    own: Floats | None  # as the data has them, where `values` are logs; None if not to be written
 
     @classmethod
     def of(cls, data: Dataset, tables: Tables) -> Self:
@@ -44,7 +45,8 @@ class Sorting:
         sizes = np.maximum(np.sqrt(weights / weights.max()), 0.35)
         columns = np.searchsorted(tables.highs, values) + 1
         low, high = float(values.min()), float(values.max())
-        return cls(data.n, values, columns, sizes, low, high, data.values[rows, 0])
+        own = data.values[rows, 0] if may_quote(data) else None
+        return cls(data.n, values, columns, sizes, low, high, own)
 
     def marks(self, shot: Shot, grid: Grid) -> list[Mark]:
         theme, count, area = grid.style.theme, len(self.values), _area(grid)
@@ -84,7 +86,7 @@ class Sorting:
     @remembered
     def _labels(self, grid: Grid) -> list[str]:
         """Each value's number, or nothing where it would touch the one before."""
-        if len(self.values) > _MOST_STEMS:
+        if self.own is None or len(self.own) > _MOST_STEMS:
             return []
         digits, style = digits_to_tell(self.own.tolist()), grid.style
         labels = [style.words.number(value, digits) for value in self.own.tolist()]

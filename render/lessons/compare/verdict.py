@@ -41,10 +41,15 @@ def verdict(
         findings.append(named(key, winners, ari=words.score(best)))
         if close := [i for i, ari in enumerate(aris) if ari >= _CLOSE and i not in winners]:
             findings.append(named("close", close))
-        if favourites and max(aris[i] for i in favourites) < best - _MISLED:
+        is_preferred = sum(entry.result.silhouette is not None for entry in entries) > 1
+        if favourites and is_preferred and max(aris[i] for i in favourites) < best - _MISLED:
             findings.append(named("misled", favourites))
     elif lowest >= _ALIKE:
-        findings.append(Phrase("compare.same" if lowest == 1 else "compare.alike"))
+        # The index counts noise as one more cluster.
+        noise = [entry.result.noise / entry.result.n for entry in entries]
+        key = "same" if lowest == 1 else "alike"
+        is_noise_alike = max(noise) - min(noise) <= (0 if lowest == 1 else 1 - _ALIKE)
+        findings.append(Phrase(f"compare.{key if is_noise_alike else 'alike_but_noise'}"))
     elif not cheapest:
         findings.append(Phrase("compare.no_winner"))
         if favourites and len(favourites) < len(entries):

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from clusterreel.algorithms.selection.disclosure import may_quote
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.render.draw.color import fade
@@ -34,7 +35,13 @@ class Workgroups:
     @classmethod
     def of(cls, state: Mapping[str, Any], labels: Ints, data: Dataset) -> Workgroups:
         sums = np.bincount(labels, data.points[:, 0], minlength=len(state["counts"])) * 1.0
-        partial = state["partial_counts"], state["partial_sums"][..., 0]
+        counts, parts = state["partial_counts"], state["partial_sums"][..., 0]
+        if not may_quote(data):  # the sum of one value is that value
+            parts, sums = (
+                np.where(counts == 1, np.nan, parts),
+                np.where(state["counts"] == 1, np.nan, sums),
+            )
+        partial = counts, parts
         return cls(state["workgroups"], state["group_rows"], *partial, state["counts"], sums)
 
     def marks(

@@ -114,7 +114,7 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
         descriptors=tuple(descriptor(table.columns[i], names[i], settings) for i in described),
         notes=(
             *table.notes,
-            *notes.about_columns(table, choice, columns),
+            *notes.about_columns(table, choice, columns, preparation),
             *row_notes,
             *notes.about_values(values, columns, preparation),
             *about_steps(preparation, columns),

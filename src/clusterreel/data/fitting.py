@@ -24,7 +24,7 @@ def fitted(
             raise OptionError(
                 "log",
                 f"needs values of 0 or more, but {quoted(columns[column])} goes down to "
-                f"{values[:, column].min():g}. Name the other columns only.",
+                f"{quoted(f'{values[:, column].min():g}')}. Name the other columns only.",
             )
     preparation = begun
     if begun.scale != "none":

@@ -17,9 +17,12 @@ from clusterreel.words import Phrase
 _SWAMPING = 4  # times the next range, which is 16 times the say in a squared distance
 
 
-def about_columns(table: Table, choice: Choice, names: Sequence[str]) -> Iterator[Phrase]:
-    """`names` are those of the used columns."""
-    if choice.left_out or table.columns[0].header is not None or table.notes:
+def about_columns(
+    table: Table, choice: Choice, names: Sequence[str], preparation: Preparation
+) -> Iterator[Phrase]:
+    """`names` are those of the used columns, which in a distance matrix are the rows' own."""
+    is_in_doubt = choice.left_out or table.columns[0].header is not None or table.notes
+    if is_in_doubt and preparation.metric != "precomputed":
         yield Phrase("data.note.used", columns=named(names), count=len(names))
     if choice.left_out:
         yield Phrase("data.note.left_out", groups=_groups(list(choice.left_out.items())))

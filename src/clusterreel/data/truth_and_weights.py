@@ -16,7 +16,7 @@ from clusterreel.data.notation import NO_CLASS, missing_numbers, missing_words
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Texts, as_text
 from clusterreel.data.values import is_present
-from clusterreel.data.wording import reason
+from clusterreel.data.wording import quoted, reason
 from clusterreel.errors import OptionError
 from clusterreel.words import Phrase
 
@@ -117,7 +117,7 @@ def checked_weights(column: Column, used: Bools | None) -> Floats:
         )
         raise OptionError(
             "weights",
-            f"must be {rule}, but data row {row + 1:,} has {weights[row]:g}. "
+            f"must be {rule}, but data row {row + 1:,} has {quoted(f'{weights[row]:g}')}. "
             "Correct or remove that row.",
         )
     return weights if used is None else weights[used]

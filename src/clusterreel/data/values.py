@@ -101,7 +101,8 @@ def check_magnitudes(values: Values, names: Sequence[str], scaled: bool) -> None
     sizes = np.maximum(-values.low, values.high)
     if sizes.max() > limits.MAX_MAGNITUDE:
         raise InputError(
-            f"Column {quoted(names[int(sizes.argmax())])} has a value of size {sizes.max():.3g}, "
+            f"Column {quoted(names[int(sizes.argmax())])} has a value of size "
+            f"{quoted(f'{sizes.max():.3g}')}, "
             f"too large to square and sum safely; the limit is {limits.MAX_MAGNITUDE:g}. "
             "Rescale the column, or name the value with --missing."
         )

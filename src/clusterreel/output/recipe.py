@@ -159,7 +159,9 @@ class Recipe:
         if tuple(self.formats) != OutputSettings().formats:
             options["formats"] = self.formats
         for name, value in options.items():
-            text = as_typed(name, value)
+            # Centres that are given from Python are often rows of the array, and pages show this.
+            is_rows = name == "init" and not self.data and not isinstance(value, str)
+            text = "CENTRES" if is_rows else as_typed(name, value)
             if isinstance(value, bool):
                 words.append(flag(name if value else f"no_{name}"))
             elif text.startswith("-"):

@@ -89,7 +89,7 @@ def _summary(root: Path, statuses: Sequence[Status]) -> str:
     for status in statuses:
         remarks = [f"**Missed:** {_escaped(problem)}" for problem in status.problems]
         if status.error:
-            error = _fit_to_publish(str(status.error), root, status.lesson.job.inputs)
+            error = _fit_to_publish(status.error, root, status.lesson.job.inputs)
             remarks.append(f"**Failed:** {_escaped(error)}")
         if status.result:
             remarks += map(_escaped, status.result.get("public_notes", status.result["notes"]))
@@ -114,8 +114,11 @@ def _row(status: Status) -> list[str]:
     return [*row, f"{result['n']:,}", *figures, "yes" if result["converged"] else "no"]
 
 
-def _fit_to_publish(text: str, root: Path, inputs: Sequence[Path]) -> str:
+def _fit_to_publish(error: Exception, root: Path, inputs: Sequence[Path]) -> str:
     """The message without this machine's folders, or what it quotes from inside a table."""
+    text, cause = str(error), error.__cause__
+    if cause and (said := str(cause)):  # a user's own algorithm may say anything of the data
+        text = text.replace(said, "…")
     folders, names = [root, *(path.parent for path in inputs)], {path.name for path in inputs}
     for folder in sorted(map(str, folders), key=len, reverse=True):
         text = text.replace(folder.rstrip(os.sep) + os.sep, "") if folder != "." else text

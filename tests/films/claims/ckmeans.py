@@ -55,7 +55,7 @@ def _(told, count):
     assert count == len(told.points)
 
 
-@claim(*(f"ckmeans.say.{k}" for k in ("goal", "first_hop", "answer", "chosen", "chosen_limit")))
+@claim(*(f"ckmeans.say.{k}" for k in ("goal", "answer", "chosen", "chosen_limit")))
 def _(told, k):
     assert k == len(set(told.result.clusters))
 
@@ -122,8 +122,9 @@ def _(told, k, low, high):
     assert low is None or (low, high) == (min(scores), max(scores))
 
 
-@claim("ckmeans.say.first_hop")
-def _(told, start, value):
+@claim("ckmeans.say.first_hop", "ckmeans.say.first_hop_unquoted")
+def _(told, k, start, value):
+    assert k == told.result.k
     lowest = column(told)[told.result.clusters == told.result.k - 1].min()
     assert np.unique(column(told))[start - 1] == lowest
     assert any(reads(value, lowest, digits) for digits in range(3, 18))

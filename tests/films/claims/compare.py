@@ -104,6 +104,7 @@ def _(told, names):
 @claim("compare.misled")
 def _(told, names):
     assert aris(told)[named(told, names)].max() < aris(told).max()
+    assert sum(len(set(labels) - {-1}) > 1 for labels in labellings(told)) > 1, "it has no choice"
 
 
 @claim("compare.cheapest")
@@ -115,7 +116,14 @@ def _(told, names, cost, value):
 
 @claim("compare.same")
 def _(told):
-    assert least_agreement(told) == 1
+    first, *others = labellings(told)
+    assert least_agreement(told) == 1 and all(((first < 0) == (o < 0)).all() for o in others)
+
+
+@claim("compare.alike_but_noise")
+def _(told):
+    noise = np.array(labellings(told)) < 0
+    assert least_agreement(told) >= 0.9 and (noise != noise[0]).any()
 
 
 @claim("compare.alike", "compare.no_winner")
