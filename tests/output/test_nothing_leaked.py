@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,11 @@ from films.support import captions, key_frames
 from project_support import OUT, build, write_project
 
 import clusterreel as cr
+from clusterreel.render.charts.diagram import Unfit
 from clusterreel.render.draw.marks import Text, flatten
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.figures.handout import _Handout
+from clusterreel.render.figures.subjects import CHARTS
 from clusterreel.render.report.page import report_html
 
 # One row far from all, a pair, and the ends of a large group. Each is searched for to three digits.
@@ -66,6 +69,9 @@ def published(film):
         film.stage.draw(still.shot, Rect(0, 0, 1400, 980), paper)
         for still in film.timeline.stills.values()
     ]
+    for chart in () if film.run.lesson == "compare" else CHARTS.values():
+        with suppress(Unfit):
+            pictures.append(chart().of(film.run, paper).draw(Rect(0, 0, 1400, 980), paper).marks)
     pictures += [page.marks for page in _Handout(film).pages()]
     drawn = [shape.text for p in pictures for shape, *_ in flatten(p) if isinstance(shape, Text)]
     return [html.unescape(re.sub("<[^>]*>", " ", page)), *labels, *captions(film), *drawn]
