@@ -106,7 +106,7 @@ def test_a_code_for_no_data_is_filled_and_does_not_move_the_median():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"log": "all"}, "log needs values of 0 or more, but 'b' goes down to -2"),
+        ({"log": "all"}, "log needs values of 0 or more, but 'b' goes down to '-2'"),
         ({"log": "a", "exclude": "a"}, "log names 'a', which is not clustered"),
         ({"exclude": "c"}, "exclude names 'c', which is not a column"),
         ({"exclude": "a", "columns": "a"}, "exclude leaves none"),
