@@ -27,7 +27,7 @@ class KMeans(KMeansOptions, Algorithm):
     and centres are unit vectors, and the inertia sums their squared chords.
     """
 
-    flagship: ClassVar[Flagship] = Flagship("blobs", {"init": "random", "seed": 5})
+    flagship: ClassVar[Flagship] = Flagship("blobs", {"init": "random", "seed": 17})
     metrics: ClassVar[tuple[str, ...]] = ("euclidean", "cosine", "haversine")
     lesson: ClassVar[Any] = "kmeans"
 

@@ -89,7 +89,8 @@ def _densities(n: int, noise: float, rng: Generator) -> Sample:
 
 def _blobs(n: int, noise: float, rng: Generator) -> Sample:
     classes = _classes(n, 3)
-    centers = np.array([(-1.0, -0.35), (0.0, 0.45), (1.0, -0.35)])
+    # One stands off, so that a bad start can spend two centres on it and stay stuck.
+    centers = np.array([(-1.0, -0.35), (0.0, 0.45), (1.6, -0.35)])
     return centers[classes] + rng.normal(0, noise, (n, 2)), classes
 
 
