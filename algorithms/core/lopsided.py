@@ -10,7 +10,7 @@ from clusterreel.algorithms.core.procedure import Procedure
 from clusterreel.algorithms.core.refitting import bounded_fit, refusal
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.selection.sampling import sample
-from clusterreel.arrays import Floats, Ints
+from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.data.fitting import fitted
 from clusterreel.data.preparation import Preparation
@@ -21,6 +21,7 @@ _FAR = 2  # times as far from the middle as nine in ten of the others
 _GROUP, _COMPACT = 10, 1.5  # this many rows, at much the same distance, are a true cluster
 _HEAVY = 10  # a column's top lies this many interquartile ranges above its median
 _STRAYS = 3  # so few may be mistakes, and are better looked at than logged away
+_PEELS = 4
 _GOOD, _FAIR = 0.8, 0.9  # the share of the largest cluster after a remedy
 _MOST_ROWS, _MOST_CELLS = 5000, 200_000  # in a trial
 
@@ -30,6 +31,7 @@ class Lopsided:
     far: int  # the rows outside the largest cluster
     options: str = ""  # that help, as they are typed; with none, the far rows should go
     share: float | None = None  # of the largest cluster after that; None if nothing helped
+    removed: int = 0  # the rows that should go: these, and those that would take their place
 
 
 def lopsided(algorithm: Procedure, result: Result) -> Lopsided | None:
@@ -48,14 +50,26 @@ def lopsided(algorithm: Procedure, result: Result) -> Lopsided | None:
     )
     if not _stand_apart(data.points[far], data.points[bulk]):
         return None
-    without = _largest_share(algorithm, _refitted(data.subset(bulk), data.preparation))
-    if count <= _STRAYS and without <= _GOOD:
-        return Lopsided(count, share=without)
+    without, more = _peeled(algorithm, data.subset(bulk))
+    removed = count + round(more * (data.n - count) / len(bulk))
+    if removed <= _STRAYS and without <= _GOOD:
+        return Lopsided(count, "", without, removed)
     some = data.subset(np.union1d(bulk, far))
     for options, begun in _logging(data, some.values):
-        if (share := _largest_share(algorithm, _refitted(some, begun))) <= _FAIR:
-            return Lopsided(count, options, share)
-    return Lopsided(count, share=without if without <= _FAIR else None)
+        if (share := _in_largest(algorithm, _refitted(some, begun)).mean()) <= _FAIR:
+            return Lopsided(count, options, float(share))
+    return Lopsided(count, "", without, removed) if without <= _FAIR else Lopsided(count)
+
+
+def _peeled(algorithm: Procedure, bulk: Dataset) -> tuple[float, int]:
+    """The largest cluster's share once no far rows are left, and how many more had to go."""
+    rest = bulk
+    for _ in range(_PEELS):
+        is_in = _in_largest(algorithm, _refitted(rest, bulk.preparation))
+        if is_in.mean() <= _FAIR or is_in.all() or is_in.sum() < (1 - _FEW) * bulk.n:
+            break
+        rest = rest.subset(np.flatnonzero(is_in))
+    return float(is_in.mean()), bulk.n - len(is_in)
 
 
 def _stand_apart(far: Floats, bulk: Floats) -> bool:
@@ -95,8 +109,10 @@ def _refitted(data: Dataset, like: Preparation) -> Dataset:
     return replace(data, preparation=preparation)
 
 
-def _largest_share(algorithm: Procedure, data: Dataset) -> float:
+def _in_largest(algorithm: Procedure, data: Dataset) -> Bools:
+    """Which rows a new run puts in its largest cluster. If it fails, all of them."""
     try:
-        return float(bounded_fit(algorithm, data).sizes.max(initial=0) / data.n) or 1.0
+        fit = bounded_fit(algorithm, data)
     except refusal(algorithm):
-        return 1.0
+        return np.ones(data.n, dtype=np.bool_)
+    return np.asarray(fit.clusters == fit.sizes.argmax()) if fit.k else fit.clusters < 0

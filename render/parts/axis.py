@@ -34,7 +34,7 @@ class Axis:
         return low + 360 * turns, high + 360 * turns
 
     def ticks(self, low: float, high: float, most: int, words: Words) -> list[Tick]:
-        """Between two readings, at most `most` intervals apart. A tick's value is a reading."""
+        """Between two readings, in about `most` intervals. A tick's value is a reading."""
         if self.kind == "plain" or not high > low:
             return ticks(low, high, most, words)
         if self.kind == "log":
@@ -51,7 +51,9 @@ def _log_ticks(low: float, high: float, most: int, words: Words) -> list[Tick]:
     choices = [[m * 10.0**e for e in range(top) for m in ms] for ms in ((1, 2, 5), (1, 3))]
     choices += [[10.0**e for e in range(stride, top, stride)] for stride in range(1, top + 1)]
     for choice in choices:
-        values = [value for value in (0, *choice) if least <= value <= greatest]
+        values = [
+            value for value in (0, *choice) if least * (1 - 1e-9) <= value <= greatest * (1 + 1e-9)
+        ]
         readings = list(map(math.log1p, values))
         if all(b - a >= 0.7 * (high - low) / most for a, b in pairwise(readings)):
             break

@@ -11,10 +11,10 @@ from clusterreel.words import Phrase, Words
 _LONGEST_OPTIONS = 60  # characters that a caption has room for
 
 
-def step_captions(data: Dataset, by_distance: bool) -> Iterator[Phrase]:
+def step_captions(run: Run, by_distance: bool) -> Iterator[Phrase]:
     """In the order in which the steps were taken."""
-    preparation = data.preparation
-    if any(getattr(note, "key", "") == "preparation.note.filled" for note in data.notes):
+    data, preparation = run.data, run.data.preparation
+    if any(isinstance(n, Phrase) and n.key == "preparation.note.filled" for n in data.notes):
         yield Phrase("preparation.say.filled")
     if preparation.logged:
         is_all = len(preparation.logged) == len(data.columns)
@@ -27,6 +27,8 @@ def step_captions(data: Dataset, by_distance: bool) -> Iterator[Phrase]:
         yield Phrase("preparation.say.components", count=count, columns=len(data.columns))
     if data.metric != "euclidean":
         yield Phrase(f"preparation.say.{data.metric}")
+    if preparation.on_sphere and run.steps and run.steps[0].centers is not None:
+        yield Phrase(f"preparation.say.{data.metric}_centers")
 
 
 def picture_caption(data: Dataset, view: View) -> Phrase | None:
@@ -67,7 +69,7 @@ def lopsided_warning(run: Run, words: Words, in_caption: bool = False) -> list[P
         return [problem, Phrase("preparation.lopsided.density")]
     share = words.percent(found.share)
     if not found.options:
-        return [problem, Phrase("preparation.lopsided.remove", count=found.far, share=share)]
+        return [problem, Phrase("preparation.lopsided.remove", count=found.removed, share=share)]
     if in_caption and not (len(found.options) <= _LONGEST_OPTIONS and found.options.isascii()):
-        return [problem, Phrase("preparation.lopsided.logs", share=share)]
+        return [problem, Phrase("preparation.lopsided.logs", options=found.options, share=share)]
     return [problem, Phrase("preparation.lopsided.options", options=found.options, share=share)]

@@ -78,7 +78,13 @@ class CompareStage(Stage[Shot]):
         )
         note = Plot(view, cells[0][0].trim(top=_HEADER), cells[0][1]).note
         text = " · ".join(filter(None, [note, axes * view.labelled]))
-        if not (text := text if self.board.has_one_view else style.words("compare.own_views")):
+        if not self.board.has_one_view:
+            plots = (
+                Plot(own, cells[0][0].trim(top=_HEADER), cells[0][1]) for own in self.board.views
+            )
+            notes = dict.fromkeys(part for plot in plots for part in plot.note.split(" · ") if part)
+            text = " · ".join([style.words("compare.own_views"), *notes])
+        if not text:
             return self._cells(rect, style), []
         y = cells[-1][0].bottom + _FOOTER - 13
         line = Text(text, rect.right, y, SMALLEST, style.theme.muted, "end")

@@ -50,7 +50,7 @@ class Focus:
 
 def _distances(space: Space, row: int, others: Ints) -> Floats:
     if space.is_matrix:
-        return space.values[row, others]
+        return np.asarray(space.values[row, others])
     gaps = space.values[others] - space.values[row]
     return space.distances(np.hypot.reduce(gaps, axis=1, initial=0))
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clusterreel.arrays import Floats
 from clusterreel.data.table import Table
@@ -55,7 +56,7 @@ def _may_be_matrix(table: Table, features: Sequence[int]) -> bool:
 
 
 def _flaw(columns: Floats, names: Sequence[str]) -> str:
-    def first(is_wrong: Floats) -> str:
+    def first(is_wrong: NDArray[np.bool_]) -> str:
         return f"column {quoted(names[int(is_wrong.argmax())])}"
 
     if not (is_full := np.isfinite(columns).all(axis=1)).all():

@@ -38,7 +38,8 @@ def about_values(
     if preparation.metric in ("haversine", "precomputed"):
         return
     spans = values.high - values.low
-    if len(values.matrix) > 1 and spans.any() and not spans.all():
+    # A constant column does turn a direction.
+    if preparation.metric != "cosine" and spans.any() and not spans.all():
         yield Phrase("data.note.constant", columns=named(compress(names, spans == 0)))
     if preparation.logged:
         spans = np.ptp(preparation.scaled(np.array([values.low, values.high])), axis=0)

@@ -52,7 +52,7 @@ def places(vectors: Floats, west: float = -180) -> Floats:
 
 def east_of(west: float, longitudes: Floats) -> Floats:
     """The longitudes, written within the 360 degrees that begin at `west`."""
-    return longitudes - 360 * np.floor((longitudes - west) / 360)
+    return np.asarray(longitudes - 360 * np.floor((longitudes - west) / 360))
 
 
 def seam(longitudes: Floats) -> float:

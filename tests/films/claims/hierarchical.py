@@ -1,7 +1,7 @@
 import numpy as np
 from films.claiming import claim, reads, reads_percent, sizes_of
 from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 
 import clusterreel as cr
 
@@ -12,10 +12,14 @@ def odd(k, one):
     return cr.Hierarchical(k=k, linkage=one("single", "complete", "average", "ward"))
 
 
+def pairs(told):
+    return squareform(told.points) if told.run.data.is_matrix else pdist(told.points)
+
+
 def heights(told):
     """Of each merge in turn. Ties may be broken in any order, so they are scipy's only without."""
     own = np.array([step.stats["height"] for step in told.run.steps if "height" in step.stats])
-    distances = pdist(told.points)
+    distances = pairs(told)
     if (np.diff(np.sort(distances)) > 1e-6 * distances.min()).all():
         assert np.allclose(own, linkage(distances, told.result.linkage)[:, 2], 1e-4, 0)
     return own
@@ -37,7 +41,7 @@ def _(told, count):
 
 @claim("hierarchical.first")
 def _(told, height):
-    assert reads(height, pdist(told.points).min())
+    assert reads(height, pairs(told).min())
 
 
 @claim("hierarchical.first_apart")

@@ -225,7 +225,7 @@ def _(told, count):
 def _(told, count, sizes, inertia):
     labels = told.result.clusters
     assert count == len(set(labels)) and (not sizes or lists(sizes, sizes_of(labels)))
-    if told.result.converged:
+    if told.result.converged and told.result.metric == "euclidean":
         assert reads(inertia, inertia_of(told.points, labels))
     else:
         assert reads(inertia, inertia_at(told.run, len(told.run.steps) - 1))
