@@ -12,11 +12,18 @@ def with_far_outlier(seed):
     return cr.GaussianMixture(k=3, init="random", max_iter=8).record(values)
 
 
+def two_groups(values, apart, most):
+    values += np.outer(np.arange(len(values)) % 2, apart)
+    return cr.GaussianMixture(k="auto", k_range=(1, most), restarts=1).record(values)
+
+
 EXAMPLES = {f"falls {seed}": partial(with_far_outlier, seed) for seed in range(4)} | {
     "flagship": lambda: cr.GaussianMixture(k=3).record("stretched"),
     "plateau": lambda: cr.GaussianMixture(k=3, init="random", seed=1).record("blobs"),
     "poor": lambda: cr.GaussianMixture(k=3, init="random", seed=2).record("stretched"),
     "level": lambda: cr.GaussianMixture(k=1, tol=0, max_iter=8).record("blobs"),
+    "hills": lambda: two_groups(np.random.default_rng(0).uniform(0, (4, 1), (600, 2)), (0, 3), 4),
+    "outweighed": lambda: two_groups(np.random.default_rng(0).normal(size=(80, 12)), 2.5, 2),
     "unused": lambda: cr.GaussianMixture(init=[[0, 0], [900, 900]]).record("blobs"),
 }
 
