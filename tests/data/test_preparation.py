@@ -9,6 +9,7 @@ from sklearn.decomposition import PCA
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, RobustScaler, StandardScaler
+from threadpoolctl import threadpool_limits
 
 import clusterreel as cr
 from clusterreel.data import load
@@ -117,3 +118,12 @@ def test_a_code_for_no_data_is_filled_and_does_not_move_the_median():
 def test_a_bad_value_is_refused_by_name(options, message):
     with pytest.raises(cr.OptionError, match=message):
         load({"a": [1.5, 2, 4], "b": [0.5, -2, 3]}, **options)
+
+
+def test_the_points_have_the_same_bytes_for_any_number_of_threads(monkeypatch):
+    values, found = skewed(9000, 60), set()
+    for count in (1, 4):
+        monkeypatch.setattr("clusterreel.threads.usable_cores", lambda count=count: count)
+        with threadpool_limits(count):
+            found.add(load(values, **EVERY_STEP | {"pca": 20}, metric="cosine").points.tobytes())
+    assert len(found) == 1

@@ -45,7 +45,7 @@ class Answer:
         within = [digits_to_tell(cluster[:2]) for cluster in clusters]
         digits = max(across_gaps, digits_to_tell(result.lower), *within)
         if logged := bool(result.data.preparation.logged):
-            clusters = [Cluster(*np.log1p(c[:3]).tolist(), *c[3:]) for c in clusters]
+            clusters = [Cluster._make([*np.log1p(c[:3]).tolist(), *c[3:]]) for c in clusters]
         clusters = [
             c if may_show(Statistic.SPREAD, c.size, result.data) else c._replace(spread=math.nan)
             for c in clusters
