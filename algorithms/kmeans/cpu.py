@@ -29,7 +29,7 @@ class CpuBackend:
     """A `Backend` with the bounds of Hamerly (2010), folded into one number for each point."""
 
     def __init__(self, points: Floats, metric: str = "euclidean") -> None:
-        self.points, self._on_sphere = points, metric != "euclidean"
+        self.points, self.on_sphere = points, metric != "euclidean"
         self._origin, spread = middle_and_spread(points)
         self._scale = math.ldexp(1.0, -math.frexp(spread)[1])
         self._labels = np.empty(len(points), dtype=np.int32)
@@ -97,7 +97,7 @@ class CpuBackend:
 
     def _means(self, tally: Tally) -> Floats:
         """On a sphere, the best centre lies in the mean's direction (Dhillon and Modha, 2001)."""
-        if not self._on_sphere:
+        if not self.on_sphere:
             return tally.means()
         ahead = directions(tally.means())
         return np.where(np.isnan(ahead), tally.centers, ahead)  # points that cancel have no mean

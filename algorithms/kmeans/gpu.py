@@ -26,7 +26,7 @@ class GpuBackend:
     inertia: float
 
     def __init__(self, points: Floats) -> None:
-        self.points = points
+        self.points, self.on_sphere = points, False
         self._device = default_device()
         self._fixed = FixedPoint(points)
         self._shader = Shader(self._device, points, self._fixed)

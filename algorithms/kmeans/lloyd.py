@@ -18,6 +18,7 @@ class Backend(Protocol):
     """Holds the points, and the labels and centres of one run at a time."""
 
     points: Floats
+    on_sphere: bool  # the points are unit vectors, and so must the centres be
 
     @property
     def centers(self) -> Floats: ...

@@ -8,6 +8,7 @@ from clusterreel.algorithms.kmeans.lloyd import Backend, finish, lloyd
 from clusterreel.algorithms.kmeans.seeding import kmeans_plus_plus, random_points, relocated
 from clusterreel.algorithms.kmeans.tally import Tally
 from clusterreel.arrays import Floats, Ints
+from clusterreel.data.sphere import directions
 
 # Starts are added past the least number while points * k * columns * starts stays under this.
 _CHEAP_WORK = 5_000_000
@@ -64,6 +65,8 @@ class Search:
         failures = 0
         while failures < patience:
             start = relocated(self._backend.points, self.labels, self.tally, failures, self._rng)
+            if self._backend.on_sphere:
+                start = np.nan_to_num(directions(start))
             failures = 0 if self._try("relocated", start, _GAIN) else failures + 1
 
     def _try(self, kind: str, start: Floats, margin: float) -> bool:

@@ -98,6 +98,14 @@ def test_centres_of_places_lie_among_them_and_are_written_alike(algorithm, west)
     assert all(np.degrees(apart[j, result.labels == j]).mean() < 2 for j in range(3))
 
 
+def test_every_centre_that_is_shown_lies_on_the_sphere():
+    points = np.random.default_rng(0).normal(size=(300, 3))
+    runs = [cr.KMeans(k=20, seed=seed).record(points, metric="cosine") for seed in range(4)]
+    assert "relocated" in [run.result.restarts[run.result.shown]["start"] for run in runs]
+    centers = np.vstack([step.centers for run in runs for step in run.steps])
+    assert_allclose(np.linalg.norm(centers, axis=1), 1)
+
+
 def test_eps_may_be_a_length_on_the_earth():
     places = {"lat": [0.0, 0.0, 0.5], "lng": [179.98, -179.98, 0.0]}  # 4.448 km apart
     sizes = [cr.DBSCAN(eps, 2).fit(places).sizes.tolist() for eps in ("4.45km", "4440 m", "2.77mi")]
