@@ -62,9 +62,9 @@ def test_centres_are_in_the_units_of_the_data():
     table = awkward_table()
     run = cr.KMeans(k=3).record(table, truth="kind", scale="standard")
     header, *rows = rows_under(page_of(run), "Sizes and centres")
-    means = table[header[3:]].groupby(run.result.clusters).mean().to_numpy()
+    means = table[header[4:]].groupby(run.result.clusters).mean().to_numpy()
     assert [number(row[1]) for row in rows] == np.bincount(run.result.clusters).tolist()
-    assert np.allclose([[number(cell) for cell in row[3:]] for row in rows], means, atol=0.006)
+    assert np.allclose([[number(cell) for cell in row[4:]] for row in rows], means, atol=0.006)
 
 
 def test_the_table_of_classes_counts_each_pair(lesson, page):
@@ -180,7 +180,9 @@ def test_one_cluster_of_equal_points():
 
 def test_noise_has_its_own_row():
     run = cr.DBSCAN(eps=1.5, min_samples=2).record([0, 1, 2, 10, 11, 50])
-    assert rows_under(page_of(run), "Sizes and means")[1:] == [
+    rows = rows_under(page_of(run), "Sizes and means")
+    assert [bool(row.pop(3)) for row in rows] == [True, True, True, False]  # noise has no stability
+    assert rows[1:] == [
         ["A", "3", "50%", "1.00"],
         ["B", "2", "33%", "10.50"],
         ["Noise", "1", "17%", ""],
