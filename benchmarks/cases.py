@@ -11,6 +11,7 @@ import numpy as np
 from benchmarks.measure import Command, measure
 from clusterreel.algorithms.core.loading import find_algorithm
 from clusterreel.lesson import Lesson
+from clusterreel.render.figures.subjects import CHARTS
 
 HERE = Path(__file__).resolve().parent
 PEERS = HERE.parent / ".venv-peers" / "bin"
@@ -79,6 +80,17 @@ def read_csv(python: str | Path, module: str, function: str, table: Path) -> Mak
     return command
 
 
+def figure(show: str, scratch: Path, rows: int = 10_000) -> Maker:
+    algorithm = "hierarchical" if show == "dendrogram" else "kmeans"
+    options = f"-k 4 --truth kind --show {show} -o figure.pdf --quiet"
+    return lambda: reel(f"figure {algorithm} {_groups(scratch, rows)} {options}")()
+
+
+def matplotlib_figure(show: str, scratch: Path) -> Maker:
+    script = HERE / "baselines" / "figures_with_matplotlib.py"
+    return lambda: Command([PEERS / "python", script, show, _groups(scratch, 10_000), "figure.pdf"])
+
+
 def first_render(scratch: Path) -> Command:
     return Command(film("kmeans")().arguments, {"NUMBA_CACHE_DIR": mkdtemp(dir=scratch)})
 
@@ -131,6 +143,12 @@ def cases(scratch: Path) -> Iterator[Case]:
     peer = read_csv(PEERS / "python", "pandas", "read_csv", scratch)
     yield Case("csv", "Reading a CSV, 1M × 4", ours, "pandas", peer, 1)
 
+    for show in ("result", *CHARTS):
+        work, peer = f"`--show {show}`, 10k × 4", matplotlib_figure(show, scratch)
+        yield Case(f"figure-{show}", work, figure(show, scratch), "matplotlib", peer, 2)
+    panels = figure("result,silhouette,profile,heatmap", scratch, 1_000_000)
+    yield Case("figure-1m", "Four panels, 1M × 4", panels)
+
     yield Case("help", "`--help`", reel("--help"), target=0.3)
     small = lambda: reel(f"fit kmeans {_table(scratch, 300)} -k 3")()  # noqa: E731
     yield Case("small-fit", "`fit` on a CSV of 300 rows", small, target=1)
@@ -166,6 +184,17 @@ def verified(build: Maker, site: Path) -> Command:
     if not site.exists():
         measure(build())
     return reel(f"verify {site}")()
+
+
+def _groups(folder: Path, rows: int) -> Path:
+    """Four groups that touch, with each row's own in the column `kind`."""
+    path = folder / f"groups-{rows}.csv"
+    if not path.exists():
+        rng = np.random.default_rng(5)
+        kinds = rng.integers(4, size=rows)
+        table = np.column_stack([rng.normal(size=(rows, 4)) + 3.5 * np.eye(4)[kinds], kinds])
+        np.savetxt(path, table, "%.5f,%.5f,%.5f,%.5f,g%d", header="a,b,c,d,kind", comments="")
+    return path
 
 
 def _table(folder: Path, rows: int) -> Path:
