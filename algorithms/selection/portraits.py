@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clusterreel.algorithms.selection.disclosure import Statistic, may_show
 from clusterreel.algorithms.selection.traits import Trait, traits
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
@@ -39,7 +40,7 @@ class Portraits:
 
     def is_private(self, cluster: int) -> bool:
         """A cluster of one is a row of the table, which is shown only if the rows have names."""
-        return bool(self.sizes[cluster] == 1) and self.data.names is None
+        return not may_show(Statistic.MEAN, self.sizes[cluster], self.data)
 
     @cached_property
     def measures(self) -> list[Measure]:

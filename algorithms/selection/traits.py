@@ -12,7 +12,7 @@ from clusterreel.arrays import Floats, Ints
 # A member must beat another row in this share of all pairings, or lose as often. For two normal
 # clouds, that is a difference of 0.95 standard deviations.
 CLEAR = 0.75
-_FEW_BETWEEN = 0.25  # of the other rows may lie within a cluster that is called mid-range
+_FEW_BETWEEN = 1 / 3  # of the other rows may lie within a cluster that is called mid-range
 MOST_TRAITS = 3
 _MOST_ROWS, _FEWEST_ROWS = 2000, 60  # sampled from one cluster
 _MOST_CELLS = 400_000  # sampled from all

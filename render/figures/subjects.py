@@ -50,7 +50,7 @@ class Still(Panel):
         self.names_in_key = self._stage.names_cover_points
 
     def draw(self, rect: Rect, style: Style) -> Drawn:
-        marks = list(self._stage.draw(self._shot, rect, style))
+        marks = list(self._stage.show(self._shot, rect, style))
         plots = {p.clip for p in flatten(marks) if p.clip and isinstance(p.shape, Dots)}
         return Drawn(marks, plots.pop() if len(plots) == 1 else None)
 

@@ -97,7 +97,7 @@ class Film:
                 lambda now: (now.chapter, now.progress),
                 lambda at, rect: frame.rail(chapters, at[0], at[1], rect, style),
             ),
-            "stage": (lambda now: now.shot, lambda shot, rect: self.stage.draw(shot, rect, style)),
+            "stage": (lambda now: now.shot, lambda shot, rect: self.stage.show(shot, rect, style)),
             "code": (
                 lambda now: now.light,
                 lambda light, rect: pseudocode(rows, light, rect, style),

@@ -78,6 +78,9 @@ class FilmSettings(Options):
     noun: tuple[str, ...] | None = option(
         None, "what a row is (default: point,points)", metavar="ONE,MANY", parse=parse_noun
     )
+    highlight: tuple[str | int, ...] = option(
+        (), "rows to follow through the film, by name or by number from 1", metavar="A,B"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from clusterreel.algorithms.core.names import cluster_name
 from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
@@ -34,6 +35,7 @@ class Style:
     names: tuple[str, ...] = ()
     palette: tuple[Color, ...] = ()  # the user's own
     rows: RowNames = field(default_factory=RowNames)
+    followed: tuple[int, ...] = ()  # the rows of --highlight
     page: bool = False  # a figure on white paper: leave out what only makes sense in a film
     compact: bool = False  # one tile of a comparison: the points and little else
     home: Rect | None = None  # a film's stage with every panel in
@@ -54,7 +56,8 @@ class Style:
         face = typeface(settings.font.read_bytes() if settings.font else None)
         words = Words.load(settings.text, settings.noun).at_level(settings.level)
         rows = RowNames.of(run.data.names, run.data.used)
-        return cls(theme, face, words, slots, names, palette, rows)
+        followed = tuple(rows.find("highlight", settings.highlight, result.n))
+        return cls(theme, face, words, slots, names, palette, rows, followed)
 
     def home_for(self, rect: Rect) -> Rect:
         """The rectangle to choose places in, for what must not hop about as `rect` changes."""
@@ -89,7 +92,7 @@ class Style:
 
     def name(self, cluster: int) -> str:
         """The user's name for the cluster, or A to Z, then AA and so on."""
-        return self.names[cluster] if 0 <= cluster < len(self.names) else _letters(int(cluster))
+        return cluster_name(cluster, self.names)
 
     def row_name(self, row: int) -> str:
         """The user's name for a used row, or "row 17" if it has none that the font can draw."""
@@ -106,11 +109,6 @@ class Style:
             return self.slots[cluster]
         count = len(self.colors) - 1
         return count if cluster < 0 else int(cluster) % count
-
-
-def _letters(number: int) -> str:
-    before, letter = divmod(number, 26)
-    return "" if number < 0 else _letters(before - 1) + chr(ord("A") + letter)
 
 
 def spread_colors(centers: Floats, colors: int) -> tuple[int, ...]:

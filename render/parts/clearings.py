@@ -1,5 +1,7 @@
 """Empty places among the points, where a badge hides nothing."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
@@ -15,15 +17,24 @@ _HIDING, _CLASH, _STRAYING, _INWARD = 500, 5000, 140, 0.35
 
 
 def clearings(
-    xy: Floats, size: tuple[float, float], plot: Plot, area: Rect, crossed: bool
+    xy: Floats,
+    size: tuple[float, float],
+    plot: Plot,
+    area: Rect,
+    crossed: bool,
+    taken: Sequence[Rect] = (),
 ) -> Floats:
     """For each position, the nearest place in `area` where a box of this size hides no point.
 
     Failing that within a leader's reach, it is the place that hides the fewest.
+    The boxes in `taken` are kept off in any case.
     """
     places, hiding = _places(plot, size, area)
     if not len(places):
         return xy
+    for box in taken:
+        room = (np.add(size, box[2:]) + 8) / 2
+        hiding = hiding + _CLASH * (np.abs(places - (box.cx, box.cy)) < room).all(axis=1)
     reach = min(_LONGEST_LEADER, 1.1 * (area.width * area.height / len(xy)) ** 0.5)
     chosen, middle, shape = xy.copy(), xy.mean(axis=0), np.array(size)
     for index, at in enumerate(xy):

@@ -15,6 +15,7 @@ from clusterreel.render.report.clusters import Clusters
 from clusterreel.render.report.formula import mathml
 from clusterreel.render.report.playback import Playback
 from clusterreel.render.report.plots import Plot, plot_of
+from clusterreel.render.report.portraits import portrait_cards
 from clusterreel.render.report.tables import listing_of
 from clusterreel.render.report.templating import filled
 
@@ -70,6 +71,7 @@ def report_html(
         plots=plots(section.charts),
         listings=[listing_of(table) for table in section.tables if table.rows],
         steps=playback.steps(),
+        portraits=portrait_cards(result, style) if diagnosed else None,
         clusters=Clusters(result, style, film.run.stability) if diagnosed else None,
         silhouette=quality.silhouette_plot(result, style) if diagnosed else None,
         confusion=quality.class_table(result, style) if diagnosed else None,

@@ -58,7 +58,7 @@ def data_uri(content: bytes, media_type: str) -> str:
 def _inline(film: Film, shot: BaseShot, budget: int) -> str:
     theme = replace(film.style.theme, panel=film.style.theme.background)
     style = replace(film.style, theme=theme, page=True)
-    marks = film.stage.draw(shot, _STILL.inset(16), style)
+    marks = film.stage.show(shot, _STILL.inset(16), style)
 
     def drawn(shrinkage: float) -> bytes:
         dpi = 1.2 * POINTS_AN_INCH * shrinkage

@@ -14,6 +14,7 @@ from clusterreel.render.parts.view import View
 from clusterreel.render.parts.worksheet import Worksheet
 from clusterreel.render.story.caption import Lit
 from clusterreel.render.story.cases import spreads_case
+from clusterreel.render.story.closing import Closing
 from clusterreel.render.story.scatter import ScatterStage
 from clusterreel.render.story.script import Priority, Script
 from clusterreel.render.story.section import Section
@@ -31,6 +32,7 @@ class Narrator[S: BaseShot, A](ABC):
     lesson: ClassVar[str]  # its table in the catalogue
     captions: ClassVar[str] = ""  # a table inside that, such as "say.", if the captions have one
     lines: ClassVar[Sequence[str]] = ()  # the keys of its pseudocode
+    closes: ClassVar[bool] = True  # with the known classes and the clusters' portraits
 
     def __init__(
         self, run: Run, style: Style, settings: FilmSettings, analysis: A, opening: S
@@ -41,11 +43,18 @@ class Narrator[S: BaseShot, A](ABC):
 
     def story(self, stage: Stage[S], section: Callable[[], Section]) -> Story[S]:
         self._has_camera = isinstance(stage, ScatterStage)
+        closing = Closing(self.result, self.style, self.script)
         self.chapter("data")
         self.introduce()
+        if self.closes and isinstance(stage, ScatterStage):
+            closing.introduce_followed()
         self.explain()
         self.conclude()
         self.score()
+        if self.closes and not self.style.compact:
+            view = stage.analysis.view if isinstance(stage, ScatterStage) else None
+            view = view or View.of(self.run.data, self.settings, self.words)
+            stage.finale = closing.close(view, self.is_intro)
         heading = self.title(), self.facts()
         return Story(*heading, self.script, stage, section, self.code(), self.picture_of)
 
@@ -61,14 +70,8 @@ class Narrator[S: BaseShot, A](ABC):
     def conclude(self) -> None:
         """Say the answer, and mark the picture of it, as `show_sizes` does."""
 
-    def score(self) -> None:
-        """Set the clusters against the known classes, if there are any."""
-        ari, truth = self.result.ari, self.run.data.truth
-        if ari is None or truth is None:
-            return
-        key = "score" if ari != 1 else "exact_where_known" if truth.min() < 0 else "exact"
-        caption = Phrase(f"film.truth_{key}", ari=self.words.score(ari))
-        self.script.say(caption, Priority.DETAIL, optional=True)
+    def score(self) -> None:  # noqa: B027 - most lessons have nothing to add
+        """Set the result against those of other methods."""
 
     def title(self) -> str:
         return self.words(f"{self.lesson}.title")

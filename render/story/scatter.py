@@ -12,7 +12,7 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.marks import Group, Mark
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import Style
-from clusterreel.render.parts import worksheet
+from clusterreel.render.parts import callouts, worksheet
 from clusterreel.render.parts.badges import are_crowded, badge_size, badges
 from clusterreel.render.parts.chart import Reading
 from clusterreel.render.parts.clearings import clearings
@@ -67,7 +67,8 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
         named = [self._badges(names, shot, plot, whole, own, tags)] if names else []
         under, over = direction.close_up(shot, plot, whole)
         pointers, board = direction.blackboard(shot, plot, rect, named)
-        marks += [*self.layers(shot, plot), *under, *pointers, *named]
+        marks += [*self.layers(shot, plot), *under, *pointers]
+        marks += [*self._followed(shot, plot, whole, own), *named]
         return [*marks, *self.overlay(shot, plot, own), *over, *board, *tags]
 
     def panel(self, shot: S, rect: Rect, style: Style) -> list[Mark]:
@@ -97,6 +98,13 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
         """Where in the stage's rectangle the points go."""
         return plot_in(self.analysis.view, rect, style)
 
+    def last_plot(self, shot: S, rect: Rect, style: Style) -> Plot:
+        return self.plot(shot, rect, style)
+
+    def places(self, rows: list[int], shot: S, plot: Plot) -> tuple[Floats, float]:
+        """Where these rows are drawn, and how visible their tags should be."""
+        return plot.xy[rows], 1
+
     def backdrop(self, shot: S, plot: Plot, rect: Rect) -> list[Mark]:
         """What is there before the points are."""
         return [plot.backdrop, plot.axes]
@@ -116,6 +124,25 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
             text = style.words("film.converged" if self.converged else "film.stopped")
             tags.append(tag(text, rect, style, shot.verdict, self.tag_corner or plot.corner))
         return tags
+
+    def _followed(self, shot: S, plot: Plot, whole: Plot, rect: Rect) -> list[Mark]:
+        """The tags of the highlighted rows, which keep their places as the badges do."""
+        if not (style := plot.style).followed:
+            return []
+        before, after, t = shot.glide or (shot, shot, 0)
+        homes = (self._at_home(end, rect, style) for end in (before, after))
+        old, new = (callouts.followed_offsets(home) * whole.scale / home.scale for home in homes)
+        xy, alpha = self.places(list(style.followed), shot, plot)
+        tags = callouts.followed(xy, lerp(old, new, t), plot, shot.pulse)
+        return [Group(tags, alpha * (1 - shot.closer))]
+
+    def _at_home(self, shot: S, rect: Rect, style: Style) -> Plot:
+        """The plot where room is scarcest, in which to choose places."""
+        home = style.home_for(rect)
+        if style.widest and not (style.page or style.compact):
+            shared = self.room(shot, style.widest, style)
+            home = home if shared == style.widest else shared
+        return self.plot(shot, home, style)
 
     def _badges(
         self, names: Names, shot: S, plot: Plot, whole: Plot, rect: Rect, tags: list[Group]
@@ -139,11 +166,7 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
     @remembered
     def _offsets(self, shot: S, rect: Rect, style: Style) -> dict[int, Floats]:
         """From each cluster to where its badge hides nothing, chosen where room is scarcest."""
-        home = style.home_for(rect)
-        if style.widest and not (style.page or style.compact):
-            shared = self.room(shot, style.widest, style)
-            home = home if shared == style.widest else shared
-        plot = self.plot(shot, home, style)
+        plot = self._at_home(shot, rect, style)
         names = self.names(shot, plot)
         if not names or not len(names.xy) or are_crowded(len(names.xy), plot.rect, style):
             return {}
@@ -156,7 +179,8 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
     def _clearings(
         self, xy: bytes, size: tuple[float, float], plot: Plot, area: Rect, crossed: bool
     ) -> Floats:
-        return clearings(np.frombuffer(xy).reshape(-1, 2), size, plot, area, crossed)
+        taken = callouts.followed_room(plot)
+        return clearings(np.frombuffer(xy).reshape(-1, 2), size, plot, area, crossed, taken)
 
     @remembered
     def _placed(

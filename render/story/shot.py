@@ -27,5 +27,13 @@ class BaseShot:
     sheet: Worksheet | None = None
     sheet_in: float = 0.0
     filled: float = 0.0  # how many of its cells are written
+    pulse: float = 0.0  # the rings of the highlighted rows
+    finale: float = 0.0  # the lesson's picture gives way to that of the closing chapters
+    classes: float = 0.0  # there, the colours are those of the known classes
+    mistakes: float = 0.0
+    narrowed: float = 0.0  # the points make room for the portraits
+    portraits: float = 0.0
+    sitter: int = 0  # the cluster whose portrait is spoken of
+    sitting: float = 0.0
     # Set by the timeline: the shots that this one lies between, and how far along it is.
     glide: tuple[Any, Any, float] | None = field(default=None, compare=False, repr=False)

@@ -8,6 +8,8 @@ from typing import ClassVar
 from clusterreel.render.draw.marks import Mark
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import Style
+from clusterreel.render.parts.plot import Plot
+from clusterreel.render.story.finale import Finale
 from clusterreel.render.story.script import Script
 from clusterreel.render.story.section import Section
 from clusterreel.render.story.shot import BaseShot
@@ -18,6 +20,20 @@ class Stage[S: BaseShot = BaseShot](ABC):
 
     has_panel: ClassVar[bool] = False
     names_cover_points: ClassVar[bool] = True  # so a figure moves long names of clusters to a key
+
+    finale: Finale | None = None  # given by the narrator
+
+    def show(self, shot: S, rect: Rect, style: Style, /) -> Sequence[Mark]:
+        """The lesson's own picture, or that of the closing chapters."""
+        if not (self.finale and shot.finale):
+            return self.draw(shot, rect, style)
+        own = self.draw(shot, rect, style) if shot.finale < 0.5 else []
+        origin = self.last_plot(shot, rect, style) if shot.finale < 1 else None
+        return self.finale.over(own, origin, shot, rect, style)
+
+    def last_plot(self, shot: S, rect: Rect, style: Style, /) -> Plot | None:
+        """Where the points stand as the closing chapters begin, for them to glide from."""
+        return None
 
     @abstractmethod
     def draw(self, shot: S, rect: Rect, style: Style, /) -> Sequence[Mark]:

@@ -79,7 +79,7 @@ def assert_fit_for_a_page(film):
     """Each still at 85 x 60 mm with 8 pt text."""
     page, style = Rect(0, 0, 723, 510), film.style.on_paper()
     for name, still in film.timeline.stills.items():
-        faults = text_faults(film.stage.draw(still.shot, page.inset(8), style), page, style)
+        faults = text_faults(film.stage.show(still.shot, page.inset(8), style), page, style)
         assert not faults, f"{name}: {faults[:5]}"
 
 

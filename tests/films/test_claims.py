@@ -2,7 +2,7 @@
 
 A lesson's file in claims/ has its checks (see claiming.py), `odd(k, one)`, which picks an algorithm
 with odd settings, and `EXAMPLES`: runs that reach the sentences which odd data seldom does.
-CLAIM_SEEDS=1000 searches further.
+An example may be a run and the film's settings. CLAIM_SEEDS=1000 searches further.
 """
 
 import os
@@ -58,7 +58,8 @@ def odd_run(lesson, seed):
 
 
 def faults_of(run, met):
-    film = film_of(run)
+    run, settings = run if isinstance(run, tuple) else (run, {})
+    film = film_of(run, **settings)
     for sentence, steps, before in sentences(film):
         try:
             met |= verify(sentence, film, steps, before)

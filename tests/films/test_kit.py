@@ -89,7 +89,7 @@ def texts(film, still):
 
 
 def test_the_narrator_adds_how_the_data_is_shown_and_the_score(film):
-    words, (_, shown, swamping, _, answer, score) = film.style.words, captions(film)
+    words, (_, shown, swamping, _, answer, score, *_) = film.style.words, captions(film)
     assert shown == words("film.projection_caption", count=3)
     assert swamping == words("film.swamping", name=film.run.data.columns[0])
     assert "20 and 10" in answer

@@ -66,7 +66,7 @@ def published(film):
     pictures = [film.marks(index) for index in key_frames(film)]
     paper = film.style.on_paper()
     pictures += [
-        film.stage.draw(still.shot, Rect(0, 0, 1400, 980), paper)
+        film.stage.show(still.shot, Rect(0, 0, 1400, 980), paper)
         for still in film.timeline.stills.values()
     ]
     for chart in () if film.run.lesson == "compare" else CHARTS.values():

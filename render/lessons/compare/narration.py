@@ -11,6 +11,7 @@ _RACE_SECONDS = 22
 
 class CompareNarrator(Narrator[Shot, Analysis]):
     lesson = "compare"
+    closes = False
 
     def title(self) -> str:
         return self.words("compare.title", count=len(self.analysis.entries))

@@ -178,8 +178,3 @@ class DbscanNarrator(Narrator[Shot, Analysis]):
         self.say(key, Priority.ANSWER, count=result.k, noise=noise)
         script.play(0.8, links=0)
         self.show_sizes(1.6)
-
-    def score(self) -> None:
-        # The score leaves out rows of no class, and those are the ones that should be noise.
-        if self.result.k and (truth := self.run.data.truth) is not None and truth.min() >= 0:
-            super().score()
