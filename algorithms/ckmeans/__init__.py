@@ -5,6 +5,7 @@ from typing import Any
 
 from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
 from clusterreel.algorithms.core.parameters import ClusterCount, k_option, k_range_option
+from clusterreel.algorithms.core.prediction import nearest_center
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Steps
 from clusterreel.algorithms.selection.gap import Gap
@@ -31,6 +32,7 @@ class Ckmeans(Algorithm):
     flagship = Flagship("skewed")
     lesson = "ckmeans"
     k_score = "bic"
+    labelling_rule = staticmethod(nearest_center)
 
     k: ClusterCount = k_option("number of clusters, or 'auto' to choose by BIC")
     k_range: tuple[int, int] = k_range_option()

@@ -143,6 +143,7 @@ def _joined(names: Sequence[str], results: Sequence[Result], data: Dataset) -> R
         data=data,
         numbering=np.arange(first.k, dtype=np.int32),
         objective=None,
+        rule=None,
         iterations=max(result.iterations for result in results),
         converged=all(result.converged for result in results),
         backend="gpu" if any(result.backend == "gpu" for result in results) else "cpu",

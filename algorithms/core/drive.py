@@ -7,7 +7,7 @@ from clusterreel.algorithms.core.guard import guarded
 from clusterreel.algorithms.core.metrics import require_metric
 from clusterreel.algorithms.core.procedure import Procedure
 from clusterreel.algorithms.core.result import Result
-from clusterreel.algorithms.core.step import Step, Steps
+from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.data.dataset import Dataset
 from clusterreel.watch import checkpoint, watched
 from clusterreel.words import Phrase
@@ -32,11 +32,16 @@ def drain(
             try:
                 step = next(steps)
             except StopIteration as stop:
-                return with_true_notes(Result.of(algorithm.name, data, stop.value), [algorithm])
+                return result_of(algorithm, data, stop.value)
             visit(step)
             checkpoint(steps=1)
 
     return watched(run) if data.values.size >= _WATCHED_VALUES else run()
+
+
+def result_of(algorithm: Procedure, data: Dataset, outcome: Outcome) -> Result:
+    result = replace(Result.of(algorithm.name, data, outcome), rule=type(algorithm).labelling_rule)
+    return with_true_notes(result, [algorithm])
 
 
 def with_true_notes(result: Result, algorithms: Sequence[Procedure]) -> Result:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, ClassVar
 
+from clusterreel.algorithms.core.prediction import nearest_row
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Steps
 from clusterreel.algorithms.selection.gap import Gap
@@ -30,6 +31,7 @@ class Procedure(Options):
     # Those that it honours. Its points are then unit vectors, or rows of a distance matrix.
     metrics: ClassVar[tuple[str, ...]] = ("euclidean",)
     k_score: ClassVar[str] = "silhouette"  # the field of a result that is highest at the best k
+    labelling_rule: ClassVar[Any] = staticmethod(nearest_row)  # a `Rule`, for new rows
     is_resampled: ClassVar[bool] = True  # false if a new run on other rows would prove nothing
 
     def __init_subclass__(cls) -> None:

@@ -12,9 +12,12 @@ from numpy.typing import NDArray
 
 from clusterreel.algorithms.core.centers import in_own_units
 from clusterreel.algorithms.core.names import cluster_name
+from clusterreel.algorithms.core.prediction import Fitted, Rule
 from clusterreel.algorithms.core.step import Outcome
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
+from clusterreel.data.settings import READING, DataSettings
+from clusterreel.errors import InputError, OptionError
 from clusterreel.threads import in_threads
 from clusterreel.words import Wording
 lazy from clusterreel.algorithms.core.frames import frame_of
@@ -44,6 +47,7 @@ class Result:
     phrases: tuple[Wording, ...]  # the notes, not yet put into words
     details: Mapping[str, Any]
     labellings: tuple[tuple[str, NDArray[Any]], ...] = ()  # others like `labels`, by name
+    rule: Rule | None = None  # labels new rows
 
     @classmethod
     def of(cls, algorithm: str, data: Dataset, outcome: Outcome) -> Result:
@@ -175,6 +179,20 @@ class Result:
             for i, size in enumerate(self.sizes.tolist())
         ]
 
+    @property
+    def fitted(self) -> Fitted:
+        content = {name: getattr(self, name) for name in ("k", "columns", "centers", "labels")}
+        return Fitted({**content, **self.details}, self.data.preparation, lambda: self.data)
+
+    def predict(self, data: Any, **options: Any) -> NDArray[Any]:
+        """Label new rows as `labels` does, with no refit. Options say how to read a file."""
+        if self.rule is None:
+            raise InputError("A comparison has several answers. Use the result of one of its runs.")
+        for name in options.keys() - {*READING}:
+            raise OptionError(name, f"is not an option here. They are {', '.join(READING)}.")
+        settings = DataSettings.of({"missing": self.data.settings.get("missing", ())} | options)
+        return self.fitted.predict(self.rule, self.fitted.new_rows(data, settings))
+
     def to_dict(self, names: Sequence[str] = ()) -> dict[str, Any]:
         """The content of result.json, with the user's `names` for the clusters."""
         scored, profiles = self.silhouettes, self._profiles(names)
@@ -183,7 +201,7 @@ class Result:
         more = ("backend", "metric", "sizes", "noise", "centers", "silhouette", "ari")
         content = {name: getattr(self, name) for name in keys + more}
         content |= {"silhouette_sample": sample, "skipped": self.data.skipped, **self.details}
-        content["profiles"] = profiles
+        content |= {"profiles": profiles, "preparation": self.data.preparation.to_dict()}
         if self.public_phrases != self.phrases:
             content["public_notes"] = list(map(str, self.public_phrases))
         return {**plain(content), "notes": list(self.notes), "labels": self.labels.tolist()}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
+from clusterreel.algorithms.core.prediction import Fitted
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.algorithms.dbscan.radius import (
@@ -27,6 +28,16 @@ from clusterreel.words import Phrase
 lazy from clusterreel.algorithms.numerics import neighbors
 
 MAX_GROW_STEPS = 300  # past this, one step covers several waves
+
+
+def _nearest_core(fitted: Fitted, points: Floats) -> Ints:
+    """A new row is a border point or noise: it never extends a cluster."""
+    is_border = np.isin(fitted.data.rows, fitted.content["border_rows"])
+    if not len(core := np.flatnonzero((fitted.labels >= 0) & ~is_border)):
+        return np.full(len(points), -1)
+    rows, squares = fitted.nearest_rows(points, core)
+    reach = Space.of(fitted.data).reach(fitted.content["eps"])
+    return np.where(squares <= reach, fitted.labels[rows], -1)
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,7 @@ class DBSCAN(Algorithm):
     metrics = METRICS
     flagship = Flagship("speckled")
     lesson = "dbscan"
+    labelling_rule = staticmethod(_nearest_core)
 
     def __post_init__(self) -> None:
         super().__post_init__()

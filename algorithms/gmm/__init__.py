@@ -3,16 +3,33 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
+from clusterreel.algorithms.core.prediction import Fitted
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Steps
 from clusterreel.algorithms.gmm.options import MixtureOptions
 from clusterreel.algorithms.selection.gap import Gap
-from clusterreel.arrays import Floats
+from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 lazy from clusterreel.algorithms.gmm.mixture import Mixture
 lazy from clusterreel.algorithms.gmm.solver import solve
 lazy from clusterreel.algorithms.kmeans.null import gap_of
+
+
+def _memberships(fitted: Fitted, points: Floats) -> Floats:
+    preparation, means = fitted.preparation, fitted.array("centers")
+    if preparation.only_rescales:  # the covariances are then in the data's own units
+        points = preparation.unscaled(points)
+    else:
+        means = preparation.to_points(means)
+    mixture = Mixture.restored(fitted.array("weights"), means, fitted.array("covariances"))
+    return mixture.memberships(points)
+
+
+def _likeliest(fitted: Fitted, points: Floats) -> Ints:
+    return np.take(fitted.numbers, _memberships(fitted, points).argmax(axis=1))
 
 
 @dataclass(frozen=True)
@@ -28,6 +45,7 @@ class GaussianMixture(MixtureOptions, Algorithm):
     flagship = Flagship("stretched", {"init": "random", "seed": 3})
     lesson = "gmm"
     k_score = "bic"  # the silhouette would mislead: it favours round clusters
+    labelling_rule = staticmethod(_likeliest)
 
     @property
     def measures_distance(self) -> bool:
@@ -50,9 +68,4 @@ class GaussianMixture(MixtureOptions, Algorithm):
     @staticmethod
     def memberships(result: Result) -> Floats:
         """(n, k): the probability that each used row belongs to each cluster."""
-        assert result.centers is not None
-        data, means = result.data, result.centers
-        rows = data.values
-        if not data.preparation.only_rescales:
-            rows, means = data.points, data.to_points(means)
-        return Mixture.restored(result.weights, means, result.covariances).memberships(rows)
+        return _memberships(result.fitted, result.data.points)

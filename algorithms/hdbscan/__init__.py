@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
+from clusterreel.algorithms.core.prediction import Fitted
 from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.algorithms.hdbscan.sizes import default_cluster_size, default_min_samples
 from clusterreel.algorithms.numerics.distances import Space
-from clusterreel.arrays import Floats
+from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.data.settings import METRICS
 from clusterreel.options import option
@@ -20,6 +21,15 @@ lazy from clusterreel.algorithms.numerics.spanning import merge_tree, spanning_t
 
 _DROP_STEPS = 24  # at most this many for splits, and as many again for the edges between
 _DROP_LABELS = 400_000  # large data has fewer of each, down to four
+
+
+def _nearest_in_reach(fitted: Fitted, points: Floats) -> Ints:
+    """The nearest row's label, unless that row is farther than where its cluster split off."""
+    rows, squares = fitted.nearest_rows(points)
+    labels = fitted.labels[rows]
+    splits = np.zeros(fitted.numbers.max(initial=0) + 2)  # the last serves the noise
+    splits[fitted.numbers] = fitted.array("split_distances")  # NaN in JSON, if it never split
+    return np.where(Space.of(fitted.data).distances(np.sqrt(squares)) > splits[labels], -1, labels)
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,7 @@ class HDBSCAN(Algorithm):
     )
 
     metrics = METRICS
+    labelling_rule = staticmethod(_nearest_in_reach)
     flagship = Flagship("densities")
     title = "HDBSCAN"
     pseudocode = frozendict(

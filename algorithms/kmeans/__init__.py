@@ -5,7 +5,9 @@ from typing import Any, ClassVar, Self
 
 from clusterreel.algorithms.core.algorithm import Algorithm, Flagship
 from clusterreel.algorithms.core.centers import given_points
+from clusterreel.algorithms.core.drive import result_of
 from clusterreel.algorithms.core.metrics import require_metric
+from clusterreel.algorithms.core.prediction import nearest_center
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Steps
 from clusterreel.algorithms.kmeans.options import KMeansOptions
@@ -30,6 +32,7 @@ class KMeans(KMeansOptions, Algorithm):
     flagship: ClassVar[Flagship] = Flagship("blobs", {"init": "random", "seed": 17})
     metrics: ClassVar[tuple[str, ...]] = ("euclidean", "cosine", "haversine")
     lesson: ClassVar[Any] = "kmeans"
+    labelling_rule = staticmethod(nearest_center)
 
     def resolved(self, data: Dataset) -> Self:
         if isinstance(self.init, str):
@@ -53,7 +56,7 @@ class KMeans(KMeansOptions, Algorithm):
         require_metric(algorithm, dataset)
         outcome = finish(algorithm._solve(dataset, watched=False))
         assert outcome is not None
-        return Result.of(self.name, dataset, outcome)
+        return result_of(algorithm, dataset, outcome)
 
     def _solve(self, data: Dataset, watched: bool) -> Steps:
         given = None if isinstance(self.init, str) else given_points(self.init, data)

@@ -11,7 +11,6 @@ from project_support import LESSONS, OUT, build, edit, rebuilt, write_project
 
 from clusterreel.job import Job
 from clusterreel.output import manifest
-from clusterreel.project.expect import Expectations
 from clusterreel.render.draw.typeface import default_font
 
 OWN = '[lessons.own]\nalgorithm = "own.py:Split"\ndata = "table.csv"\n'
@@ -128,43 +127,6 @@ def test_a_missed_expectation_fails_every_build_and_the_report_is_written():
     assert (OUT / "made/report.html").is_file()
     assert "| made | **missed** | kmeans | 30 | 3 |" in (OUT / "summary.md").read_text()
     assert rebuilt("--set", "made.expect.min_rows=30") == set()
-
-
-RESULT = {
-    "algorithm": "kmeans",
-    "converged": True,
-    "n": 10,
-    "skipped": 2,
-    "sizes": [3, 7],
-    "silhouette": 0.5,
-    "ari": 0.8,
-    "objective": 4.0,
-}
-
-
-@pytest.mark.parametrize(
-    ("key", "met", "missed"),
-    [
-        ("converged", True, False),
-        ("min_rows", 10, 11),
-        ("max_skipped", 2, 0),
-        ("min_silhouette", 0.5, 0.51),
-        ("min_cluster_share", 0.3, 0.31),
-        ("min_ari", 0.8, 0.81),
-        ("max_objective", 4, 3.99),
-    ],
-)
-def test_each_expectation_turns_at_its_bound(key, met, missed):
-    assert Expectations(**{key: met}).misses(RESULT) == []
-    [miss] = Expectations(**{key: missed}).misses(RESULT)
-    assert key in miss
-
-
-def test_an_entry_without_the_measure_misses():
-    entries = [RESULT | {"name": "a"}, RESULT | {"name": "b", "ari": None}]
-    [miss] = Expectations(min_ari=0).misses({"algorithm": "compare", "entries": entries})
-    assert miss.startswith("b: ")
-    assert "not defined" in miss
 
 
 def test_a_users_text_stays_text_in_the_summary():

@@ -21,6 +21,7 @@ COMMANDS = {
     "fit": ("lessons", "print the result as JSON, and draw nothing"),
     "figure": ("lessons", "write one figure to one file"),
     "compare": ("lessons", "write one lesson with several algorithms side by side"),
+    "assign": ("tools", "label new rows with a lesson's clusters, as CSV"),
     "encode": ("tools", "turn a PNG sequence into an MP4 or a GIF"),
     "build": ("courses", "write every lesson of a project file"),
     "verify": ("courses", "check a lesson's files against its manifest"),

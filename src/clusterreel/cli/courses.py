@@ -11,7 +11,7 @@ from clusterreel.cli import OUTPUTS
 from clusterreel.cli.parser import Parser
 from clusterreel.errors import InputError, OptionError
 from clusterreel.job import Job, option_names
-from clusterreel.output.files import write_file
+from clusterreel.output.files import output_path, write_file
 from clusterreel.output.places import claimed, place_of
 from clusterreel.output.settings import OutputSettings
 from clusterreel.progress import Progress
@@ -23,6 +23,7 @@ from clusterreel.project.rebuild import ROLES
 from clusterreel.project.status import Status
 from clusterreel.project.verify import Verifier
 from clusterreel.render.look.settings import FilmSettings
+lazy from clusterreel.project.junit import junit_xml
 
 FLAGSHIPS = ("spectral", "ckmeans", "kmeans")
 PROJECT = Path("reel.toml")
@@ -82,10 +83,16 @@ def build_command(argv: Sequence[str]) -> int:
     )
     parser.add_flag("--results-only", "with --check: compare only labels, and numbers loosely")
     parser.add_flag("--force", "write every lesson, changed or not, even over your edits")
+    parser.add_argument(
+        "--junit", metavar="FILE", help="write a test case for each lesson and expectation"
+    )
     parser.add_output("DIR", "the folder to write (default: one under outputs/)")
     parser.add_fields("output", OutputSettings, without=["formats"])
     parser.add_quiet()
     given = parser.parse(argv)
+    junit = None if given["junit"] is None else output_path(given["junit"], "junit")
+    if junit and junit.suffix.lower() != ".xml":
+        raise OptionError("junit", f"must end in .xml, not be {junit.name}.")
     if given["results_only"] and not given["check"]:
         raise OptionError("results_only", "goes with --check.")
     if given["force"] and given["check"]:
@@ -97,10 +104,15 @@ def build_command(argv: Sequence[str]) -> int:
         wanted = _default_root(_project_name(path), lessons)
         if given["check"]:
             root = given["output"] or place_of(wanted, [path], Path.is_dir)
-            return _check(lessons, root, given["results_only"], progress)
-        output: AbstractContextManager[Path] = nullcontext(given["output"])
-        with output if given["output"] else claimed(wanted, [path], Path.is_dir) as root:
-            statuses = build(lessons, root, pool, quiet=given["quiet"], force=given["force"])
+            statuses = check(lessons, root, results_only=given["results_only"])
+        else:
+            output: AbstractContextManager[Path] = nullcontext(given["output"])
+            with output if given["output"] else claimed(wanted, [path], Path.is_dir) as root:
+                statuses = build(lessons, root, pool, quiet=given["quiet"], force=given["force"])
+    if junit:
+        write_file(junit, junit_xml(root, statuses))
+    if given["check"]:
+        return _checked(statuses, root, given["results_only"], progress)
     status = _report(statuses)
     built, failed = sum(s.built for s in statuses), sum(s.exit_status > 0 for s in statuses)
     unchanged = sum(not s.built and s.error is None for s in statuses)
@@ -138,8 +150,7 @@ def verify_command(argv: Sequence[str]) -> int:
     return 0
 
 
-def _check(lessons: Sequence[Planned], root: Path, results_only: bool, progress: Progress) -> int:
-    statuses = check(lessons, root, results_only=results_only)
+def _checked(statuses: Sequence[Status], root: Path, results_only: bool, progress: Progress) -> int:
     if status := _report(statuses):
         failed = sum(s.exit_status > 0 for s in statuses)
         progress.say(f"{failed} of {len(statuses)} lessons in {root} fail the check.")

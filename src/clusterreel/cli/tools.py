@@ -1,11 +1,14 @@
-"""The small commands: encode, text, list and doctor."""
+"""The small commands: assign, encode, text, list and doctor."""
 
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import fields
+from io import TextIOWrapper
 from pathlib import Path
 
 from clusterreel.cli.parser import Parser
+from clusterreel.data.settings import READING, DataSettings
 from clusterreel.errors import InputError, flag
 from clusterreel.output.formats import KINDS
 from clusterreel.output.settings import OutputSettings
@@ -16,7 +19,33 @@ lazy from clusterreel.doctor import examine
 lazy from clusterreel.job import built_in_kinds, option_names
 lazy from clusterreel.output.manifest import Manifest
 lazy from clusterreel.output.sequences import encode_frames
+lazy from clusterreel.project.assign import assign
 lazy from clusterreel.words import catalogue_text
+
+
+def assign_command(argv: Sequence[str]) -> int:
+    examples = ["outputs/kmeans-geyser today.csv > labels.csv", "nests - --fitted nests.csv < new"]
+    parser = Parser("assign", "DIR DATA [options]", examples)
+    parser.add_argument("folder", type=Path, metavar="DIR", help="a lesson's folder")
+    parser.add_argument("data", metavar="DATA", help="a table file, or - for standard input")
+    parser.add_argument(
+        "--fitted",
+        type=Path,
+        metavar="FILE",
+        help="the table that the lesson was made from, if it is needed and not found near by",
+    )
+    others = [item.name for item in fields(DataSettings) if item.name not in READING]
+    parser.add_fields("reading", DataSettings, without=others)
+    given = parser.parse(argv)
+    folder, source, fitted = (given.pop(name) for name in ("folder", "data", "fitted"))
+    # The bytes of labels.csv, whatever the terminal's encoding and line end are.
+    sys.stdout.flush()
+    out = TextIOWrapper(sys.stdout.buffer, "utf-8", "replace", newline="")
+    try:
+        assign(folder, source, given, fitted, out)
+    finally:
+        out.detach()
+    return 0
 
 
 def encode_command(argv: Sequence[str]) -> int:

@@ -47,7 +47,7 @@ def find_column(option: str, wanted: str | int, names: Sequence[str]) -> int:
     text = str(wanted).strip()
     if text in names:
         return names.index(text)
-    alike = [i for i, name in enumerate(names) if _folded(name) == _folded(text)]
+    alike = [i for i, name in enumerate(names) if folded(name) == folded(text)]
     if len(alike) == 1:
         return alike[0]
     if alike:
@@ -94,6 +94,12 @@ def choose(
     return Choice(features, identifier, left_out)
 
 
+def identifier_in(table: Table, features: Collection[int]) -> Column | None:
+    """The column that tells the rows apart, where the features are already known."""
+    reasons = enumerate(reasons_to_leave_out(table))
+    return _identifier(table, {i: why for i, why in reasons if i not in features})
+
+
 def asked_columns(
     names: Sequence[str], settings: DataSettings
 ) -> tuple[list[int] | None, list[int]]:
@@ -128,13 +134,13 @@ def require_numbers(column: Column, name: str) -> None:
 
 
 def named_columns(option: str, wanted: Sequence[str | int], names: Sequence[str]) -> list[int]:
-    known = {_folded(name) for name in names}
+    known = {folded(name) for name in names}
     features: list[int] = []
     parts = [str(part) for part in wanted]
     while parts:
         # A name with commas in it arrives in pieces.
         joins = (
-            n for n in range(min(len(parts), 8), 1, -1) if _folded(",".join(parts[:n])) in known
+            n for n in range(min(len(parts), 8), 1, -1) if folded(",".join(parts[:n])) in known
         )
         count = next(joins, 1)
         found = find_column(option, ",".join(parts[:count]), names)
@@ -191,5 +197,5 @@ def _identifier(table: Table, spare: Mapping[int, str]) -> Column | None:
     return labels[0] if labels else None
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name)).casefold()

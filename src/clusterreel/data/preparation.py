@@ -1,7 +1,7 @@
 """From rows in their own units to the points that are clustered, and back."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -36,7 +36,8 @@ class Preparation:
         return cls(**{name: _tuples(value) for name, value in content.items()})
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        """The fields of the steps that were taken."""
+        return {i.name: v for i in fields(self) if (v := getattr(self, i.name)) != i.default}
 
     @property
     def on_sphere(self) -> bool:

@@ -14,6 +14,7 @@ METRICS: tuple[Metric, ...] = get_args(Metric)
 
 # An entry of a comparison may set these for itself.
 PREPARING = ("columns", "exclude", "impute", "log", "scale", "pca", "metric")
+READING = ("sheet", "missing", "samples", "delimiter", "decimal", "encoding", "header_row")
 _FOR_ANY_SOURCE = (*PREPARING, "truth", "names", "describe", "missing", "samples")
 _TAKEN_AS_GIVEN = frozendict(haversine="places", precomputed="a table of distances")
 _DELIMITER_NAMES = {

@@ -34,14 +34,18 @@ def opened(source: Any, settings: DataSettings) -> Callable[[Needs, DataSettings
         return partial(_reused, source)
     if isinstance(source, str) and source in SETS:
         return partial(_built_in, source)
-    if not isinstance(source, str | os.PathLike):
-        settings.allow("data in memory", "decimal")
-        table = oriented(table_of(source, settings), settings)
-        origin = frame_origin(source, settings, table.rows)
-        return lambda needs, own: replace(assemble(table, needs, own), **origin)
-    table, name, sha256 = read_file(source, settings)
-    table = oriented(table, settings)
-    return lambda needs, own: replace(assemble(table, needs, own), name=name, sha256=sha256)
+    table, origin = table_in(source, settings)
+    return lambda needs, own: replace(assemble(table, needs, own), **origin)
+
+
+def table_in(source: Any, settings: DataSettings) -> tuple[Table, dict[str, Any]]:
+    """The table with a sample to a row, and the fields of `Dataset` that say where it is from."""
+    if isinstance(source, str | os.PathLike):
+        table, name, sha256 = read_file(source, settings)
+        return oriented(table, settings), {"name": name, "sha256": sha256}
+    settings.allow("data in memory", "decimal")
+    table = oriented(table_of(source, settings), settings)
+    return table, frame_origin(source, settings, table.rows)
 
 
 def _built_in(name: str, needs: Needs, settings: DataSettings) -> Dataset:

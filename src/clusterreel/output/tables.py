@@ -2,10 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from numpy.typing import NDArray
 
@@ -19,17 +19,29 @@ _ROWS_AT_ONCE = 65_536
 
 
 def write_labels(result: Result, path: Path, names: Sequence[str] = ()) -> None:
+    data, labellings = result.data, [("cluster", result.labels), *result.labellings]
+    named = {cluster: cluster_name(cluster, names) for cluster in range(result.k)}
+    with _opened(path) as file:
+        write_label_rows(file, data.id_column, data.ids, labellings, named)
+
+
+def write_label_rows(
+    file: TextIO,
+    id_column: str | None,
+    ids: Iterable[str] | None,
+    labellings: Sequence[tuple[str, NDArray[Any]]],
+    names: Mapping[int, str],
+) -> None:
     """A line for each input row: its number from 1, its id if it has one, and its clusters."""
-    data = result.data
     columns: dict[str, Iterable[Any]] = {}
-    if data.ids is not None:
-        columns[data.id_column or "id"] = map(as_text, data.ids)
+    if ids is not None:
+        columns[id_column or "id"] = map(as_text, ids)
     columns = {_unused("row", columns): count(1)} | columns
-    for name, labels in (("cluster", result.labels), *result.labellings):
+    for name, labels in labellings:
         columns[_unused(name, columns)] = _cells(labels)
-    named = {cluster: as_text(cluster_name(cluster, names)) for cluster in range(result.k)}
-    columns[_unused("cluster_name", columns)] = map(named.get, _cells(result.labels))
-    _write(path, list(columns), zip(*columns.values(), strict=False))
+    named = {cluster: as_text(name) for cluster, name in names.items()}
+    columns[_unused("cluster_name", columns)] = map(named.get, _cells(labellings[0][1]))
+    _write(file, list(columns), zip(*columns.values(), strict=False))
 
 
 def write_steps(steps: Sequence[Step], path: Path) -> None:
@@ -41,7 +53,8 @@ def write_steps(steps: Sequence[Step], path: Path) -> None:
             cells = (plain(step.stats.get(name)) for name in names)
             yield [number, *(as_text(c) if isinstance(c, str) else c for c in (step.phase, *cells))]
 
-    _write(path, [_unused("step", names), _unused("phase", names), *map(str, names)], rows())
+    with _opened(path) as file:
+        _write(file, [_unused("step", names), _unused("phase", names), *map(str, names)], rows())
 
 
 def as_text(cell: str) -> str:
@@ -58,8 +71,11 @@ def _unused(name: str, taken: Iterable[str]) -> str:
     return _unused(f"{name}_", taken) if name in taken else name
 
 
-def _write(path: Path, header: list[str], rows: Iterable[Iterable[Any]]) -> None:
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(map(as_text, header))
-        writer.writerows(rows)
+def _opened(path: Path) -> TextIO:
+    return path.open("w", encoding="utf-8", errors="replace", newline="")
+
+
+def _write(file: TextIO, header: list[str], rows: Iterable[Iterable[Any]]) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(map(as_text, header))
+    writer.writerows(rows)

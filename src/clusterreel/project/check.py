@@ -26,10 +26,10 @@ def check(lessons: Sequence[Planned], root: Path, *, results_only: bool = False)
             job, folder = status.lesson.job, root / status.name
             result = json.loads(job.fit().to_json(job.film.cluster_names or ()))
             if not folder.is_dir():
-                status.problems.append("has not been built")
+                status.differences.append("has not been built")
             else:
-                status.problems += [] if results_only else _file_problems(job, folder)
-                status.problems += _result_problems(result, folder, exact=not results_only)
+                status.differences += [] if results_only else _file_problems(job, folder)
+                status.differences += _result_problems(result, folder, exact=not results_only)
             status.judge(result)
     return statuses
 

@@ -24,7 +24,8 @@ def _differences(name: str, old: Any, new: Any, exact: bool) -> Iterator[str]:
         return
     if isinstance(old, Mapping) and isinstance(new, Mapping):
         for key in dict.fromkeys([*new, *old]):
-            if exact or key not in _CIRCUMSTANCES:
+            # A key that an earlier version did not write is no difference in the answer.
+            if exact or (key in old and key not in _CIRCUMSTANCES):
                 inner = f"{name}.{key}" if name else key
                 yield from _differences(inner, old.get(key), new.get(key), exact)
     elif isinstance(old, list) and isinstance(new, list):

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -17,7 +16,6 @@ lazy from clusterreel.render.report import gallery_html
 
 GALLERY, SUMMARY = "index.html", "summary.md"
 LESSONS = "lessons.json"  # each lesson's name, and the hash of its manifest
-_QUOTED = re.compile(r"""(?<!\w)(['"])((?:\\.|.)*?)\1(?!\w)""")
 _COLUMNS = ("Lesson", "Status", "Algorithm", "Rows", "k", "Objective", "Silhouette", "Converged")
 
 
@@ -85,14 +83,15 @@ def _summary(root: Path, statuses: Sequence[Status]) -> str:
     passed = sum(status.exit_status == 0 for status in statuses)
     rows = [_COLUMNS, ["---"] * 3 + ["--:"] * 4 + ["---"], *map(_row, statuses)]
     lines = [f"## Lessons: {passed} of {len(statuses)} passed", ""]
-    lines += [f"| {' | '.join(row)} |" for row in rows]
     for status in statuses:
-        remarks = [f"**Missed:** {_escaped(problem)}" for problem in status.problems]
+        name = _escaped(status.name)
+        lines += [f"- **Missed** in {name}: {_escaped(problem)}" for problem in status.problems]
         if status.error:
-            error = _fit_to_publish(status.error, root, status.lesson.job.inputs)
-            remarks.append(f"**Failed:** {_escaped(error)}")
-        if status.result:
-            remarks += map(_escaped, status.result.get("public_notes", status.result["notes"]))
+            lines.append(f"- **Failed:** {name}: {_escaped(status.public_error(root))}")
+    lines += [""] * (passed < len(statuses)) + [f"| {' | '.join(row)} |" for row in rows]
+    for status in statuses:
+        result = status.result or {"notes": []}
+        remarks = list(map(_escaped, result.get("public_notes", result["notes"])))
         if remarks:
             lines += ["", f"### {_escaped(status.name)}", "", *(f"- {text}" for text in remarks)]
     return "\n".join(lines) + "\n"
@@ -112,17 +111,6 @@ def _row(status: Status) -> list[str]:
         for key, form in forms.items()
     ]
     return [*row, f"{result['n']:,}", *figures, "yes" if result["converged"] else "no"]
-
-
-def _fit_to_publish(error: Exception, root: Path, inputs: Sequence[Path]) -> str:
-    """The message without this machine's folders, or what it quotes from inside a table."""
-    text, cause = str(error), error.__cause__
-    if cause and (said := str(cause)):  # a user's own algorithm may say anything of the data
-        text = text.replace(said, "…")
-    folders, names = [root, *(path.parent for path in inputs)], {path.name for path in inputs}
-    for folder in sorted(map(str, folders), key=len, reverse=True):
-        text = text.replace(folder.rstrip(os.sep) + os.sep, "") if folder != "." else text
-    return _QUOTED.sub(lambda quote: quote[0] if quote[2] in names else "'…'", text)
 
 
 def _escaped(text: str) -> str:

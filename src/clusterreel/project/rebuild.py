@@ -18,6 +18,12 @@ from clusterreel.render.look.settings import FilmSettings
 ROLES = ("data", "font", "text")
 
 
+def files_near(folder: Path, name: str) -> list[Path]:
+    """Where a lesson's input may be, since its manifest holds only the base name."""
+    places = [Path(), *folder.absolute().parents[:3]]
+    return [path for p in places for sub in ("", "data") if (path := p / sub / name).is_file()]
+
+
 @contextmanager
 def unpacked(
     recipe: Recipe, contents: Mapping[str, bytes], code: Mapping[str, Path] | None = None

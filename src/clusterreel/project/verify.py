@@ -17,7 +17,7 @@ from clusterreel.progress import Progress
 from clusterreel.project.check import fault_lines
 from clusterreel.project.differences import listed, result_differences
 from clusterreel.project.index import LESSONS, listed_lessons, other_lessons
-from clusterreel.project.rebuild import ROLES, unpacked
+from clusterreel.project.rebuild import ROLES, files_near, unpacked
 from clusterreel.project.status import stored_result
 
 
@@ -81,9 +81,7 @@ class Verifier:
         if not found and self.rebuild:
             if not item.name:
                 raise InputError(f"{folder} was made from an array in Python: rebuild it there.")
-            places = [Path(), *folder.absolute().parents[:3]]
-            found = [p / sub / item.name for p in places for sub in ("", "data")]
-            if not (found := [path for path in found if path.is_file()]):
+            if not (found := files_near(folder, item.name)):
                 raise InputError(
                     f"{folder} was made from {item.name}. To rebuild it, give that with "
                     f"--{item.role} FILE."
