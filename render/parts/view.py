@@ -30,7 +30,6 @@ class View:
     basis: Floats  # (d, 2)
     labelled: bool  # a built-in set's numbers mean nothing, so it has no axes
     note: str = ""
-    standardized: bool = False
     swamping: str | None = None  # the column that dominates the distances
     seam: float | None = None  # for places: the longitude of the western edge
 
@@ -44,7 +43,7 @@ class View:
         asked = (settings.xlim, settings.ylim, settings.xlabel, settings.ylabel)
         labelled = not data.built_in or is_line or any(asked)
         seam = data.seam if data.metric == "haversine" else None
-        shown = flat.middle, flat.basis, labelled, note, data.scaled, _swamping(data), seam
+        shown = flat.middle, flat.basis, labelled, note, _swamping(data), seam
         view = cls(flat.kind, flat.middle[:0], x, y, *shown)
         xy = view.project(data.points)
         if is_line:

@@ -12,6 +12,7 @@ from clusterreel.render.parts.case import Case
 from clusterreel.render.parts.motion import linear, smooth
 from clusterreel.render.parts.view import View
 from clusterreel.render.parts.worksheet import Worksheet
+from clusterreel.render.story import prepared
 from clusterreel.render.story.caption import Lit
 from clusterreel.render.story.cases import spreads_case
 from clusterreel.render.story.closing import Closing
@@ -45,6 +46,7 @@ class Narrator[S: BaseShot, A](ABC):
         self._has_camera = isinstance(stage, ScatterStage)
         closing = Closing(self.result, self.style, self.script)
         self.chapter("data")
+        self.warn_of_outliers()
         self.introduce()
         if self.closes and isinstance(stage, ScatterStage):
             closing.introduce_followed()
@@ -55,7 +57,7 @@ class Narrator[S: BaseShot, A](ABC):
             view = stage.analysis.view if isinstance(stage, ScatterStage) else None
             view = view or View.of(self.run.data, self.settings, self.words)
             stage.finale = closing.close(view, self.is_intro)
-        heading = self.title(), self.facts()
+        heading = self.title(), [*self.facts(), *prepared.step_facts(self.run, self.words)]
         return Story(*heading, self.script, stage, section, self.code(), self.picture_of)
 
     @abstractmethod
@@ -114,6 +116,13 @@ class Narrator[S: BaseShot, A](ABC):
         caption = Phrase(f"{self.lesson}.{self.captions}{key}", **values)
         self.script.say(caption, priority, optional)
 
+    def warn_of_outliers(self) -> None:
+        """Before all else, since the rest of the film would teach little."""
+        for sentence in prepared.lopsided_warning(self.run, self.words, in_caption=True):
+            self.script.say(sentence, Priority.ANSWER)
+            if not self.script.shot.appear:
+                self.script.play(1.2, appear=1, ease=linear)
+
     def show_data(self, view: View, seconds: float, steps: Sequence[int] = ()) -> None:
         self.script.play(seconds, appear=1, ease=linear, steps=steps)
         self.say_how_data_is_shown(view)
@@ -122,12 +131,14 @@ class Narrator[S: BaseShot, A](ABC):
         """Warn the viewer when the picture, or a distance, is not simply the data's."""
         script = self.script
         by_distance = any(algorithm.measures_distance for algorithm in self.run.algorithms)
-        if view.kind == "line":
-            script.say(Phrase("film.line_caption"), Priority.DETAIL, optional=True)
-        elif not view.faithful:
-            script.say(Phrase("film.projection_caption", count=len(view.middle)), optional=True)
-        if by_distance and view.standardized and view.kind != "line":
-            self._show_scaling()
+        for step in prepared.step_captions(self.run, by_distance):
+            if step.key == "film.standardized":
+                self._show_scaling()
+            else:
+                script.say(step, optional=True)
+        if picture := prepared.picture_caption(self.run.data, view):
+            priority = Priority.DETAIL if view.faithful else Priority.NORMAL
+            script.say(picture, priority, optional=True)
         if by_distance and (name := view.swamping) is not None:
             # A name that no axis shows would mean nothing, and the font may lack its characters.
             is_shown = 0 < len(name) <= _LONGEST_NAME and name in view.x.label + view.y.label

@@ -20,9 +20,9 @@ def step_captions(run: Run, by_distance: bool) -> Iterator[Phrase]:
         is_all = len(preparation.logged) == len(data.columns)
         yield Phrase("preparation.say.logged" if is_all else "preparation.say.some_logged")
     if data.scaled and (by_distance or preparation.components) and len(data.columns) > 1:
-        yield Phrase(
-            "preparation.say.robust" if preparation.scale == "robust" else "film.standardized"
-        )
+        yield Phrase("film.standardized")
+        if preparation.scale == "robust":
+            yield Phrase("preparation.say.robust")
     if count := len(preparation.components):
         yield Phrase("preparation.say.components", count=count, columns=len(data.columns))
     if data.metric != "euclidean":

@@ -9,6 +9,7 @@ from sklearn.metrics.pairwise import haversine_distances
 
 import clusterreel as cr
 from clusterreel.data import load
+from clusterreel.render.figures.answer import answer
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.parts.view import View
 from clusterreel.render.report.page import report_html
@@ -100,3 +101,10 @@ def test_a_small_true_cluster_draws_no_warning():
     points[:15] += 30
     run = cr.KMeans(k=2).record(points)
     assert run.result.sizes.tolist() == [985, 15] and run.lopsided is None
+
+
+def test_the_film_and_the_report_begin_with_the_outlier():
+    film = film_of(cr.KMeans(k=2).record(np.vstack([CLOUD, [900, 0, 0]])), duration=10)
+    assert "far point" in film.timeline.captions[0].text
+    assert "1 far point takes a cluster, and the other 40 share one" in answer(film)[0]
+    assert "remove it" in answer(film)[1]

@@ -37,7 +37,10 @@ def _(told, name):
 
 @claim("film.standardized")
 def _(told):
-    spreads = told.points.std(axis=0)
+    scaled = told.run.data.preparation.scaled(told.run.data.values)
+    spreads = scaled.std(axis=0)
+    if told.run.data.settings["scale"] == "robust":
+        spreads = np.ptp(np.quantile(scaled, [0.25, 0.75], axis=0), axis=0)
     assert np.allclose(spreads[spreads > 0], 1, 1e-3)
 
 
