@@ -27,7 +27,7 @@ def badges(
     alpha: float | Floats = 1,
     tags: Sequence[Group] = (),
     offsets: Floats | float = 0,
-    crossed: bool = False,
+    crossed: float = 0,
 ) -> list[Mark]:
     """A badge at each position in `rect`. One that must make room is tied to its true place.
 
@@ -50,7 +50,7 @@ def badges(
     ties[:, 3] = alphas[shown] * np.clip(np.abs(placed - xy[shown]).max(axis=1) / 6, 0, 1)
     marks: list[Mark] = [Group([Segments(xy[shown], placed, 1.6, ties)], 0.75)]
     if crossed:
-        marks += crosses(xy[shown], alphas[shown], style, height / 4)
+        marks += crosses(xy[shown], alphas[shown] * crossed, style, 0.3 * height)
     for i, name, (x, y), (width, _) in zip(shown, names, placed.tolist(), sizes, strict=True):
         box, color = Rect(x - width / 2, y - height / 2, width, height), style.color(clusters[i])
         layers = np.array([theme.background, theme.ink, color])
@@ -80,7 +80,7 @@ def crosses(xy: Floats, alpha: Floats, style: Style, arm: float = 10) -> list[Ma
     arms = np.array([[[arm, 0]], [[0, arm]]])
     start, end = (xy - arms).reshape(-1, 2), (xy + arms).reshape(-1, 2)
     marks: list[Mark] = []
-    for color, width in ((style.theme.background, 6), (style.theme.ink, 3)):
+    for color, width in ((style.theme.background, 7), (style.theme.ink, 3.6)):
         colors = np.tile(color, (len(start), 1))
         colors[:, 3] = np.tile(alpha, 2)
         marks.append(Segments(start, end, width, colors))

@@ -30,7 +30,11 @@ def size_bars(sizes: Ints, rect: Rect, style: Style, grown: float = 1) -> list[M
     left = max(style.typeface.width(name, SMALL, BOLD) for name in names) + 16
     right = max(style.typeface.width(value, SMALLEST) for value in values) + 14
     pitch = min(body.height / rows, 120)
-    body = body.inset(0, (body.height - rows * pitch) / 2)
+    spare = (body.height - rows * pitch) / 2
+    body, marks = (
+        body.inset(0, spare),
+        [fitted(heading._replace(y=heading.y + spare), rect.width, style)],
+    )
     for i, (name, value, share) in enumerate(zip(names, values, shares.tolist(), strict=True)):
         cell, y = cells[i // rows], body.y + (i % rows + 0.5) * pitch
         length = max(share * (cell.width - left - right), 3)

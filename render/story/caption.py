@@ -35,8 +35,8 @@ class Caption(str):
     @classmethod
     def of(cls, sentences: Sequence[Wording], words: Words) -> Self:
         found: list[Lit] = []
-        caption = cls(" ".join(map(words.say, sentences)))
-        marked = " ".join(words.say(_marked(sentence, found)) for sentence in sentences)
+        caption = cls(" ".join(filter(None, map(words.say, sentences))))
+        marked = " ".join(filter(None, (words.say(_marked(one, found)) for one in sentences)))
         text, stretches = "", []
         for index, piece in enumerate(_MARKER.split(marked)):
             if index % 2 and (number := ord(piece) - _FIRST_MARKER) < len(found):

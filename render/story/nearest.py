@@ -53,6 +53,7 @@ class Assignment:
             own, others = lengths[is_own], np.where(is_own, np.inf, lengths).min(axis=1)
             plain = np.minimum(own, 2 * (others - own)) / (own.max(initial=0) or 1)
             clarity = np.minimum(clarity, plain)
+        clarity *= 0.05 + _fanned(offsets)
         return int(rows[clarity.argmax()]) if clarity.max(initial=0) > 0 else None
 
     def case(self, row: int, style: Style) -> Case:
@@ -104,3 +105,12 @@ class Assignment:
         headers = [Entry(""), *(names[j] for j in order), Entry(words("case.joins"))]
         headers += [Entry(words("case.squared"))] * squares
         return Worksheet(title, headers, rows, range(self.data.n))
+
+
+def _fanned(offsets: Floats) -> Floats:
+    """How well the lines to each point's nearest centres stand apart, from 0 to 1."""
+    lengths = np.hypot(offsets[..., 0], offsets[..., 1])
+    nearest = np.argsort(lengths, axis=1, kind="stable")[:, :_MEASURED, None]
+    ways = np.take_along_axis(offsets / np.maximum(lengths, 1e-300)[..., None], nearest, axis=1)
+    cosines = (ways[:, :, None] * ways[:, None]).sum(axis=3) - 2 * np.eye(ways.shape[1])
+    return np.asarray(np.clip(4 * (1 - cosines.max(axis=(1, 2))), 0, 1))

@@ -44,7 +44,7 @@ class Names(NamedTuple):
     alpha: float | Floats = 1  # a badge that is coming or going takes less room
     opacity: float = 1  # of them all
     area: Rect | None = None  # to keep to, in place of the plot less its tags
-    centers: bool = False  # the places are the clusters' centres, and each gets a cross
+    centers: float = 0  # at 1, the places are the clusters' centres, and each gets a cross
 
 
 class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
@@ -171,7 +171,8 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
         if not names or not len(names.xy) or are_crowded(len(names.xy), plot.rect, style):
             return {}
         size, xy = badge_size(names.clusters, style), np.asarray(names.xy, float)
-        places = self._clearings(xy.tobytes(), size, plot, names.area or plot.rect, names.centers)
+        area = names.area or plot.rect
+        places = self._clearings(xy.tobytes(), size, plot, area, names.centers > 0)
         offsets = (places - xy) * self.plot(shot, rect, style).scale / plot.scale
         return dict(zip(map(int, names.clusters), offsets, strict=True))
 
@@ -184,7 +185,7 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
 
     @remembered
     def _placed(
-        self, rows: bytes, area: Rect, style: Style, tags: Sequence[Group], crossed: bool
+        self, rows: bytes, area: Rect, style: Style, tags: Sequence[Group], crossed: float
     ) -> list[Mark]:
         """Parting badges is slow, and in most frames they stand still."""
         table = np.frombuffer(rows).reshape(-1, 6)

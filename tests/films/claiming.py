@@ -70,6 +70,25 @@ def _around(exact, slack):
     return float(exact) + np.linspace(-1, 1, 41) * (slack + _ROUNDING * abs(float(exact)))
 
 
+def case_of(told):
+    """What the camera is on while this sentence is said."""
+    case = None
+    for passage in told.film.story.script.passages:
+        for beat in passage.beats:
+            case = beat.changes.get("case") or case
+        if any(getattr(sentence, "key", "") == told.key for sentence in passage.sentences):
+            break
+    return case
+
+
+def shows(text, exact):
+    """Whether a card's number is `exact` to its last digit."""
+    if "10" in text and not text.replace(".", "").replace(",", "").isdigit():
+        return any(reads(text, exact, digits) for digits in range(3, 7))
+    decimals = len(text.partition(".")[2])
+    return abs(float(text.replace(",", "")) - exact) <= 0.5 * 10**-decimals + 1e-3 * exact
+
+
 def sizes_of(labels):
     return np.bincount(labels[labels >= 0]).tolist()
 

@@ -3,16 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 
 from clusterreel.algorithms.core.result import cluster_means
+from clusterreel.algorithms.core.step import Step
 from clusterreel.arrays import Floats, Ints
+from clusterreel.render.lessons.default.by_hand import Way, goes_by_nearest
 from clusterreel.render.parts.motion import thinned
 from clusterreel.render.parts.recolor import narrowed
 from clusterreel.render.story.kit import BaseAnalysis, Chart, FilmSettings, Run, View
 from clusterreel.words import Words
 
+TOLD_STEPS = 4
 _MOST_SCENES = 40
 _MOST_KEPT_POINTS = 8_000_000  # over all scenes
 _WIDE_RANGE = 300  # a positive series that spans this factor is drawn on a log axis
@@ -27,12 +31,25 @@ class Scene:
     xy: Floats
     centers: Floats
     center_clusters: Ints
+    is_centered: bool = False  # `centers` are true centres, and not only places for the names
+
+
+@dataclass(frozen=True, eq=False)
+class Nearest:
+    """A step after which every point is with its nearest centre."""
+
+    scene: int
+    centers: Floats  # in the space of the points
+    labels: Ints
+    clusters: Ints  # the final number of each centre
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis(BaseAnalysis):
     scenes: list[Scene]  # the data, the shown steps, and the result on the unmoved points
     charts: list[Chart]  # the first is shown live
+    nearest: Nearest | None
+    way: Way | None
 
     @property
     def points_move(self) -> bool:
@@ -58,19 +75,35 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] 
         if step.centers is not None:
             numbers = _numbers(np.arange(len(step.centers)), run)
             scene = replace(scene, centers=view.project(step.centers), center_clusters=numbers)
+            scene = replace(scene, is_centered=True)
         elif step.labels is not None and scene.xy is not view.xy and result.centers is None:
             # Points that have gathered on one spot would hardly show without a letter there.
             numbers = np.unique(scene.clusters[scene.clusters >= 0])
             means = cluster_means(scene.xy.astype(float), scene.clusters)[numbers]
-            scene = replace(scene, centers=means, center_clusters=numbers)
+            scene = replace(scene, centers=means, center_clusters=numbers, is_centered=True)
         scenes.append(scene)
     if result.centers is None:
         centers = view.middles(result.clusters)
     else:
         centers = view.project(data.to_points(result.centers))
     clusters, numbers = narrowed(result.clusters), np.arange(result.k)
-    scenes.append(Scene(scenes[-1].step, clusters, view.xy, centers, numbers))
-    return Analysis(view, scenes, _charts(run, scenes[:-1], words))
+    scenes.append(
+        Scene(scenes[-1].step, clusters, view.xy, centers, numbers, result.centers is not None)
+    )
+    nearest = _nearest(run, [states[index] for index in shown[:TOLD_STEPS]])
+    return Analysis(view, scenes, _charts(run, scenes[:-1], words), nearest, Way.of(data, states))
+
+
+def _nearest(run: Run, steps: list[Step]) -> Nearest | None:
+    centers = None
+    for scene, step in enumerate(takewhile(lambda step: step.positions is None, steps), 1):
+        centers = centers if step.centers is None else step.centers
+        if step.labels is None or centers is None:
+            continue
+        if goes_by_nearest(run.data, step.labels, centers):
+            clusters = _numbers(np.arange(len(centers)), run)
+            return Nearest(scene, centers, narrowed(step.labels), clusters)
+    return None
 
 
 def _numbers(ids: Ints, run: Run) -> Ints:

@@ -1,17 +1,22 @@
 """The script for any run: its first steps one by one, a time-lapse, its last step, the result."""
 
 import re
+from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from clusterreel.render.lessons.default.analysis import Analysis, Scene, analyse, stat_title
+from clusterreel.render.lessons.default.analysis import TOLD_STEPS, Analysis, Nearest, analyse
+from clusterreel.render.lessons.default.by_hand import history
+from clusterreel.render.lessons.default.captions import Captions
 from clusterreel.render.lessons.default.shot import Shot
 from clusterreel.render.lessons.default.stage import DefaultStage
-from clusterreel.render.story.kit import Chart, Narrator, Picture, Priority, Run, linear
-from clusterreel.words import Phrase, Wording, Words
+from clusterreel.render.parts.motion import thinned
+from clusterreel.render.story.kit import MOST_ROWS, Assignment, Narrator, Picture, Priority, linear
+from clusterreel.words import Phrase
 
-_TOLD_STEPS = 4
+_RECAPPED = 6  # steps in the table of labels
 
 
 class DefaultNarrator(Narrator[Shot, Analysis]):
@@ -51,19 +56,23 @@ class DefaultNarrator(Narrator[Shot, Analysis]):
         self.show_data(self.analysis.view, 1.8)
 
     def explain(self) -> None:
-        scenes, chart = self.analysis.scenes, self.analysis.charts[0]
+        scenes, nearest = self.analysis.scenes, self.analysis.nearest
         if last := len(scenes) - 2:
             self.chapter("run")
-        has_lapse = last > _TOLD_STEPS + 2
-        for at in range(1, (_TOLD_STEPS if has_lapse else last) + 1):
+        self._follow_one()
+        has_lapse = last > TOLD_STEPS + 2
+        for at in range(1, (TOLD_STEPS if has_lapse else last) + 1):
             self._tell(at)
+            if nearest and at == nearest.scene:
+                self._work_nearest(nearest)
         if has_lapse:
-            steps = [scene.step for scene in scenes[_TOLD_STEPS + 1 : last]]
-            self.script.say(_lapse_caption(chart, steps[0], steps[-1], self.words))
+            steps = [scene.step for scene in scenes[TOLD_STEPS + 1 : last]]
+            self.script.say(self._captions.of_lapse(steps[0], steps[-1]))
             self._light(steps)
             with self.time_lapse():
                 self.script.play(min(0.5 * len(steps), 8), scene=last - 1, ease=linear, steps=steps)
             self._tell(last)
+        self._recap()
 
     def conclude(self) -> None:
         script, result, end = self.script, self.result, len(self.analysis.scenes) - 1
@@ -93,50 +102,55 @@ class DefaultNarrator(Narrator[Shot, Analysis]):
         lit = {self.run.steps[step].phase for step in steps}
         self.script.light(*(line for line, phase in enumerate(self._lines) if phase in lit))
 
+    @cached_property
+    def _captions(self) -> Captions:
+        return Captions(self.run, self.analysis.charts[0], self.words)
+
     def _tell(self, at: int) -> None:
         before, scene = self.analysis.scenes[at - 1 : at + 1]
-        priority = Priority.KEY if at == 1 else Priority.NORMAL
-        self.script.say(_caption(self.run, before, scene), priority)
+        is_key = at == 1 or self.run.find(self.run.steps[scene.step].phase)[0] == scene.step
+        caption = self._captions.of_step(before, scene)
+        self.script.say(caption, Priority.KEY if is_key else Priority.DETAIL)
         self._light([scene.step])
         self.script.play(1.6, scene=at, steps=[scene.step])
         if at == 2:
             self.script.still()
 
+    def _follow_one(self) -> None:
+        if not (way := self.analysis.way):
+            return
+        self.say("follow", optional=True, subject=self.subject(way.row))
+        with self.close_up(way.case(self.analysis.view, self.style)):
+            self.work()
+            self.say("followed", count=len(way.stops) - 1, distance=way.distance)
+            self.script.wait(1)
 
-def _lapse_caption(chart: Chart, first: int, last: int, words: Words) -> list[Wording]:
-    """With the live chart's readings before and after, if they differ."""
-    told = Phrase("default.lapse", first=first + 1, last=last + 1)
-    before, after = np.searchsorted(chart.x, [first + 0.5, last + 1.5]) - 1
-    if before < 0 or (old := words.number(chart.y[before])) == (
-        new := words.number(chart.y[after])
-    ):
-        return [told]
-    return [told, Phrase("default.change", name=chart.title, before=old, after=new)]
+    def _work_nearest(self, nearest: Nearest) -> None:
+        data, view = self.run.data, self.analysis.view
+        assignment = Assignment(data, view, nearest.centers, nearest.labels, nearest.clusters)
+        if (row := assignment.clearest()) is not None:
+            case = assignment.case(row, self.style)
+            self.say("measure", optional=True, subject=self.subject(row))
+            with self.close_up(replace(case, cluster=case.joins)):
+                self.work()
+                self.say("nearest", name=self.lit(nearest.clusters[nearest.labels[row]]))
+                self.decide()
+        if assignment.fits_a_sheet:
+            self.say("all_nearest", optional=True)
+            with self.script.together(), self.blackboard():
+                self.fill(
+                    assignment.sheet(self.words("default.distances"), self.style), 0.6 * data.n
+                )
 
-
-def _caption(run: Run, before: Scene, scene: Scene) -> list[Wording]:
-    """The step's own caption, or else what can be measured of it."""
-    step = run.steps[scene.step]
-    if step.caption:
-        return [str(step.caption)]
-    events = []
-    if scene.step == before.step + 1:
-        if switched := int(np.count_nonzero(scene.clusters != before.clusters)):
-            joined = bool((before.clusters < 0).all())
-            events.append(
-                Phrase("default.joined" if joined else "default.switched", count=switched)
-            )
-        elif step.labels is not None and (scene.clusters >= 0).any():
-            events.append(Phrase("default.settled"))
-        if step.centers is not None and not np.array_equal(scene.centers, before.centers):
-            key = "centers_move" if len(before.centers) else "centers_placed"
-            events.append(Phrase(f"default.{key}", count=len(scene.centers)))
-        if scene.xy is not before.xy and (scene.xy != before.xy).any():
-            events.append(Phrase("default.moved"))
-    key, phase = "default.step" if events else "default.bare_step", step.phase.replace("_", " ")
-    stats = [
-        Phrase("default.stat", name=stat_title(name), value=value)
-        for name, value in list(step.stats.items())[:2]
-    ]
-    told = Phrase(key, number=scene.step + 1, phase=phase, events=tuple(events))
-    return [told, *stats]
+    def _recap(self) -> None:
+        """With few rows, their labels step by step."""
+        scenes = self.analysis.scenes[:-1]
+        changes = [b for a, b in pairwise(scenes) if not np.array_equal(a.clusters, b.clusters)]
+        if self.result.n > MOST_ROWS or len(changes) < 2 or self.analysis.points_move:
+            return
+        shown = [changes[i] for i in thinned(len(changes), _RECAPPED)]
+        sheet = history([s.step for s in shown], [s.clusters for s in shown], self.style)
+        self.script.light()
+        self.say("history", optional=True)
+        with self.script.together(), self.blackboard():
+            self.fill(sheet, 0.5 * self.result.n)

@@ -54,7 +54,9 @@ class DefaultStage(ScatterStage[Shot, Analysis]):
             return None
         start, end = (np.array([(b | a)[c] for c in clusters]) for a, b in ((old, new), (new, old)))
         alpha = np.array([lerp(float(c in old), float(c in new), t) for c in clusters])
-        return Names(plot.to_screen(lerp(start, end, t)), clusters, alpha)
+        ends = [float(s.is_centered) for s in self.scenes[before : after + 1] if len(s.centers)]
+        xy = plot.to_screen(lerp(start, end, t))
+        return Names(xy, clusters, alpha, centers=lerp(ends[0], ends[-1], t))
 
     def reading(self, shot: Shot, rect: Rect, style: Style) -> Reading:
         chart, words = self.analysis.charts[0], style.words

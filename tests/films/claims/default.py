@@ -1,5 +1,6 @@
 import numpy as np
-from films.claiming import claim, lists, reads, sizes_of
+from films.claiming import case_of, claim, lists, reads, shows, sizes_of
+from scipy.spatial.distance import cdist
 
 import clusterreel as cr
 
@@ -16,7 +17,6 @@ class Medians(cr.Algorithm):
 
 class Shrink(cr.Algorithm):
     def steps(self, points):
-        yield cr.Step("wait")
         for share in np.linspace(0.1, 0.9, 9):
             yield cr.Step(
                 "pull", positions=points + share * (points[0] - points), stats={"s": share}
@@ -30,7 +30,26 @@ class Unsettled(cr.Algorithm):
         return cr.Outcome(labels, converged=False)
 
 
-EXAMPLES = {}
+class Lloyd(cr.Algorithm):
+    pseudocode = frozendict(assign="join the nearest centre", move="move each centre")
+
+    def steps(self, points):
+        centers = points[:2]
+        for _ in range(2):
+            labels = cdist(points, centers).argmin(axis=1)
+            yield cr.Step("assign", labels, centers)
+            centers = np.array([points[labels == j].mean(axis=0) for j in range(2)])
+            yield cr.Step("move", centers=centers)
+
+
+class Idle(cr.Algorithm):
+    def steps(self, points):
+        yield from [cr.Step("wait")] * 9
+        yield cr.Step("label", np.zeros(len(points), int))
+
+
+FEW = np.random.default_rng(0).normal(size=(8, 2))
+EXAMPLES = {"nearest": lambda: Lloyd().record(FEW), "idle": lambda: Idle().record(FEW)}
 
 
 def odd(k, one):
@@ -52,9 +71,49 @@ def _(told, count):
     assert count == len(told.points)
 
 
-@claim("default.step", "default.bare_step")
-def _(told, number, phase):
-    assert (number, phase) == (told.step + 1, told.run.steps[told.step].phase)
+@claim("default.first", "default.next", "default.finally")
+def _(told, action):
+    phases = [step.phase for step in told.run.steps]
+    assert (told.step == 0) == told.key.endswith("first")
+    assert not told.key.endswith("finally") or told.step == len(phases) - 1
+    assert not isinstance(action, str) or action == told.run.algorithm.pseudocode[phases[told.step]]
+
+
+@claim("default.named_step", "default.back", "default.quiet")
+def _(told, phase):
+    assert phase == told.run.steps[told.step].phase
+
+
+@claim("default.again", "default.and_again", "default.once_more")
+def _(told):
+    assert told.run.steps[told.step].phase == told.run.steps[told.step - 1].phase
+
+
+@claim("default.last")
+def _(told, number):
+    assert number == told.step + 1 == len(told.run.steps)
+
+
+@claim("default.follow", "default.followed")
+def _(told, subject, count, distance):
+    case = case_of(told)
+    (row,), legs = case.subject, len(case.measures)
+    stops = np.array([told.points[row], *(s.positions[row] for s in told.run.steps[:legs])])
+    lengths = np.linalg.norm(np.diff(stops, axis=0), axis=1)
+    assert all(map(shows, (measure.text for measure in case.measures), lengths, strict=True))
+    assert subject == "one point" or count == legs
+    assert subject or reads(distance, np.linalg.norm(stops[-1] - stops[0]))
+
+
+@claim("default.measure", "default.nearest", "default.all_nearest")
+def _(told, subject, name):
+    distances = cdist(told.points, latest(told, "centers", told.step))
+    labels = latest(told, "labels", told.step)
+    assert np.allclose(distances[np.arange(len(labels)), labels], distances.min(axis=1), 1e-9, 0)
+    if subject or name:
+        case = case_of(told)
+        (row,), winner = case.subject, case.measures[case.winner]
+        assert shows(winner.text, distances[row].min()) and name in (None, winner.label)
 
 
 @claim("default.joined", "default.switched")
@@ -91,15 +150,15 @@ def _(told, name, value):
     assert value == told.run.steps[told.step].stats[name.lower()]
 
 
-@claim("default.lapse")
+@claim("default.lapse", "default.lapse_with")
 def _(told, first, last):
     assert (first, last) == (told.before + 2, told.step + 1)
 
 
-@claim("default.change")
+@claim("default.falls", "default.rises")
 def _(told, name, before, after):
-    for shown, step in ((before, told.before), (after, told.step)):
-        assert reads(shown, told.run.steps[step].stats[name.lower()])
+    old, new = (told.run.steps[step].stats[name] for step in (told.before, told.step))
+    assert reads(before, old) and reads(after, new) and (new < old) == told.key.endswith("falls")
 
 
 @claim("default.result", "default.result_sizes", "default.result_noise", "default.capped")

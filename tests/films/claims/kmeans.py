@@ -1,7 +1,7 @@
 import re
 
 import numpy as np
-from films.claiming import claim, lists, reads, reads_percent, sentences, sizes_of
+from films.claiming import case_of, claim, lists, reads, reads_percent, sentences, shows, sizes_of
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
@@ -94,25 +94,6 @@ def _(told, trials):
     ends = [trial["inertia"] for trial in told.result.restarts]
     extreme = min(ends) if told.key.endswith("best") else max(ends)
     assert trials == len(ends) > 1 and reads(ends[told.result.shown], extreme)
-
-
-def case_of(told):
-    """What the camera is on while this sentence is said."""
-    case = None
-    for passage in told.film.story.script.passages:
-        for beat in passage.beats:
-            case = beat.changes.get("case") or case
-        if any(getattr(sentence, "key", "") == told.key for sentence in passage.sentences):
-            break
-    return case
-
-
-def shows(text, exact):
-    """Whether a card's number is `exact` to its last digit."""
-    if "10" in text and not text.replace(".", "").replace(",", "").isdigit():
-        return any(reads(text, exact, digits) for digits in range(3, 7))
-    decimals = len(text.partition(".")[2])
-    return abs(float(text.replace(",", "")) - exact) <= 0.5 * 10**-decimals + 1e-3 * exact
 
 
 @claim("kmeans.measure")
