@@ -16,6 +16,7 @@ from clusterreel.render.parts.text import shortened
 _LONGEST_NAME = 240
 _CROWDED = 0.2  # share of the plot that badges may cover before they give way to plain markers
 _PUSHES = 40
+_LEADER_GAP = 9
 _SAMPLE = 1000  # points that stand for a larger set when a badge is placed
 
 
@@ -48,9 +49,11 @@ def badges(
     placed = _apart((xy + offsets)[shown], sizes + 5, alphas[shown], rect, tags)
     ties = np.tile(theme.ink, (len(shown), 1))
     ties[:, 3] = alphas[shown] * np.clip(np.abs(placed - xy[shown]).max(axis=1) / 6, 0, 1)
-    marks: list[Mark] = [Group([Segments(xy[shown], placed, 1.6, ties)], 0.75)]
+    ways = placed - xy[shown]
+    gaps = ways * np.minimum(_LEADER_GAP / np.maximum(np.hypot(*ways.T), 1e-9), 1)[:, None]
+    marks: list[Mark] = [Group([Segments(xy[shown] + gaps, placed, 1.6, ties)], 0.75)]
     if crossed:
-        marks += crosses(xy[shown], alphas[shown] * crossed, style, 0.3 * height)
+        marks += crosses(xy[shown], alphas[shown] * crossed, style, 0.38 * height)
     for i, name, (x, y), (width, _) in zip(shown, names, placed.tolist(), sizes, strict=True):
         box, color = Rect(x - width / 2, y - height / 2, width, height), style.color(clusters[i])
         layers = np.array([theme.background, theme.ink, color])
@@ -76,13 +79,13 @@ def are_crowded(count: int, rect: Rect, style: Style) -> bool:
 
 
 def crosses(xy: Floats, alpha: Floats, style: Style, arm: float = 10) -> list[Mark]:
-    """Thin enough to leave the points under them in sight."""
-    arms = np.array([[[arm, 0]], [[0, arm]]])
-    start, end = (xy - arms).reshape(-1, 2), (xy + arms).reshape(-1, 2)
+    """Open in the middle, to leave a point under one in sight."""
+    arms = np.array([[[1, 0]], [[0, 1]], [[-1, 0]], [[0, -1]]]) * arm
+    start, end = (xy + 0.45 * arms).reshape(-1, 2), (xy + arms).reshape(-1, 2)
     marks: list[Mark] = []
-    for color, width in ((style.theme.background, 7), (style.theme.ink, 3.6)):
+    for color, width in ((style.theme.background, 6.5), (style.theme.ink, 3.6)):
         colors = np.tile(color, (len(start), 1))
-        colors[:, 3] = np.tile(alpha, 2)
+        colors[:, 3] = np.tile(alpha, 4)
         marks.append(Segments(start, end, width, colors))
     return marks
 

@@ -27,12 +27,19 @@ def closer(plot: Plot, framed: Floats, area: Rect, t: float) -> Plot:
     room = np.array(area[2:]) - 2 * min(_MARGIN, min(area[2:]) / 5)
     needed = float(((high - low) * free / room).max())
     zoom = min(1 / needed, _CLOSEST) if needed else 2.0
-    factors, home = 1 + (zoom**t - 1) * free, (low + high) / 2
-    place = lerp(home, np.array([area.cx, area.cy]), t * free)
-    center = plot.to_view(home - (place - (plot.rect.cx, plot.rect.cy)) / factors)
+    home = (low + high) / 2
+
+    def pose(t: float) -> tuple[Floats, Floats]:
+        factors, place = (
+            1 + (zoom**t - 1) * free,
+            lerp(home, np.array([area.cx, area.cy]), t * free),
+        )
+        middle = home - (place - (plot.rect.cx, plot.rect.cy)) / factors
+        return plot.to_view(middle), plot.scale * factors
+
     grown = min(plot.radius * max(zoom, 1) ** 0.6, max(_LARGEST_DOT, plot.radius))
     radius = plot.radius if plot.radius < _SMALL_DOT else lerp(plot.radius, grown, t)
-    return plot.looking_at(center, plot.scale * factors, radius)
+    return plot.looking_at(*pose(t), radius, t * plot.gutter_for(*pose(1)))
 
 
 def in_own_units(plot: Plot, t: float) -> Plot:
@@ -40,8 +47,10 @@ def in_own_units(plot: Plot, t: float) -> Plot:
     units = np.array([plot.view.x.unit, plot.view.y.unit])
     if t == 0 or plot.view.kind not in ("plane", "columns"):
         return plot
-    squeeze = lerp(np.ones(2), units / units.max(), t)
-    return plot.looking_at(plot.center / squeeze, plot.scale * squeeze, plot.radius)
+    least = units / units.max()
+    squeeze = lerp(np.ones(2), least, t)
+    gutter = t * plot.gutter_for(plot.center / least, plot.scale * least)
+    return plot.looking_at(plot.center / squeeze, plot.scale * squeeze, plot.radius, gutter)
 
 
 def veil(plot: Plot, t: float) -> Mark:

@@ -19,6 +19,7 @@ from clusterreel.render.parts.text import filled, fitted
 MOST_MEASURES = 6
 _PAD, _ROW, _LINE = 28, 56, 32
 _SHORT_LABEL = 9  # characters
+_SPARED = 500  # points of the subject that the numbers keep off
 _FEW = 12  # a subject of no more points is drawn large
 
 
@@ -31,6 +32,7 @@ class Measure(NamedTuple):
     cluster: int | None = None  # gives the colour
     line: Floats | None = None  # (2, 2) in the view: drawn from the first end, with `text` on it
     then: tuple[str, float] | None = None  # the text and the bar once the case is decided
+    is_lit: bool = False  # in the accent, as the caption speaks of it
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,14 +120,16 @@ def measured(
     style, lines, labels = plot.style, list[Mark](), list[Mark]()
     drawn = {i: plot.to_screen(m.line) for i, m in enumerate(case.measures) if m.line is not None}
     taken = [Rect(x - 27, y - 27, 54, 54) for ends in drawn.values() for x, y in ends.tolist()]
+    lit = plot.xy[np.asarray(case.subject[:: len(case.subject) // _SPARED + 1], int)]
     for index, (start, end) in drawn.items():
         measure, grown = case.measures[index], during(worked, index, index + 1)
         color, won = _color(measure, style), decided * (index == case.winner)
         way = np.array([start, lerp(start, end, smooth(during(grown, 0, 0.7)))])
-        lines.append(Group([Path(way, color, 2.6, dash=(8, 9))], during(grown, 0, 0.1)))
+        dashed: list[Mark] = [Path(way, color, 2.6, dash=(8, 9)), Dots(way[1:], 6, color)]
+        lines.append(Group(dashed, during(grown, 0, 0.1)))
         lines.append(Group([Path(way, color, 6)], won))
         width = style.typeface.width(measure.text, BODY, BOLD) + 30
-        if box := _free_box(start, end, width, taken, area):
+        if box := _free_box(start, end, width, taken, area, lit):
             taken.append(box.inset(-3))
             ink = legible(color, style.theme.panel)
             number = Text(measure.text, box.cx, box.cy, BODY, ink, "middle", BOLD)
@@ -135,18 +139,23 @@ def measured(
 
 
 def _free_box(
-    start: Floats, end: Floats, width: float, taken: list[Rect], area: Rect
+    start: Floats, end: Floats, width: float, taken: list[Rect], area: Rect, lit: Floats
 ) -> Rect | None:
     along = (end - start) / max(float(np.hypot(*(end - start))), 1e-9)
     aside = np.array([-along[1] * (width / 2 + 30), along[0] * 52])
+    free = []
     for side in (0, 1, -1):
         for share in (0.5, 0.62, 0.38, 0.74, 0.26):
             x, y = (lerp(start, end, share) + side * aside).tolist()
             box = Rect(x - width / 2, y - 22, width, 44)
             is_inside = np.allclose(box.overlap(area), box)
             if is_inside and not any(all(box.overlap(other)[2:]) for other in taken):
-                return box
-    return None
+                free.append(box)
+
+    def hidden(box: Rect) -> int:
+        return int((np.abs(lit - (box.cx, box.cy)) < (width / 2 + 8, 30)).all(axis=1).sum())
+
+    return min(free, key=hidden, default=None)
 
 
 def _rows(case: Case, rect: Rect, style: Style, worked: float, decided: float) -> list[Mark]:
@@ -175,7 +184,7 @@ def _rows(case: Case, rect: Rect, style: Style, worked: float, decided: float) -
         if measure.bar is not None:
             share = grown * lerp(measure.bar, length, decided) / longest
             bar = Rect(x, y - 11, max(share * max(unit, 0), 2), 22)
-            fill = theme.neutral if measure.cluster is None else color
+            fill = theme.neutral if color == theme.ink else color
             row.append(Rects([bar], fade(fill, 1 - 0.6 * lost), radius=3))
             x = bar.right + 12
         text, ink = text if decided > 0.5 else measure.text, mix(theme.ink, theme.muted, lost)
@@ -196,7 +205,8 @@ def _is_stacked(case: Case) -> bool:
 
 
 def _color(measure: Measure, style: Style) -> Color:
-    return style.theme.ink if measure.cluster is None else style.color(measure.cluster)
+    plain = style.theme.accent if measure.is_lit else style.theme.ink
+    return plain if measure.cluster is None else style.color(measure.cluster)
 
 
 def _lines(text: str, width: float, style: Style) -> list[str]:

@@ -100,16 +100,25 @@ class Plot:
             del vars(other)[stale]
         return other
 
-    def looking_at(self, center: Floats, scale: Floats, radius: float) -> Plot:
-        """The same rectangle with another part of the view in it, and axes true of that."""
-        other = self.moved(center=center, scale=scale, radius=radius)
-        for stale in ("xy", "axes"):
+    def looking_at(self, center: Floats, scale: Floats, radius: float, gutter: float = 0) -> Plot:
+        """With another part of the view in it, and axes true of that. `gutter` is for their labels."""
+        center = center + np.array([gutter / 2 / scale[0], 0])
+        other = self.moved(center=center, scale=scale, radius=radius, rect=self.rect.trim(gutter))
+        for stale in ("xy", "axes", "backdrop"):
             vars(other).pop(stale, None)
         if self._y_ticks:
-            room = self.rect.x - self.outer.x - 38
             found = other._ticks_down()
-            other._y_ticks = [tick for tick in found if widest([tick], self.style) <= room]
+            other._y_ticks = [tick for tick in found if not other._lacking([tick])]
         return other
+
+    def gutter_for(self, center: Floats, scale: Floats) -> float:
+        """How much more room the labels of the y axis need, when looking there."""
+        if not self._y_ticks:
+            return 0
+        return self._lacking(self.moved(center=center, scale=scale)._ticks_down())
+
+    def _lacking(self, found: list[Tick]) -> float:
+        return max(round(widest(found, self.style) + 42 - (self.rect.x - self.outer.x)), 0)
 
     def dots(
         self, color: Color | Floats, pick: Ints | None = None, xy: Floats | None = None

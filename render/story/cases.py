@@ -80,6 +80,7 @@ def spreads_case(data: Dataset, style: Style) -> Case | None:
         Measure(column_name(data, j, style), words.number(spreads[j]), spreads[j], then=even)
         for j in shown
     ]
+    measures[0] = measures[0]._replace(is_lit=True)
     more = words("case.more_columns", count=left_out) if left_out > 0 else ""
     heading = words(f"case.spread_{data.preparation.scale}")
     return Case(words("case.spreads"), (), measures, more, heading)

@@ -14,6 +14,7 @@ from clusterreel.render.parts.view import View
 from clusterreel.render.story.shot import BaseShot
 
 _LOCATOR = 250, 190
+_LOCATED_ZOOM = 1.05
 
 type Layers = tuple[list[Mark], list[Mark]]  # under the badges, and over them
 
@@ -42,9 +43,9 @@ def close_up(shot: BaseShot, plot: Plot, whole: Plot) -> Layers:
         return under, over
     over.append(Group(case.card(worked, box, style, shot.worked, shot.decided), shot.card))
     inset = Rect(box.right - _LOCATOR[0], plot.rect.bottom - 24 - _LOCATOR[1], *_LOCATOR)
-    if inset.y >= box.bottom + 12 and inset.x >= area.right:
-        zoom = float((plot.scale / whole.scale).max())
-        over.append(camera.locator(plot, inset, during(zoom, 1.05, 1.2) * shot.closer))
+    has_room = inset.y >= box.bottom + 12 and inset.x >= area.right
+    if has_room and (_closer(whole, worked, 1, 0).scale / whole.scale).max() > _LOCATED_ZOOM:
+        over.append(camera.locator(plot, inset, shot.closer))
     return under, over
 
 

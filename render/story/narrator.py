@@ -206,6 +206,7 @@ class Narrator[S: BaseShot, A](ABC):
         """From the caption just begun, the panels give way to the sheets that `fill` is given."""
         with self.script.full_width():
             yield
+            self.script.wait(1.2)
             self.script.say("", self.script.passages[-1].priority)
             self.script.play(0.6, sheet_in=0)
             self.script.set(sheet=None, filled=0)
@@ -221,6 +222,8 @@ class Narrator[S: BaseShot, A](ABC):
             script.play(0.7, sheet_in=1)
         cells = sheet.blanks * (len(sheet.rows) if rows is None else rows)
         script.play(seconds, filled=cells, ease=linear)
+        script.wait(0.15 * seconds)
+        script.pause()
 
     def show_sizes(self, seconds: float) -> None:
         self.script.play(seconds, sizes=1)

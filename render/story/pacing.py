@@ -70,9 +70,10 @@ def _captions_that_fit(passages: Sequence[Passage], room: float) -> dict[int, st
         if is_essential:
             offers.append((Priority.NORMAL - 0.5, {i: passages[i].caption for i in unit}))
     kept: dict[int, str] = {}
-    for _, offer in sorted(offers, key=lambda offer: -offer[0]):
-        # The first caption may hurry the motion more, so that even a short film gives its answer.
-        if _length(passages, kept | offer, _BRISK if kept else _BRISK / 3) <= room:
+    for rank, offer in sorted(offers, key=lambda offer: -offer[0]):
+        # The story may hurry the motion more, and its first caption most, to give at least that.
+        hurry = 3 if not kept else 2 if rank > Priority.KEY else 1
+        if _length(passages, kept | offer, _BRISK / hurry) <= room:
             kept |= offer
     return kept
 

@@ -1,6 +1,5 @@
 """The k-means film, and through it the frame that all films share."""
 
-import re
 from functools import cache
 
 import numpy as np
@@ -11,10 +10,10 @@ from films.support import (
     assert_no_jumps,
     assert_well_laid_out,
     assert_well_paced,
-    captions,
     film_of,
     said,
 )
+from scipy.spatial.distance import cdist
 
 import clusterreel as cr
 from clusterreel.render.draw.marks import Path, Text, flatten
@@ -37,6 +36,11 @@ RUNS = {
     "capped": lambda: cr.KMeans(k=9, init="random", max_iter=2).record("uniform"),
     "auto": lambda: cr.KMeans(k="auto", k_range=(2, 5)).record("blobs", n=200),
     "harmless worst": lambda: cr.KMeans(k=2, init="worst").record([0, 1, 2, 100, 101, 102]),
+    "stuck": lambda: cr.KMeans(k=3, init="worst").record("blobs"),
+    "moons": lambda: cr.KMeans(k=2).record("moons"),
+    "scaled": lambda: cr.KMeans(k=3).record(
+        np.random.default_rng(2).normal(size=(12, 2)) * (900, 1), scale="standard"
+    ),
     "gpu": lambda: cr.KMeans(backend="gpu", init="random").record("blobs"),
 }
 
@@ -59,7 +63,7 @@ def test_any_data_is_laid_out_and_paced_well(name):
     assert_fit_for_a_page(film)
 
 
-@pytest.mark.parametrize("name", ["default", "empty cluster", "auto", "gpu"])
+@pytest.mark.parametrize("name", ["stuck", "moons", "scaled", "empty cluster", "auto", "gpu"])
 def test_nothing_jumps(name):
     assert_no_jumps(film_of(run_of(name)))
 
@@ -71,31 +75,48 @@ def test_long_names_fit(size):
     assert_well_laid_out(film_of(run_of("flagship"), size=size, **words))
 
 
-def test_the_numbers_in_captions_are_the_runs():
-    run = run_of("flagship")
-    points, spoken = run.data.points, " ".join(captions(film_of(run)))
-    assigns = [run.steps[i] for i in run.find("assign")]
-    moves = [run.steps[i] for i in run.find("move")]
+def test_a_dozen_rows_are_worked_in_tables_to_the_end():
+    points = np.random.default_rng(3).normal(size=(12, 2)) * 4
+    run = cr.KMeans(init=points[:3]).record(points)
+    beats = [beat for passage in film_of(run).story.script.passages for beat in passage.beats]
+    sheets = [beat.changes["sheet"] for beat in beats if beat.changes.get("sheet")]
+    steps, order = (
+        [run.steps[i] for i in run.find("assign", "move")],
+        run.result.numbering.argsort(),
+    )
+    assert len(sheets) == len(steps) > 3
+    for sheet, step in zip(sheets, steps, strict=True):
+        cells = [[entry.text.replace("−", "-") for entry in row[1:4]] for row in sheet.rows]
+        if step.phase == "assign":
+            assert np.array(cells, float) == pytest.approx(
+                cdist(points, step.centers)[:, order], abs=0.051
+            )
+            marked = [[entry.marked for entry in row[1:4]].index(True) for row in sheet.rows]
+            assert marked == run.result.numbering[step.labels].tolist()
+            continue
+        for size, *numbers, center in zip(*cells, step.centers[order], strict=True):
+            if size == "1":
+                assert set(numbers) == {"its own"}
+            else:
+                exact = np.outer(center, (int(size), 1)).ravel()
+                assert np.array(numbers, float) == pytest.approx(exact, 0.006)
 
-    def inertia(labels, centers):
-        return ((points - centers[labels]) ** 2).sum()
 
-    ends = [inertia(a.labels, m.centers) for a, m in zip(assigns, moves, strict=False)]
-    rounds = re.findall(r"Round (\d): (\d+) points switch, the centres follow.*?([\d.]+)%", spoken)
-    assert rounds
-    for number, switched, fall in rounds:
-        at = int(number) - 1
-        assert int(switched) == (assigns[at].labels != assigns[at - 1].labels).sum()
-        assert float(fall) == pytest.approx(100 * (1 - ends[at] / ends[at - 1]), rel=0.05)
-    assert f"the inertia, {inertia(assigns[0].labels, assigns[0].centers):.3g}." in spoken
-    assert "{}, {} and {} points".format(*np.bincount(run.result.labels)) in spoken
-    assert f"In round {len(assigns)} no point switches" in spoken
+def test_the_worst_start_on_blobs_is_stuck_beside_the_better_answer():
+    film = film_of(run_of("stuck"))
+    frame = next(span.end - 8 for span in film.timeline.captions if "got stuck" in span.text)
+    best = cr.KMeans(k=3).fit("blobs").objective
+    assert film.run.result.objective > 3 * best
+    assert f"A better start: inertia {best:.3g}" in texts(film, frame)
+    assert texts(film, frame).count("A") == 2
 
 
 @pytest.mark.parametrize(
     ("claim", "true_of", "false_of"),
     [
-        ("only a local optimum", "poor start", "flagship"),
+        ("a local optimum", "poor start", "flagship"),
+        ("has failed here", "moons", "default"),
+        ("has failed here", "moons", "stuck"),
         ("has no points", "empty cluster", "flagship"),
         ("ends the run before it has settled", "capped", "default"),
         ("no point switches", "default", "capped"),

@@ -9,6 +9,7 @@ from clusterreel.render.story.kit import Chart, Lit, Run
 from clusterreel.words import Phrase, Wording, Words
 
 _LONGEST_ACTION = 70  # characters
+_PLAIN_TO_SEE = ("default.moved", "default.centers_move")
 
 
 class Captions:
@@ -29,13 +30,16 @@ class Captions:
         if step.caption:
             return [str(step.caption)]
         events = (*self._events(before, scene), *self._change(scene.step))
+        # That things move goes without saying, once the step has been described.
+        if step.phase in told or step.phase in self._run.algorithm.pseudocode:
+            events = tuple(e for e in events if e.key not in _PLAIN_TO_SEE)
         is_last, name = scene.step == len(self._run.steps) - 1, step.phase.replace("_", " ")
         if step.phase not in told:
             key = "first" if not scene.step else "finally" if is_last else "next"
             opening = Phrase(f"default.{key}", action=self._action(step.phase))
             return [opening, *[Phrase("default.now", events=events)] * bool(events)]
         if not events:
-            return [Phrase("default.quiet", phase=name)]
+            return [Phrase("default.quiet", action=self._action(step.phase))]
         if is_last:
             return [Phrase("default.last", number=scene.step + 1, events=events)]
         if step.phase != told[-1]:

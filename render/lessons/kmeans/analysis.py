@@ -10,12 +10,14 @@ from clusterreel.render.lessons.kmeans.verdict import Better, Failure, better_ru
 from clusterreel.render.lessons.kmeans.workgroups import Workgroups
 from clusterreel.render.parts.motion import thinned
 from clusterreel.render.parts.recolor import narrowed
-from clusterreel.render.story.kit import BaseAnalysis, Chart, FilmSettings, Run, View
+from clusterreel.render.story.kit import MOST_ROWS, BaseAnalysis, Chart, FilmSettings, Run, View
 from clusterreel.words import Words
 
 WEIGHT_LEVELS = 12
-_TOLD_ROUNDS = range(4, 7)
+SLIGHT = 0.01  # a smaller fall in inertia would not show in its three digits
+_TOLD_ROUNDS, _USUAL_ROUNDS = range(2, 7), 4
 _EVENTFUL = 0.85  # a round that leaves less than this share of the inertia is worth telling
+_FEWEST_AVERAGED = 5
 _LAPSE_STEPS = 24
 _SHOWN_RESEEDS = 8
 _WEIGHTED_SEEDS = 4
@@ -100,8 +102,13 @@ def chart_by_k(run: Run, name: str, words: Words) -> Chart | None:
 
 def _told_rounds(run: Run) -> int:
     ends = [run.steps[index].stats["inertia"] for index in run.find("move")]
-    quiet = (r for r in _TOLD_ROUNDS if r >= len(ends) or ends[r] >= _EVENTFUL * ends[r - 1])
-    return next(quiet, _TOLD_ROUNDS[-1])
+    if run.data.n <= MOST_ROWS:
+        return _TOLD_ROUNDS[-1]
+    for told in _TOLD_ROUNDS:
+        least = 1 - SLIGHT if told < _USUAL_ROUNDS else _EVENTFUL
+        if told >= len(ends) or ends[told] >= least * ends[told - 1]:
+            return told
+    return _TOLD_ROUNDS[-1]
 
 
 def _shown_steps(run: Run, measured: list[int], told: int) -> list[int]:
@@ -139,6 +146,7 @@ def _lead(run: Run, view: View, scenes: list[Scene]) -> int | None:
         return None
     before, after = scenes[1].centers, scenes[2].centers
     sizes = np.bincount(scenes[1].labels, minlength=len(before))
-    moves = np.hypot(*(after - before).T) * (sizes > 1) * view.holds(before) * view.holds(after)
+    is_enough = sizes >= max(min(_FEWEST_AVERAGED, sizes.max()), 2)
+    moves = np.hypot(*(after - before).T) * is_enough * view.holds(before) * view.holds(after)
     # A small cluster lets the camera come closer.
     return int((moves / np.maximum(sizes, 1)).argmax()) if moves.any() else None

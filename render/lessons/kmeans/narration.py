@@ -146,4 +146,4 @@ class KMeansNarrator(RoundsNarrator):
             self.say("failure.why", home=home, name=name)
             self.work()
             self.decide()
-            self.script.play(0.3, borders=0, verdict=1)
+        self.script.play(0.3, borders=0, verdict=1)

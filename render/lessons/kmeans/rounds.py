@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from clusterreel.render.lessons.kmeans import by_hand
-from clusterreel.render.lessons.kmeans.analysis import Analysis, Scene
+from clusterreel.render.lessons.kmeans.analysis import SLIGHT, Analysis, Scene
 from clusterreel.render.lessons.kmeans.shot import Shot
 from clusterreel.render.parts.motion import Ease, smooth
 from clusterreel.render.story.kit import Assignment, Lit, Narrator, Priority, linear
@@ -49,6 +49,9 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
         share = max(1 - self._spoken / before, 0) if before else 0
         return {"fall": self.words.percent(share), "inertia": self._spoken}
 
+    def _is_slight(self, scene: int) -> bool:
+        return self._stat(scene, "inertia") >= (1 - SLIGHT) * self._spoken
+
     def _assignment(self, at: int) -> Assignment:
         analysis, scene = self.analysis, self.scenes[at]
         centers = self.run.steps[scene.step].centers if at > 1 else analysis.first_centers
@@ -77,7 +80,8 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
         if not self._tabled:
             script.panels(chart=True)
         script.play(0.8, emphasis=1)
-        script.play(0.8, emphasis=0)
+        script.wait(2.5)
+        script.play(0.4, emphasis=0)
         self._spoken = inertia
         if not self._tabled:
             script.panels()
@@ -125,7 +129,7 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
             self.script.play(0.5, target=1)
             self.say("mean.go", name=name, spot=Lit(self.words("kmeans.mean.spot")))
             self.decide(lead=1)
-            self.script.play(0.3, target=0)
+        self.script.set(target=0)
 
     def _told_move(self, at: int) -> None:
         self.script.light(MOVE)
@@ -137,6 +141,8 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
             if self.analysis.lead is not None and not self._tabled:
                 self._one_mean()
             self.say("move", Priority.KEY, **self._fall(at))
+        elif self._is_slight(at):
+            self.say("move_slight", Priority.DETAIL)
         else:
             self.say("move_again", Priority.DETAIL, **self._fall(at))
         self._write_means(at, 5 if is_first else 2)
@@ -147,8 +153,7 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
     def _told_round(self, at: int) -> int:
         """The second round is explained in two passages, and later ones take one."""
         number, switches = self.scenes[at].round, int(self._stat(at, "switches"))
-        gains = self._stat(at + 1, "inertia") < self._stat(at - 1, "inertia")
-        whole = number > 2 and self.scenes[at + 1].phase == "move" and gains
+        whole = number > 2 and self.scenes[at + 1].phase == "move" and not self._is_slight(at + 1)
         if whole:
             self.say(
                 "whole_round", Priority.DETAIL, round=number, count=switches, **self._fall(at + 1)
@@ -191,7 +196,10 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
             end += 1
         first, last = self.scenes[at].round, self.scenes[end - 1].round
         before, after = self._stat(at - 1, "inertia"), self._stat(end - 1, "inertia")
-        self.say("lapse", first=first, last=last, count=last - first + 1, **self._fall(end - 1))
+        key, fall = (
+            ("lapse_slight", {}) if self._is_slight(end - 1) else ("lapse", self._fall(end - 1))
+        )
+        self.say(key, first=first, last=last, count=last - first + 1, **fall)
         script.light(ASSIGN, MOVE)
         if script.shot.filled:
             script.play(0.3, filled=0)

@@ -63,11 +63,13 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
             start, end = plot.to_screen(np.array([s.centers[lead] for s in self.scenes[1:3]]))
             way = Path(np.array([start, end]), accent, 3, dash=(2, 9))
             ring = Dots(end[None], 50 - 28 * shot.target, accent, ring=4)
-            marks.append(plot.clipped([way, ring], shot.target))
+            marks.append(plot.clipped([way, ring], shot.target * shot.card))
         if shot.borders:
             *_, lines = self._regions(self._centers(shot).tobytes(), plot)
             assert isinstance(lines, Segments)
-            marks.append(plot.clipped([lines._replace(width=4, color=accent)], shot.borders))
+            marks.append(
+                plot.clipped([lines._replace(width=4, color=accent)], shot.borders * shot.closer)
+            )
         return marks
 
     def backdrop(self, shot: Shot, plot: Plot, rect: Rect) -> list[Mark]:
@@ -209,7 +211,7 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
         faint = min(0.16 * (1000 / len(start)) ** 0.35, 0.6)
         if self._is_dense:
             table[:], faint = plot.style.theme.ink, 0.42
-        table[:, 3] = faint * (1 + 1.2 * shot.emphasis) * during(shot.spokes, 0, grown or 1)
+        table[:, 3] = min(faint * (1 + 2 * shot.emphasis), 1) * during(shot.spokes, 0, grown or 1)
         pick = plot.style.pick(self._numbers[labels])
         return Segments(start, lerp(start, xy[labels], grown), 1.3, table, pick)
 

@@ -44,6 +44,8 @@ class Lloyd(cr.Algorithm):
 
 class Idle(cr.Algorithm):
     def steps(self, points):
+        yield cr.Step("place", centers=points[:1])
+        yield cr.Step("nudge", centers=points[1:2])
         yield from [cr.Step("wait")] * 9
         yield cr.Step("label", np.zeros(len(points), int))
 
@@ -71,7 +73,7 @@ def _(told, count):
     assert count == len(told.points)
 
 
-@claim("default.first", "default.next", "default.finally")
+@claim("default.first", "default.next", "default.finally", "default.quiet")
 def _(told, action):
     phases = [step.phase for step in told.run.steps]
     assert (told.step == 0) == told.key.endswith("first")
@@ -79,7 +81,7 @@ def _(told, action):
     assert not isinstance(action, str) or action == told.run.algorithm.pseudocode[phases[told.step]]
 
 
-@claim("default.named_step", "default.back", "default.quiet")
+@claim("default.named_step", "default.back")
 def _(told, phase):
     assert phase == told.run.steps[told.step].phase
 

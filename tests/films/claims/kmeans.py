@@ -11,6 +11,7 @@ EXAMPLES = {
     "auto": lambda: cr.KMeans(k="auto").record("blobs"),
     "no groups": lambda: cr.KMeans(k="auto").record(np.random.default_rng(0).random((150, 12))),
     "worst": lambda: cr.KMeans(k=8, init="worst").record("blobs"),
+    "stuck": lambda: cr.KMeans(k=3, init="worst").record("blobs"),
     "moons": lambda: cr.KMeans(k=2).record("moons"),
     "long": lambda: cr.KMeans(k=5, init="random", restarts=1).record("uniform"),
     "far": lambda: cr.KMeans(init=[[0, 0], [1, 1], [900, 900]]).record("blobs"),
@@ -179,7 +180,12 @@ def _(told, round, count):
     assert count == switches(told.run, told.steps[0]) > 0
 
 
-@claim("kmeans.lapse")
+@claim("kmeans.move_slight", "kmeans.lapse_slight")
+def _(told):
+    assert inertia_at(told.run, told.step) > 0.989 * inertia_at(told.run, told.before)
+
+
+@claim("kmeans.lapse", "kmeans.lapse_slight")
 def _(told, first, last):
     assert (first, last) == (round_of(told.run, told.before + 1), round_of(told.run, told.step))
 
