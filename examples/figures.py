@@ -2,7 +2,7 @@
 
 import clusterreel as cr
 
-run = cr.KMeans(k=3, init="random", seed=17).record("blobs")
+run = cr.KMeans(k=3, init="random", seed=38).record("blobs")
 lesson = cr.Lesson(run, cluster_names=["West", "North", "East"])
 
 lesson.figure("result", "outputs/result.pdf")

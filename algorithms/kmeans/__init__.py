@@ -29,7 +29,7 @@ class KMeans(KMeansOptions, Algorithm):
     and centres are unit vectors, and the inertia sums their squared chords.
     """
 
-    flagship: ClassVar[Flagship] = Flagship("blobs", {"init": "random", "seed": 17})
+    flagship: ClassVar[Flagship] = Flagship("blobs", {"init": "random", "seed": 38})
     metrics: ClassVar[tuple[str, ...]] = ("euclidean", "cosine", "haversine")
     lesson: ClassVar[Any] = "kmeans"
     labelling_rule = staticmethod(nearest_center)

@@ -50,6 +50,10 @@ class Rect(NamedTuple):
             for column in range(columns)
         ]
 
+    def holds(self, other: Rect) -> bool:
+        is_across = self.x <= other.x and other.right <= self.right
+        return is_across and self.y <= other.y and other.bottom <= self.bottom
+
     def overlap(self, other: Rect) -> Rect:
         """The shared part, which has no area if there is none."""
         x, y = max(self.x, other.x), max(self.y, other.y)

@@ -12,6 +12,7 @@ import numpy as np
 from clusterreel.jit import inline, kernel
 
 _LANES = 0x00FF00FF00FF00FF
+_BATCH = 1024
 _HALF = 0x0080008000800080
 
 
@@ -25,6 +26,27 @@ def _blended(under: Any, color: Any, cover: Any) -> Any:
     mixed = (over * weight + below * (np.uint64(256) - weight) + np.uint64(_HALF)) >> np.uint64(8)
     mixed &= np.uint64(_LANES)
     return np.uint32(mixed | mixed >> np.uint64(24))
+
+
+@inline
+def _specks(
+    pixels: Any, box: Any, scale: float, xy: Any, radius: Any, colors: Any, pick: Any
+) -> None:
+    """Dots of one pixel. With no branch to mispredict, as half may be outside a close-up."""
+    left, top, right, bottom = box
+    area = min(np.float32(math.pi) * radius * radius, np.float32(1))
+    kept = np.empty(_BATCH, np.int64)
+    for first in range(0, len(xy), _BATCH):
+        count = 0
+        for i in range(first, min(first + _BATCH, len(xy))):
+            x, y = np.float32(xy[i, 0] * scale), np.float32(xy[i, 1] * scale)
+            kept[count] = i
+            count += (left <= x) & (x < right) & (top <= y) & (y < bottom)
+        for i in kept[:count]:
+            column = np.uint32(np.float32(xy[i, 0] * scale))
+            row = np.uint32(np.float32(xy[i, 1] * scale))
+            color = colors[pick[i] if len(pick) else 0]
+            pixels[row, column] = _blended(pixels[row, column], color, area)
 
 
 @kernel
@@ -42,6 +64,9 @@ def dots(
     left, top, right, bottom = box
     half, one = np.float32(0.5), np.float32(1)
     rim, hollow = np.float32(1.2 * scale if edge else 0), np.float32(ring * scale)
+    if len(radii) == 1 and not hollow and np.float32(radii[0] * scale) <= 0.75:
+        _specks(pixels, box, scale, xy, np.float32(radii[0] * scale), colors, pick)
+        return
     for i in range(len(xy)):
         color = colors[pick[i] if len(pick) else 0]
         x, y = np.float32(xy[i, 0] * scale), np.float32(xy[i, 1] * scale)

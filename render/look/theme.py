@@ -37,7 +37,7 @@ DARK = Theme(
     heat=rgb("#6450c8"),
     palette=_palette(
         "#59affa #ff8c5c #52eeb0 #d88cbd #d4f07a #9a78ff #b5ecff #da5e4e "
-        "#960fff #b42da5 #f00000 #f00078"
+        "#c300a5 #2d782d #005aff #96a500"
     ),
 )
 LIGHT = Theme(
@@ -51,7 +51,7 @@ LIGHT = Theme(
     heat=rgb("#a99af2"),
     palette=_palette(
         "#1760dc #e06513 #0c9c6e #b23385 #795700 #592fa5 #0d4a5b #7a1d14 "
-        "#ff005a #6900ff #a578c3 #2d003c"
+        "#f03cc3 #000078 #871eff #2d003c"
     ),
 )
 THEMES = {"dark": DARK, "light": LIGHT}

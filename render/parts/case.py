@@ -11,6 +11,7 @@ from clusterreel.render.draw.color import Color, fade, legible, mix
 from clusterreel.render.draw.marks import BOLD, REGULAR, Dots, Group, Mark, Path, Rects, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import BODY, SMALL, SMALLEST, Style
+from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp, smooth
 from clusterreel.render.parts.plot import Plot
 from clusterreel.render.parts.tags import plate
@@ -97,29 +98,36 @@ def card(case: Case, box: Rect, style: Style, worked: float, decided: float) -> 
 
 def subject(case: Case, plot: Plot, decided: float) -> list[Mark]:
     """The subject's points at full strength, with a ring if there is only one."""
-    style, xy = plot.style, plot.xy[np.asarray(case.subject)]
+    style, xy = plot.style, plot.xy.take(case.subject, axis=0)
     table = style.table.copy()
     table[-1] = style.theme.ink
     if case.joins is not None:
         table = lerp(table, np.array(style.color(case.joins)), decided)
-    clusters = np.broadcast_to(-1 if case.cluster is None else case.cluster, len(xy))
+    pick = _picks(case, style)
     radius = plot.radius if len(xy) > _FEW else max(plot.radius + 2, 8)
     opacity = plot.opacity if len(xy) > _FEW else 1
-    marks: list[Mark] = [Group([Dots(xy, radius, table, style.pick(clusters))], opacity)]
+    marks: list[Mark] = [Group([Dots(xy, radius, table, pick)], opacity)]
     if (row := case.subject[0] if len(xy) == 1 else case.ringed) is not None:
         at = np.asarray(case.subject) == row
-        marks.append(Dots(xy[at], 12, table, style.pick(clusters[at]), edge=style.theme.background))
+        marks.append(Dots(xy[at], 12, table, pick[at], edge=style.theme.background))
         marks.append(Dots(xy[at], 22, style.theme.accent, ring=3.5))
     return marks
 
 
+@remembered
+def _picks(case: Case, style: Style) -> Ints:
+    clusters = -1 if case.cluster is None else case.cluster
+    return style.pick(np.broadcast_to(clusters, len(case.subject)))
+
+
 def measured(
-    case: Case, plot: Plot, area: Rect, worked: float, decided: float
+    case: Case, plot: Plot, area: Rect, clear: list[Rect], worked: float, decided: float
 ) -> tuple[list[Mark], list[Mark]]:
-    """The measures' lines, and the numbers on them, which keep off the ends and one another."""
+    """The measures' lines, and the numbers on them, which keep off the ends and off `clear`."""
     style, lines, labels = plot.style, list[Mark](), list[Mark]()
     drawn = {i: plot.to_screen(m.line) for i, m in enumerate(case.measures) if m.line is not None}
     taken = [Rect(x - 27, y - 27, 54, 54) for ends in drawn.values() for x, y in ends.tolist()]
+    taken += clear
     lit = plot.xy[np.asarray(case.subject[:: len(case.subject) // _SPARED + 1], int)]
     for index, (start, end) in drawn.items():
         measure, grown = case.measures[index], during(worked, index, index + 1)
@@ -148,7 +156,7 @@ def _free_box(
         for share in (0.5, 0.62, 0.38, 0.74, 0.26):
             x, y = (lerp(start, end, share) + side * aside).tolist()
             box = Rect(x - width / 2, y - 22, width, 44)
-            is_inside = np.allclose(box.overlap(area), box)
+            is_inside = area.holds(box)
             if is_inside and not any(all(box.overlap(other)[2:]) for other in taken):
                 free.append(box)
 

@@ -21,6 +21,7 @@ from clusterreel.render.parts.view import View
 CORNER = 14
 _THINNEST = 0.2  # equal scales are given up when the data would fill less of a side than this
 _USUAL_SHAPE = 1.5, 1
+_LONG_ROW = 2048
 _WAVES = 48
 _TAG = 240, 90  # the corner that a tag takes, with a margin
 _CORNER_SAMPLE = 20_000
@@ -46,7 +47,9 @@ class Plot:
         if self._labelled and self.note and not self._note_fits_beside_label():
             self._fit(self.rect.trim(bottom=28))
             self._y_ticks = self._y_ticks and self._ticks_down()
-        n, room = len(view.xy), (self.rect.width * self.rect.height / 880_000) ** 0.25
+        home = style.home_for(rect)  # dots keep their size when the panels leave
+        area = min(self.rect.width * self.rect.height, home.width * home.height)
+        n, room = len(view.xy), (area / 880_000) ** 0.25
         self.radius: float = min(max(5.2 * (1000 / n) ** 0.29 * room, 0.5), 9 * room)
         self.opacity: float = min(max(0.88 * (1000 / n) ** 0.08, 0.45), 0.95)
 
@@ -59,12 +62,15 @@ class Plot:
     @cached_property
     def xy(self) -> Floats:
         """The points on the screen."""
-        xy = np.empty(self.view.xy.shape, np.float32)
-        # Column by column is several times as fast, which counts while the camera moves.
-        for side, middle in enumerate((self.rect.cx, self.rect.cy)):
-            column = self.view.xy[:, side] - float(self.center[side])
-            column *= float(self.scale[side])
-            np.add(column, middle, out=xy[:, side], casting="same_kind")
+        source, xy = self.view.xy.ravel(), np.empty(self.view.xy.shape, np.float32)
+        # Long rows are several times as fast as pairs, which counts while the camera moves.
+        terms = self.center, self.scale, (self.rect.cx, self.rect.cy)
+        center, scale, middle = np.tile(np.array(terms, source.dtype), _LONG_ROW // 2)
+        whole = len(source) - len(source) % _LONG_ROW
+        for part, width in ((slice(whole), _LONG_ROW), (slice(whole, None), 2)):
+            rows = source[part].reshape(-1, width) - center[:width]
+            rows *= scale[:width]
+            np.add(rows, middle[:width], out=xy.ravel()[part].reshape(-1, width))
         return xy
 
     @cached_property
@@ -101,7 +107,7 @@ class Plot:
         return other
 
     def looking_at(self, center: Floats, scale: Floats, radius: float, gutter: float = 0) -> Plot:
-        """With another part of the view in it, and axes true of that. `gutter` is for their labels."""
+        """Showing another part of the view, with true axes. `gutter` is room for their labels."""
         center = center + np.array([gutter / 2 / scale[0], 0])
         other = self.moved(center=center, scale=scale, radius=radius, rect=self.rect.trim(gutter))
         for stale in ("xy", "axes", "backdrop"):

@@ -120,7 +120,7 @@ def point_names(sheet: Worksheet, plot: Plot, clear: Sequence[Rect]) -> list[Mar
         for way in CIRCLE[:: len(CIRCLE) // 8]:
             x, y = (plot.xy[point] + way * reach + np.round(way) * half).tolist()
             box = Rect(x - half[0], y - half[1], *(2 * half))
-            is_inside = np.allclose(box.overlap(plot.rect), box)
+            is_inside = plot.rect.holds(box)
             if is_inside and not any(all(box.overlap(other)[2:]) for other in taken):
                 taken.append(box)
                 marks.append(Text(name, x, y, SMALLEST, style.theme.muted, "middle"))

@@ -1,5 +1,7 @@
 """What the kit draws over any scatter plot: a close-up of one case, or a worksheet beside it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from clusterreel.arrays import Floats
@@ -26,14 +28,18 @@ def seen(shot: BaseShot, plot: Plot) -> Plot:
     return _closer(plot, shot.case, shot.closer, shot.unscaled)
 
 
-def close_up(shot: BaseShot, plot: Plot, whole: Plot) -> Layers:
+def close_up(shot: BaseShot, plot: Plot, whole: Plot, badges: Sequence[Mark]) -> Layers:
     """A figure has the subject and its lines, but no card and no locator."""
     worked, style = shot.case, plot.style
     if not (worked and shot.closer) or style.compact:
         return [], []
     box, area = case.card_box(worked, plot.rect, style)
     area = plot.rect if style.page else area
-    lines, numbers = case.measured(worked, plot, area, shot.worked, shot.decided)
+    lines, numbers = (
+        ([], [])
+        if not shot.card
+        else case.measured(worked, plot, area, _boxes(badges), shot.worked, shot.decided)
+    )
     under: list[Mark] = []
     if len(worked.subject):
         lit = plot.clipped(case.subject(worked, plot, shot.decided), shot.closer)
@@ -62,12 +68,16 @@ def blackboard(shot: BaseShot, plot: Plot, rect: Rect, badges: list[Mark]) -> La
     sheet, style = shot.sheet, plot.style
     if not sheet or style.page or style.compact:
         return [], []
-    shapes = (placed.shape for placed in flatten(badges))
-    clear = [Rect(*shape.boxes[0]) for shape in shapes if isinstance(shape, Rects)]
+    clear = _boxes(badges)
     names = Group(worksheet.point_names(sheet, plot, clear), during(shot.sheet_in, 0.9, 1))
     table = worksheet.table(sheet, worksheet.split(rect, shot.sheet_in)[1], style, shot.filled)
     pointers = plot.clipped(worksheet.pointers(sheet, plot, shot.filled), shot.sheet_in)
     return [pointers], [names, Group(table, clip=rect)]
+
+
+def _boxes(badges: Sequence[Mark]) -> list[Rect]:
+    shapes = (placed.shape for placed in flatten(badges))
+    return [Rect(*shape.boxes[0]) for shape in shapes if isinstance(shape, Rects)]
 
 
 @remembered

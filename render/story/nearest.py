@@ -113,4 +113,4 @@ def _fanned(offsets: Floats) -> Floats:
     nearest = np.argsort(lengths, axis=1, kind="stable")[:, :_MEASURED, None]
     ways = np.take_along_axis(offsets / np.maximum(lengths, 1e-300)[..., None], nearest, axis=1)
     cosines = (ways[:, :, None] * ways[:, None]).sum(axis=3) - 2 * np.eye(ways.shape[1])
-    return np.asarray(np.clip(4 * (1 - cosines.max(axis=(1, 2))), 0, 1))
+    return np.asarray(np.clip(8 * (1 - cosines.max(axis=(1, 2))), 0, 1))

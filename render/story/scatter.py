@@ -65,7 +65,7 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
             return [*marks, *self.appearing(shot, plot)]
         tags, names = self.tags(shot, plot), self.names(shot, plot)
         named = [self._badges(names, shot, plot, whole, own, tags)] if names else []
-        under, over = direction.close_up(shot, plot, whole)
+        under, over = direction.close_up(shot, plot, whole, named)
         pointers, board = direction.blackboard(shot, plot, rect, named)
         marks += [*self.layers(shot, plot), *under, *pointers]
         marks += [*self._followed(shot, plot, whole, own), *named]

@@ -126,17 +126,18 @@ class Timeline[S: BaseShot = BaseShot]:
         return self._clips[index].shot(self._clips[index].progress(frame))
 
     def _lay_out(self, paced: list[Paced], shot: S, rate: float) -> list[Span]:
-        spans, time, ends = [], 0.0, {}
+        spans, time, ends, said = [], 0.0, {}, ""
         for part in paced:
             passage, first = part.passage, round(time * rate)
             # A still's frame comes before its caption begins to fade.
-            latest = round((time + sum(part.seconds) + part.hold) * rate - _CAPTION_FADE * self.fps)
+            fade, said = _CAPTION_FADE * self.fps * bool(part.caption), passage.caption or said
+            latest = round((time + sum(part.seconds) + part.hold) * rate - fade)
             for beat, seconds in zip(passage.beats, part.seconds, strict=True):
                 start, time = round(time * rate), time + seconds
                 clip = _Clip(beat, start, round(time * rate), shot, replace(shot, **beat.changes))
                 self._add(clip)
                 shot = clip.after
-                still = Still(max(min(clip.end, latest) - 1, 0), passage.caption, shot)
+                still = Still(max(min(clip.end, latest) - 1, 0), said, shot)
                 self.stills |= dict.fromkeys(beat.stills, still)
                 self.pauses += [still] * beat.pause
                 ends[passage.chapter] = ends[RESULT] = still
