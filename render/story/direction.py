@@ -66,7 +66,7 @@ def uncovered(shot: BaseShot, plot: Plot, xy: Floats) -> Floats:
 
 def blackboard(shot: BaseShot, plot: Plot, rect: Rect, badges: list[Mark]) -> Layers:
     sheet, style = shot.sheet, plot.style
-    if not sheet or style.page or style.compact:
+    if not (sheet and shot.sheet_in) or style.page or style.compact:
         return [], []
     clear = _boxes(badges)
     names = Group(worksheet.point_names(sheet, plot, clear), during(shot.sheet_in, 0.9, 1))

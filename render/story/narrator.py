@@ -208,7 +208,7 @@ class Narrator[S: BaseShot, A](ABC):
             yield
             self.script.wait(1.2)
             self.script.say("", self.script.passages[-1].priority)
-            self.script.play(1.0, sheet_in=0)
+            self.script.play(1.2, sheet_in=0)
             self.script.set(sheet=None, filled=0)
 
     def fill(self, sheet: Worksheet, seconds: float, rows: int | None = None) -> None:
@@ -219,7 +219,7 @@ class Narrator[S: BaseShot, A](ABC):
                 script.play(0.3, filled=0)
             script.set(sheet=sheet)
         if not script.shot.sheet_in:
-            script.play(1.0, sheet_in=1)
+            script.play(1.2, sheet_in=1)
         cells = sheet.blanks * (len(sheet.rows) if rows is None else rows)
         script.play(seconds, filled=cells, ease=linear)
         script.wait(0.15 * seconds)

@@ -126,12 +126,12 @@ class KMeansNarrator(RoundsNarrator):
         script = self.script
         self.say("poor", Priority.ANSWER, optional=True, better=better)
         with script.together(), script.full_width():
-            script.play(1.2, beside=1, verdict=0)
+            script.play(1.4, beside=1, verdict=0)
             script.pause()
             self.say("stuck")
             script.wait(1)
             script.say("")
-            script.play(0.8, beside=0, verdict=1)
+            script.play(1.4, beside=0, verdict=1)
 
     def _failure(self) -> None:
         failure, data, clusters = self.analysis.failure, self.run.data, self.result.clusters
