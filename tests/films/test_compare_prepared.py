@@ -34,7 +34,7 @@ def test_each_entry_has_its_own_rows_and_columns(table, tmp_path):
         note.startswith("kmeans@impute=median, scale=standard: Filled 3") for note in result.notes
     )
     write_labels(result, path := tmp_path / "labels.csv")
-    assert path.read_text().splitlines()[1] == f"1,,,{alone[1][0]},{alone[2][0]}"
+    assert path.read_text().splitlines()[1] == f"1,,,{alone[1][0]},{alone[2][0]},"
 
 
 def test_the_recipe_keeps_shared_and_own_options_apart(table):
