@@ -116,7 +116,8 @@ def test_a_swamping_column_is_pointed_out_until_it_is_scaled(read):
         and "--scale standard" in notes(read(text))[-1]
     )
     scaled = read(text, scale="standard")
-    assert len(notes(scaled)) == 1 and np.allclose(scaled.points.std(axis=0), 1)
+    assert [note.split()[0] for note in notes(scaled)] == ["Used", "Scaled"]
+    assert np.allclose(scaled.points.std(axis=0), 1)
 
 
 def test_notes_stay_short_and_quote_no_row(read, tmp_path):

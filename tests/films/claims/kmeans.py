@@ -102,6 +102,10 @@ def _(told, subject):
     (row,), centers = case_of(told).subject, told.run.steps[told.step].centers
     assert subject in ("one point", told.film.style.row_name(row))
     distances = cdist(told.points[[row]], centers)[0][np.argsort(told.result.numbering)]
+    if told.result.metric != "euclidean":
+        cosines = centers[np.argsort(told.result.numbering)] @ told.points[row]
+        arcs = np.degrees(np.arccos(np.minimum(cosines, 1)))
+        distances = 1 - cosines if told.result.metric == "cosine" else arcs
     assert all(shows(m.text, distances[m.cluster]) for m in case_of(told).measures)
 
 

@@ -19,6 +19,8 @@ EXAMPLES = {
         GAPPY, impute="median", log="all", scale="robust", pca=3
     ),
     "one logged": lambda: cr.Hierarchical(k=2).record(np.abs(CLOUD), log=[1]),
+    "cosine": lambda: cr.KMeans(k=2).record(CLOUD, metric="cosine"),
+    "places": lambda: cr.KMeans(k=2).record(PLACES),
     "matrix": lambda: cr.Hierarchical(k=2, linkage="average").record(cdist(CLOUD, CLOUD)),
     "outlier": lambda: cr.KMeans(k=2).record(np.vstack([CLOUD, [500, 0, 0]])),
     "outliers": lambda: cr.KMeans(k=2).record(np.append(RNG.normal(size=200), [-1e3, -1e6])),
@@ -36,6 +38,12 @@ def _(told, count, columns):
 @claim("preparation.say.robust")
 def _(told):
     assert told.run.data.settings["scale"] == "robust"
+
+
+@claim("preparation.say.cosine_centers", "preparation.say.haversine_centers")
+def _(told):
+    centers = [step.centers for step in told.run.steps if step.centers is not None]
+    assert np.allclose(np.linalg.norm(np.vstack(centers), axis=1), 1)
 
 
 @claim("preparation.lopsided.problem")
