@@ -63,13 +63,7 @@ class HDBSCAN(Algorithm):
     metrics = METRICS
     labelling_rule = staticmethod(_nearest_in_reach)
     flagship = Flagship("densities")
-    title = "HDBSCAN"
-    pseudocode = frozendict(
-        core="measure each core distance",
-        span="join all by the shortest tree",
-        drop="drop its edges, longest first",
-        select="keep the branches that last",
-    )
+    lesson = "hdbscan"
 
     def start(self, data: Dataset) -> Steps:
         return self._steps(Space.of(data))

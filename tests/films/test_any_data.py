@@ -50,6 +50,9 @@ LESSONS = {
     "ckmeans": lambda k, one: cr.Ckmeans(k=k),
     "spectral": lambda k, one: cr.Spectral(k=k),
     "dbscan": lambda k, one: cr.DBSCAN(min_samples=one(1, 2, 5), eps=one(None, None, 1e-3, 1e3)),
+    "hdbscan": lambda k, one: cr.HDBSCAN(
+        min_cluster_size=one(None, 2, 5), min_samples=one(None, 1, 3)
+    ),
     "gmm": lambda k, one: cr.GaussianMixture(
         k=k, covariance=one("full", "tied", "spherical"), restarts=1, max_iter=one(1, 20)
     ),

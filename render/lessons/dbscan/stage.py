@@ -9,9 +9,9 @@ from clusterreel.render.draw.color import Color, fade, mix
 from clusterreel.render.draw.marks import Dots, Group, Mark, Segments
 from clusterreel.render.lessons.dbscan.analysis import Analysis, Probe
 from clusterreel.render.lessons.dbscan.probe import Probes
-from clusterreel.render.lessons.dbscan.shapes import crosses, hollow, legend
 from clusterreel.render.lessons.dbscan.shot import Shot
 from clusterreel.render.parts.badges import beside
+from clusterreel.render.parts.kinds import crosses, hollow, legend
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp, smooth
 from clusterreel.render.parts.outlines import neighbourhoods

@@ -1,4 +1,4 @@
-"""How the three kinds of point are drawn."""
+"""How core, border and noise points are drawn."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,9 @@ import numpy as np
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import Color, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Rects, Segments, Text
+from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import SMALLEST
-from clusterreel.render.story.kit import Plot, Rect
+from clusterreel.render.parts.plot import Plot
 
 _SMALLEST_HOLLOW = 2.4  # a smaller dot has no room for a hole or a cross
 
