@@ -63,7 +63,8 @@ def class_table(
     wrong, total = sum(c.wrong for c in classes), sum(int(c.counts.sum()) for c in classes)
     room = rect.height - _HEAD - 2 * _PADDING
     fit = max(int(room // _TIGHTEST), 2)
-    largest = sorted(classes, key=lambda c: -c.counts.sum())[: fit - (len(classes) > fit)]
+    by_size = sorted(classes, key=lambda c: (c.code == OTHER, -c.counts.sum()))
+    largest = by_size[: fit - (len(classes) > fit)]
     shown = [c for c in classes if any(c is other for other in largest)]
     lines = len(shown) + (len(shown) < len(classes))
     pitch = min(room / lines, _ROOMIEST)
@@ -88,7 +89,7 @@ def class_table(
         count, ink = words.number(known.wrong), theme.accent if known.wrong else theme.muted
         verdict.append(Text(count, line.right, line.cy, BODY, ink, "end", BOLD))
     if len(shown) < len(classes):
-        more = words("meaning.classes.more", count=len(classes) - len(shown))
+        more = words("meaning.classes.more")
         marks.append(Text(more, body.x, body.bottom - pitch / 2, SMALLEST, theme.muted))
     return [*marks, Group(verdict, judged)]
 

@@ -15,6 +15,7 @@ from clusterreel.render.look.style import Style
 from clusterreel.render.parts.classes import class_colors, known_classes
 from clusterreel.render.parts.motion import linear
 from clusterreel.render.parts.portraits import Portrait, class_name, portraits_of
+from clusterreel.render.parts.recolor import narrowed
 from clusterreel.render.parts.view import View
 from clusterreel.render.story.caption import Lit
 from clusterreel.render.story.finale import Finale, Reveal
@@ -57,7 +58,7 @@ class Closing:
             self._portray(portraits)
         self._say_where_followed_end()
         middles = view.middles(result.clusters)
-        return Finale(view, result.clusters, middles, result.noise, portraits, reveal)
+        return Finale(view, narrowed(result.clusters), middles, result.sizes, portraits, reveal)
 
     def _reveal(self, view: View, is_intro: bool) -> Reveal:
         script, result, truth = self.script, self.result, np.asarray(self.data.truth)
@@ -86,16 +87,17 @@ class Closing:
         script.pause()
         script.wait(1.0)
         if not is_exact:
-            with script.together():
-                if cause := self._cause(ari < FAILURE):
-                    script.say(cause)
+            if cause := self._cause(ari < FAILURE):
+                script.say(cause, Priority.NORMAL, optional=True)
+                script.play(0.8, finale=1, classes=1, mistakes=1)
             if not is_intro:
                 ari_is = Phrase("film.truth_score", ari=self.words.score(ari))
                 script.say(ari_is, Priority.DETAIL, optional=True)
         classes = known_classes(result, mistakes, self.style)
         places = dict(zip(np.unique(truth[truth >= 0]).tolist(), view.middles(truth), strict=True))
         middles = {known.code: places[known.code] for known in classes if known.code in places}
-        return Reveal(classes, class_colors(mistakes, result.k)[truth], middles, mistakes.rows)
+        wears = narrowed(class_colors(mistakes, result.k))[truth]
+        return Reveal(classes, wears, middles, mistakes.rows)
 
     def _cause(self, has_failed: bool) -> Phrase | None:
         data, truth, k = self.data, np.asarray(self.data.truth), self.result.k
@@ -121,7 +123,7 @@ class Closing:
         script.chapter("portraits", self.words("meaning.chapter.portraits"))
         script.say(self._overview(portraits), Priority.ANSWER)
         script.panels(False, False)
-        script.play(1.5, finale=1, classes=0, mistakes=0, narrowed=1, ease=linear)
+        script.play(1.8, finale=1, classes=0, mistakes=0, narrowed=1, ease=linear)
         script.play(1.4, portraits=1, ease=linear)
         script.still()
         script.pause()

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clusterreel.algorithms.selection.sampling import largest
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.marks import Dots, Group, Mark, Rects
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts import callouts
-from clusterreel.render.parts.badges import are_crowded, badge_size, badges
+from clusterreel.render.parts.badges import badge_size, badges
 from clusterreel.render.parts.cards import Sheet, sheet
 from clusterreel.render.parts.classes import KnownClass, class_table
 from clusterreel.render.parts.clearings import clearings
@@ -26,6 +27,7 @@ from clusterreel.render.story.shot import BaseShot
 MOST_RINGS = 1500  # more would be a blot, so then the other points only dim
 _MOST_CLASS_TAGS = 10
 _NARROWEST = 900  # with less width, as in a figure, there is room for only one half
+_BADGE_SHARE = 0.08  # of the plot, that badges may take
 _DIMMED = 0.25
 
 
@@ -44,7 +46,7 @@ class Finale:
     view: View
     clusters: Ints
     middles: Floats  # of the clusters, in the view
-    noise: int
+    sizes: Ints
     portraits: Sequence[Portrait]
     reveal: Reveal | None
 
@@ -58,7 +60,7 @@ class Finale:
         halves = [_halves(rect, narrowed) for narrowed in (False, True)]
         wide, narrow = (plot_in(self.view, own, style) for own, _ in halves)
         rest, side = (narrow, halves[1][1]) if shot.narrowed > 0.5 else (wide, halves[0][1])
-        plot = towards(wide, narrow, smooth(during(shot.narrowed, 0.2, 1)))
+        plot = towards(wide, narrow, smooth(during(shot.narrowed, 0.3, 1)))
         plot = towards(origin, plot, smooth(during(t, 0.4, 1))) if origin else plot
         points = Group([plot.backdrop, plot.axes, *self._points(shot, plot)])
         if origin:
@@ -69,9 +71,9 @@ class Finale:
             callouts.followed_offsets(wide), callouts.followed_offsets(narrow), shot.narrowed
         )
         tags = callouts.followed(plot.xy[list(style.followed)], offsets, plot, shot.pulse)
-        marks.append(Group(tags, during(t, 0.45, 0.9)))
+        marks.append(Group(tags, during(t, 0.1, 0.3) if origin else during(t, 0.45, 0.9)))
         # Names have their places only while the points stand still.
-        at_rest = max(during(shot.narrowed, 0.2, 0), during(shot.narrowed, 0.85, 1))
+        at_rest = max(during(shot.narrowed, 0.35, 0), during(shot.narrowed, 0.85, 1))
         if alpha := during(t, 0.85, 1) * at_rest:
             aside = self._aside(shot, side, style) if side else []
             marks.append(Group([*self._names(shot, rest), *aside], alpha))
@@ -111,7 +113,7 @@ class Finale:
         marks = self._cards(shot, rect, style) if shot.portraits else []
         if self.reveal and shot.classes:
             table = class_table(self.reveal.classes, not self._is_blot, rect, style, shot.mistakes)
-            marks.append(Group(table, during(shot.classes, 0.5, 1)))
+            marks.append(Group(table, during(shot.classes, 0.3, 0.8)))
         return marks
 
     def _cards(self, shot: BaseShot, rect: Rect, style: Style) -> list[Mark]:
@@ -125,7 +127,8 @@ class Finale:
 
     @remembered
     def _sheet(self, rect: Rect, style: Style) -> Sheet:
-        return sheet(self.portraits, len(self.middles), self.noise, rect, style)
+        noise = len(self.clusters) - int(self.sizes.sum())
+        return sheet(self.portraits, len(self.sizes), noise, rect, style)
 
     @remembered
     def _recolor(self, style: Style) -> Recolor:
@@ -137,11 +140,12 @@ class Finale:
 
     @remembered
     def _badges(self, plot: Plot) -> tuple[list[Mark], list[Rect]]:
-        """The badges, and all the boxes that a further tag must keep off."""
-        style, xy, taken = plot.style, plot.to_screen(self.middles), callouts.followed_room(plot)
-        clusters = np.arange(len(xy))
-        if are_crowded(len(xy), plot.rect, style):
-            return badges(xy, clusters, plot.rect, style), taken
+        """The badges of the largest clusters, and the boxes that a further tag must keep off."""
+        style, taken = plot.style, callouts.followed_room(plot)
+        width, height = badge_size(np.arange(len(self.sizes)), style)
+        most = int(_BADGE_SHARE * plot.rect.width * plot.rect.height / (width * height))
+        clusters = largest(self.sizes, max(most, 1))
+        xy = plot.to_screen(self.middles[clusters])
         size = badge_size(clusters, style)
         places = clearings(xy, size, plot, plot.rect, False, taken)
         boxes = [Rect(x, y, *size) for x, y in (places - np.divide(size, 2)).tolist()]
@@ -171,7 +175,9 @@ class Finale:
         if row is None or row in style.followed or not _holds(plot.rect, plot.xy[row]):
             return []
         name, at = style.row_name(row), plot.xy[row].astype(float)
-        (box,) = callouts.tag_boxes(at[None], [name], plot, self._badges(plot)[1])
+        (box,) = callouts.tag_boxes(at[None], [name], plot, taken := self._badges(plot)[1])
+        if any(all(box.overlap(other)[2:]) for other in taken):
+            return []  # no room: the card names it
         ring = max(plot.radius + 5, 9)
         return [callouts.callout(name, at, box, style, style.color(cluster), ring)]
 

@@ -250,7 +250,7 @@ def test_a_small_figure_is_refused_only_if_its_text_collides(film, monkeypatch, 
 
 
 def test_the_folder_has_each_chapter_and_convergence_if_there_is_a_chart(film):
-    names = {"data", "start", "iterate", "result", "convergence"}
+    names = {"data", "start", "iterate", "result", "classes", "portraits", "convergence"}
     assert dict(named_pages(film)).keys() == names
     plain = without_charts(awkward_lesson().film)
     assert "convergence" not in dict(named_pages(plain))
@@ -272,7 +272,7 @@ def test_the_handout_can_be_searched_with_none_of_the_machines_fonts(film, tmp_p
 def test_the_pdf_of_steps_has_a_page_for_each_step_shown(film, tmp_path):
     write_steps_pdf(film, path := tmp_path / "steps.pdf")
     reader, timeline = PdfReader(path), film.timeline
-    frames = {rest.frame for rest in (*timeline.stops, *timeline.stills.values())}
+    frames = {rest.frame for rest in (*timeline.stops, *timeline.pauses, *timeline.stills.values())}
     assert len(timeline.stops) <= len(reader.pages) <= len(frames)
     assert list(reader.pages[0].mediabox) == [0, 0, 960, 540]
     assert [item.title for item in reader.outline] == [span.text for span in timeline.chapters]

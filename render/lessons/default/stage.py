@@ -43,6 +43,12 @@ class DefaultStage(ScatterStage[Shot, Analysis]):
             marks.append(plot.clipped(ways, 1 - during(shot.sizes, 0, 0.3)))
         return marks
 
+    def places(self, rows: list[int], shot: Shot, plot: Plot) -> tuple[Floats, float]:
+        if not self.analysis.points_move:
+            return super().places(rows, shot, plot)
+        before, after, t = between(shot.scene, len(self.scenes))
+        return plot.to_screen(lerp(self.scenes[before].xy[rows], self.scenes[after].xy[rows], t)), 1
+
     def names(self, shot: Shot, plot: Plot) -> Names | None:
         """A centre glides if its cluster is in both scenes, and otherwise fades."""
         before, after, t = between(shot.scene, len(self.scenes))

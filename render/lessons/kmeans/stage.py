@@ -103,6 +103,9 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
         ripples = Dots(xy[landing], 90 - 68 * placed[landing], inks, ring=2.5)
         return [*marks, plot.clipped([ripples])]
 
+    def places(self, rows: list[int], shot: Shot, plot: Plot) -> tuple[Floats, float]:
+        return plot.xy[rows], 1 - shot.away
+
     def names(self, shot: Shot, plot: Plot) -> Names:
         xy = plot.to_screen(self._centers(shot))
         if not (plot.view.x.fixed or plot.view.y.fixed):
