@@ -152,7 +152,7 @@ def _free_box(
     along = (end - start) / max(float(np.hypot(*(end - start))), 1e-9)
     aside = np.array([-along[1] * (width / 2 + 30), along[0] * 52])
     free = []
-    for side in (0, 1, -1):
+    for side in (0, 1, -1, 1.7, -1.7):
         for share in (0.5, 0.62, 0.38, 0.74, 0.26):
             x, y = (lerp(start, end, share) + side * aside).tolist()
             box = Rect(x - width / 2, y - 22, width, 44)

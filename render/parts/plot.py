@@ -23,7 +23,7 @@ _THINNEST = 0.2  # equal scales are given up when the data would fill less of a 
 _USUAL_SHAPE = 1.5, 1
 _LONG_ROW = 2048
 _WAVES = 48
-_TAG = 240, 90  # the corner that a tag takes, with a margin
+_TAG = 260, 72  # the corner that a tag takes, with a margin
 _CORNER_SAMPLE = 20_000
 
 
@@ -78,11 +78,20 @@ class Plot:
         """Where a tag hides the fewest points. It stays there as the panels come and go."""
         if (home := self.style.home_for(self.outer)) != self.outer:
             return plot_in(self.view, home, self.style).corner
-        rect, (x, y) = self.rect, self.xy[:: len(self.xy) // _CORNER_SAMPLE + 1].T
-        across = {True: x < rect.x + _TAG[0], False: x > rect.right - _TAG[0]}
-        down = {True: y > rect.bottom - _TAG[1], False: y < rect.y + _TAG[1]}
+        plots = [self]
+        if self.outer == self.style.home and self.style.widest:
+            plots.append(plot_in(self.view, self.style.widest, self.style))
         corners = (Corner(left, low) for low in (False, True) for left in (False, True))
-        return min(corners, key=lambda c: np.count_nonzero(across[c.left] & down[c.low]))
+        hidden = {corner: sum(plot._under_tag(corner) for plot in plots) for corner in corners}
+        best = min(hidden, key=hidden.__getitem__)
+        return best._replace(slim=hidden[best] > 0)
+
+    def _under_tag(self, corner: Corner) -> int:
+        rect, sample = self.rect, self.view.xy[:: len(self.view.xy) // _CORNER_SAMPLE + 1]
+        x, y = self.to_screen(sample).T
+        across = x < rect.x + _TAG[0] if corner.left else x > rect.right - _TAG[0]
+        down = y > rect.bottom - _TAG[1] if corner.low else y < rect.y + _TAG[1]
+        return int(np.count_nonzero(across & down))
 
     @property
     def tag_room(self) -> Rect:

@@ -12,6 +12,7 @@ from clusterreel.render.parts.text import shortened
 class Corner(NamedTuple):
     left: bool
     low: bool
+    slim: bool = False  # the corner has points, so the tag keeps to the plot's margin
 
 
 TOP_RIGHT = Corner(left=False, low=False)
@@ -41,7 +42,8 @@ def tag(
     text = shortened(text, rect.width - 70 - icon, SMALL, style, BOLD)
     width = style.typeface.width(text, SMALL, BOLD) + 36 + icon
     left = rect.x + 16 if corner.left else rect.right - 16 - width
-    box = Rect(left, rect.bottom - 60 if corner.low else rect.y + 16, width, 44)
+    gap, height = (1, 30) if corner.slim else (16, 44)
+    box = Rect(left, rect.bottom - gap - height if corner.low else rect.y + gap, width, height)
     label = Text(text, box.x + 18 + icon, box.cy, SMALL, color, weight=BOLD)
     marks = [*plate(box, 22, color, 2, style), label]
     for x in (box.x + 18, box.x + 31) if fast_forward else ():

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from clusterreel.render.story.script import Passage, Priority
+from clusterreel.render.story.script import RESULT, Passage, Priority
 
 CHARACTERS_A_SECOND = 15
 SHORTEST = 30.0  # seconds, of a natural length
@@ -62,17 +62,20 @@ def _captions_that_fit(passages: Sequence[Passage], room: float) -> dict[int, st
     units: list[list[int]] = []
     for i, passage in enumerate(passages):
         units.append([*units.pop(), i] if passage.tied else [i])
-    offers = []
+    results = (i for i, p in enumerate(passages) if any(RESULT in beat.stills for beat in p.beats))
+    offers, result = [], next(results, len(passages))
     for unit in units:
         priority, is_essential = passages[unit[0]].priority, bool(passages[unit[0]].short)
-        rank = max(priority, Priority.KEY) + 0.5 if is_essential else priority
+        rank: float = max(priority, Priority.KEY) + 0.5 if is_essential else priority
+        if unit[0] > result and not is_essential:  # a long afterword must not crowd the story out
+            rank = min(rank, Priority.KEY + 0.25)
         offers.append((rank, {i: passages[i].short or passages[i].caption for i in unit}))
         if is_essential:
             offers.append((Priority.NORMAL - 0.5, {i: passages[i].caption for i in unit}))
     kept: dict[int, str] = {}
     for rank, offer in sorted(offers, key=lambda offer: -offer[0]):
         # The story may hurry the motion more, and its first caption most, to give at least that.
-        hurry = 3 if not kept else 2 if rank > Priority.KEY else 1
+        hurry = 3 if not kept else 2 if rank >= Priority.KEY + 0.5 else 1
         if _length(passages, kept | offer, _BRISK / hurry) <= room:
             kept |= offer
     return kept

@@ -94,6 +94,15 @@ def test_no_badge_at_rest_hides_a_point(size):
         assert (apart.max(axis=2) > points.radius).all(), stop.step
 
 
+def test_a_tag_hides_no_point_of_a_full_picture():
+    points = np.random.default_rng(0).random((3000, 2)) * (100, 1)
+    film = film_of(cr.KMeans(k=2, restarts=1).record(points))
+    dots = next(d for d in shapes(film, film.poster, Dots) if len(d.xy) == len(points))
+    (pill,) = (r.boxes[0] for r in shapes(film, film.poster, Rects) if r.ring)
+    apart = np.abs(dots.xy - (pill.cx, pill.cy)) - (pill.width / 2, pill.height / 2)
+    assert (apart.max(axis=1) > dots.radius).all()
+
+
 def test_badges_never_hop():
     film = film_of(blobs(), fps=15)
     frames = range(film.timeline.stops[0].frame, film.poster)
@@ -109,10 +118,12 @@ def test_twelve_clusters_have_twelve_colours():
 
 
 def test_a_short_cut_is_a_whole_story():
-    for run in (blobs(), cr.KMeans(k=3).record(PAIRS[:9]), cr.KMeans(k=3).record(PAIRS)):
+    moons = cr.KMeans(k=2).record("moons")
+    for run in (blobs(), cr.KMeans(k=3).record(PAIRS[:9]), cr.KMeans(k=3).record(PAIRS), moons):
         told = " ".join(span.text for span in film_of(run, duration=30).timeline.captions)
-        for part in ("3 groups", "uess", "nearest centre", "mean", "no point switches", "result"):
+        for part in ("groups", "uess", "nearest centre", "mean", "no point switches", "result"):
             assert part in told
+        assert ("failure" in told) == (run is moons)
 
 
 def test_intro_has_no_term_that_it_has_not_shown():

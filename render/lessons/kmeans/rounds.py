@@ -199,7 +199,8 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
         key, fall = (
             ("lapse_slight", {}) if self._is_slight(end - 1) else ("lapse", self._fall(end - 1))
         )
-        self.say(key, first=first, last=last, count=last - first + 1, **fall)
+        priority = Priority.NORMAL if fall else Priority.DETAIL
+        self.say(key, priority, first=first, last=last, count=last - first + 1, **fall)
         script.light(ASSIGN, MOVE)
         if script.shot.filled:
             script.play(0.3, filled=0)
