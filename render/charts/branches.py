@@ -1,5 +1,6 @@
 """A tree's lines, and what stands at its leaves. Leaves run across the page, or `down` it."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.render.charts.diagram import cluster_name, spaced
 from clusterreel.render.charts.tree import Tree
 from clusterreel.render.draw.color import Color, ink_on
-from clusterreel.render.draw.marks import BOLD, REGULAR, Mark, Rects, Segments, Text
+from clusterreel.render.draw.marks import BOLD, REGULAR, Mark, Path, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import SMALLEST, Style
 from clusterreel.render.parts.text import shortened
@@ -96,7 +97,7 @@ class LeafNames(NamedTuple):
 
     def missing(self, wanted: Sequence[Leaf]) -> int:
         """How many names were wanted, if some have no room though a page would hold them."""
-        return len(wanted) * (len(self.leaves) < len(wanted) <= MOST_NAMED)
+        return full_set(wanted) * (len(self.leaves) < len(wanted))
 
     def marks(self, area: Rect, down: bool, style: Style) -> list[Mark]:
         """To the right of `area`, or below it."""
@@ -104,6 +105,10 @@ class LeafNames(NamedTuple):
         for leaf in self.leaves:
             ink = style.theme.ink if leaf.cluster is None else style.ink(leaf.cluster)
             text = Text(leaf.name, area.right + 8, 0, SMALLEST, ink, weight=_weight(leaf))
+            if leaf.stressed:  # it may stand among thousands
+                edge = part(area, leaf.at, leaf.at, down)
+                x, y = edge.right, edge.bottom
+                marks.append(Path([(x, y), (x + 5 * down, y + 5 * (not down))], ink, 2.5))
             if down:
                 marks.append(text._replace(y=area.y + leaf.at * area.height))
             elif self.level:
@@ -116,13 +121,21 @@ class LeafNames(NamedTuple):
 
 
 def row_leaves(order: Ints, clusters: Ints, style: Style) -> list[Leaf]:
-    """The rows in this order that are to be named. None is, unless the user asked."""
+    """The rows in this order that the user has asked to name: all, or those to highlight."""
     is_named = style.rows.names is not None and len(order) <= 10 * MOST_NAMED
-    places = range(len(order) if is_named else 0)
+    places = np.flatnonzero(is_named | np.isin(order, style.followed))
+    rows, shares = order[places].tolist(), ((places + 0.5) / len(order)).tolist()
     return [
-        Leaf((place + 0.5) / len(order), style.row_name(order[place]), int(clusters[order[place]]))
-        for place in places
+        Leaf(at, style.row_name(row), int(clusters[row]), row in style.followed)
+        for at, row in zip(shares, rows, strict=True)
     ]
+
+
+def full_set(leaves: Sequence[Leaf]) -> int:
+    """The number of these names if every row has one and a page would hold them, or else 0."""
+    count = len(leaves)
+    is_full = all(math.isclose(leaf.at * count, i + 0.5) for i, leaf in enumerate(leaves))
+    return count * (is_full and count <= MOST_NAMED)
 
 
 def _weight(leaf: Leaf) -> int:

@@ -10,11 +10,11 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.render.charts.axes import NAMED_BELOW, across, axis_below, axis_left, dashed, up
 from clusterreel.render.charts.branches import (
     BAND,
-    MOST_NAMED,
     Leaf,
     LeafNames,
     branches,
     cluster_band,
+    full_set,
     row_leaves,
 )
 from clusterreel.render.charts.diagram import LINE, Diagram, Drawn, Unfit
@@ -58,7 +58,7 @@ class NamedDendrogram(Diagram):
         )
 
     def wanted_height(self, style: Style) -> float:
-        return (LINE * len(self.leaves) + NAMED_BELOW) * (len(self.leaves) <= MOST_NAMED)
+        return LINE * full_set(self.leaves) + NAMED_BELOW
 
     def draw(self, rect: Rect, style: Style) -> Drawn:
         top = 1.04 * float(self.tree.height.max()) or 1.0
@@ -67,9 +67,7 @@ class NamedDendrogram(Diagram):
         left = widest(found, style) + 48
         below = LeafNames.of(self.leaves, rect.width - left - 8, 0.36 * rect.height, style)
         below = below.levelled(rect.width - left - 8)
-        down = bool(beside.leaves) and len(beside.leaves) >= max(
-            len(below.leaves), len(self.leaves)
-        )
+        down = len(beside.leaves) == self.tree.n
         cut, marks = self.tree.cut_height(self.k), list[Mark]()
         if down:
             names, body = beside, rect.trim(left=8, right=beside.depth, bottom=NAMED_BELOW)

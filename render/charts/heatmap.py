@@ -18,6 +18,7 @@ from clusterreel.render.charts.branches import (
     LeafNames,
     branches,
     cluster_band,
+    full_set,
     part,
     row_leaves,
 )
@@ -34,6 +35,8 @@ _MOST_ROWS, _MOST_COLUMNS = 2000, 1000  # more than a printed figure can tell ap
 _MOST_DEVIATIONS = 3
 _ROW_TREE, _COLUMN_TREE, _GAP = 84, 56, 4
 _MOST_PARTED = 40
+_LONGEST = 260  # of a name that is turned
+_NARROWEST = 330  # of the cells of a figure in one column, beside long names
 
 
 class Stretch(NamedTuple):
@@ -68,7 +71,7 @@ class HeatMap(Diagram):
         data, result, words = run.data, run.result, style.words
         if len(data.columns) < 2 or data.n < 2 or not result.k:
             raise Unfit("a heat map needs clusters, two rows and two columns")
-        rows, trees = _ordered_rows(run)
+        rows, trees = _ordered_rows(run, style.followed)
         is_whole = len(rows) == data.n
         notes = [] if is_whole else [words("figure.rows", shown=len(rows), count=data.n)]
         side = rows, result.clusters[rows], trees, row_leaves(rows, result.clusters, style)
@@ -95,9 +98,9 @@ class HeatMap(Diagram):
 
     def wanted_height(self, style: Style) -> float:
         around = BAR_HEIGHT + _ROW_TREE + BAND + LINE * (1 + len(self.notes))
-        if 0 < len(self.row_names) <= MOST_NAMED:
-            below = LeafNames.of(self.column_names, math.inf, 260, style).depth
-            return LINE * len(self.row_names) + below + around
+        if full_set(self.row_names):
+            below = LeafNames.of(self.column_names, 1e9, _LONGEST, style).levelled(_NARROWEST)
+            return LINE * len(self.row_names) + below.depth + around
         return (LINE * len(self.column_names) + around) * (len(self.column_names) <= MOST_NAMED)
 
     def draw(self, rect: Rect, style: Style) -> Drawn:
@@ -105,7 +108,7 @@ class HeatMap(Diagram):
         rect, marks = noted(self.notes, rect, style)
         rect, bar = rect.split_y(rect.height - BAR_HEIGHT - 8, 8)
         ways = [self._layout(rect, down, style) for down in (False, True)]
-        down = bool(ways[1].row_names.leaves) and ways[1].named >= ways[0].named
+        down = len(ways[1].row_names.leaves) == len(self.rows) and ways[1].named >= ways[0].named
         area, row_names, column_names = ways[down]
         ramp, scale = FROM_ZERO if self.is_matrix else AROUND_ZERO, self.scale
         pixels = ramp.pixels(scale.share(self.cells if down else self.cells.T))
@@ -136,7 +139,7 @@ class HeatMap(Diagram):
         left, top = (row_side, column_side) if down else (column_side, row_side)
         body = rect.trim(left=left, top=top, right=2)
         level, upright = (self.row_names, self.column_names)[:: 1 if down else -1]
-        rooms = 0.36 * rect.width, min(0.3 * rect.height, 260)
+        rooms = 0.36 * rect.width, min(0.3 * rect.height, _LONGEST)
         # Each set of names takes length from the other, so those that are read most choose first.
         below = LeafNames.of(upright, body.width, rooms[1], style)
         beside = LeafNames.of(level, body.height - below.depth, rooms[0], style)
@@ -161,14 +164,18 @@ class _Layout(NamedTuple):
         return len(self.column_names.leaves), len(self.row_names.leaves)
 
 
-def _ordered_rows(run: Run) -> tuple[Ints, list[Stretch]]:
+def _ordered_rows(run: Run, kept: tuple[int, ...]) -> tuple[Ints, list[Stretch]]:
     """The rows to show, taken at even steps when there are too many, and their trees."""
     n, clusters = run.data.n, run.result.clusters
     steps = (2 * np.arange(min(n, _MOST_ROWS)) + 1) * n // (2 * min(n, _MOST_ROWS))
+
+    def thinned(order: Ints) -> Ints:
+        return order[np.union1d(steps, np.flatnonzero(np.isin(order, kept)))]
+
     if (linkage := linkage_of(run)) is not None:
         tree = Tree.of(linkage, clusters.astype(float))
-        return tree.order[steps], [Stretch(tree)]
-    rows = np.argsort(clusters % (run.result.k + 1), kind="stable")[steps]  # noise comes last
+        return thinned(tree.order), [Stretch(tree)]
+    rows = thinned(np.argsort(clusters % (run.result.k + 1), kind="stable"))  # noise comes last
     space, trees = Space.of(run.data), []
     firsts = np.flatnonzero(np.diff(clusters[rows], prepend=-2)).tolist()
     for first, last in pairwise([*firsts, len(rows)]):

@@ -62,7 +62,7 @@ class Profile(Diagram):
         if (profiles := result.column_profiles) is None:
             raise Unfit("a profile needs clusters, and columns to describe them by")
         sizes = result.sizes
-        boxed = [may_show(Statistic.QUANTILES, size, result.data) for size in sizes]
+        boxed = [size > 1 and may_show(Statistic.QUANTILES, size, result.data) for size in sizes]
         if not (clusters := [c for c in largest(sizes, _MOST_CLUSTERS) if boxed[c]]):
             raise Unfit("a profile needs a cluster of five rows or more")
         spreads = [

@@ -12,7 +12,8 @@ from clusterreel.render.draw.painter import MOST_VECTOR_SHAPES
 from clusterreel.render.look.style import Style
 
 _NUDGE = 2.0**-16  # parts two equal colours, by too little to see
-_BLOCK = 2**16
+_MOST_CLUSTERS = 60  # past these, colours and markers repeat together
+_BLOCK = 2**14
 
 
 class Marker(NamedTuple):
@@ -25,42 +26,47 @@ _TRIANGLE = (0, -1.3), (1.2, 0.8), (-1.2, 0.8)
 _WEDGE = (0, 1.3), (1.2, -0.8), (-1.2, -0.8)
 _SQUARE = (-0.87, -0.87), (0.87, -0.87), (0.87, 0.87), (-0.87, 0.87)
 _DIAMOND = (0, -1.3), (1.05, 0), (0, 1.3), (-1.05, 0)
+# A plus would pass for a centre, and an x for noise.
+_STAR = (0, -1.15), (0, 1.15), (-1, -0.58), (1, 0.58), (-1, 0.58), (1, -0.58)
+_FORK = (0, 0), (0, 1.3), (0, 0), (-1.1, -0.7), (0, 0), (1.1, -0.7)
 # Solid, open and crossed in turn: in a crowd a tone is told sooner than a shape.
 MARKERS = (
     Marker(),
     Marker(_TRIANGLE, is_open=True),
-    Marker(((-1.2, 0), (1.2, 0), (0, -1.2), (0, 1.2)), is_cross=True),
-    Marker(_SQUARE),
-    Marker(is_open=True),
-    Marker(_WEDGE),
+    Marker(_STAR, is_cross=True),
     Marker(_SQUARE, is_open=True),
-    Marker(((-0.9, -0.9), (0.9, 0.9), (-0.9, 0.9), (0.9, -0.9)), is_cross=True),
-    Marker(_DIAMOND),
-    Marker(_WEDGE, is_open=True),
+    Marker(_WEDGE),
+    Marker(is_open=True),
+    Marker(_FORK, is_cross=True),
     Marker(_TRIANGLE),
     Marker(_DIAMOND, is_open=True),
+    Marker(_WEDGE, is_open=True),
 )
 
 
 def for_markers(style: Style) -> Style:
-    """The style with a colour of its own for each marker, even if the palette is all black."""
+    """The style with a colour of its own for each cluster, even if the palette is all black."""
     k = len(style.slots)
-    count = min(k, len(MARKERS)) if k > len(style.colors) - 1 else k
-    palette = [style.color(cluster) for cluster in range(count)]
+    palette = [style.color(cluster) for cluster in range(min(k, _MOST_CLUSTERS))]
     nudged = [
         (*c[:2], abs(c[2] - _NUDGE * palette[:i].count(c)), c[3]) for i, c in enumerate(palette)
     ]
-    slots = tuple(cluster % count for cluster in range(k))
+    slots = tuple(cluster % len(palette) for cluster in range(k))
     return replace(style, palette=tuple(nudged), slots=slots) if k else style
 
 
 def with_markers(marks: Sequence[Mark], style: Style) -> list[Mark]:
-    """`style` is from `for_markers`. Rings, and dots in no cluster's colour, stay as they are."""
+    """`style` is from `for_markers`. Rings, centres and dots in other colours stay as they are."""
     shaped: list[Mark] = []
     for mark in marks:
         if isinstance(mark, Group):
             shaped.append(mark._replace(marks=with_markers(mark.marks, style)))
-        elif isinstance(mark, Dots) and len(mark.xy) and not (mark.ring or mark.edge):
+        elif (
+            isinstance(mark, Dots)
+            and len(mark.xy)
+            and not mark.ring
+            and mark.edge != style.theme.ink
+        ):
             shaped += _shaped(mark, style)
         else:
             shaped.append(mark)
@@ -73,7 +79,7 @@ def _shaped(dots: Dots, style: Style) -> Iterator[Mark]:
     slots, radii = _slots(table, style)[pick], np.broadcast_to(dots.radius, count)
     for slot in np.flatnonzero(np.bincount(slots + 1)) - 1:
         rows = np.flatnonzero(slots == slot)
-        part = Dots(dots.xy[rows], radii[rows], table, pick[rows])
+        part = Dots(dots.xy[rows], radii[rows], table, pick[rows], edge=dots.edge)
         if slot >= 0:
             yield from _drawn(MARKERS[slot % len(MARKERS)], part, count <= MOST_VECTOR_SHAPES)
         else:  # noise is small, so as not to pass for the first cluster in grey
@@ -96,9 +102,9 @@ def _slots(table: Floats, style: Style) -> Ints:
 
 def _drawn(marker: Marker, dots: Dots, as_vectors: bool) -> Iterator[Mark]:
     radii = np.asarray(dots.radius)
-    line = max(0.3 * float(radii.mean()), 0.6) * (1.3 if marker.is_cross else 1)
+    line = max(0.3 * float(radii.mean()), 0.6)
     if not marker.corners:
-        yield dots._replace(radius=0.9 * radii, ring=line) if marker.is_open else dots
+        yield dots._replace(radius=0.9 * radii, ring=line, edge=None) if marker.is_open else dots
         return
     assert dots.pick is not None
     corners = np.array(marker.corners, np.float32)

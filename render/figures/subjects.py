@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+from clusterreel.arrays import Ints
 from clusterreel.errors import OptionError, suggestion
 from clusterreel.render.charts.diagram import Diagram, Drawn, Panel, Unfit
-from clusterreel.render.draw.marks import Dots, Mark, Text, flatten
+from clusterreel.render.draw.marks import Mark, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.figures.plate import Plate
 from clusterreel.render.figures.source import Source
@@ -23,7 +24,10 @@ lazy from clusterreel.render.charts.profile import Profile
 lazy from clusterreel.render.charts.silhouette import Silhouettes
 lazy from clusterreel.render.charts.sizes import Sizes
 lazy from clusterreel.render.charts.stability import Stabilities
+lazy from clusterreel.render.figures.row_names import row_names
 lazy from clusterreel.render.film.film import Film
+lazy from clusterreel.render.story.scatter import ScatterStage
+lazy from clusterreel.render.story.script import RESULT
 lazy from clusterreel.render.story.story import Picture
 
 CONVERGENCE = "convergence"
@@ -43,16 +47,20 @@ _MOST_PANELS = 12
 
 
 class Still(Panel):
-    """The film's stage at one moment."""
+    """The film's stage at one moment. Given each row's cluster, it names the rows too."""
 
-    def __init__(self, picture: Picture) -> None:
-        self._stage, self._shot = picture
+    def __init__(self, picture: Picture, clusters: Ints | None = None) -> None:
+        (self._stage, self._shot), self._clusters = picture, clusters
         self.names_in_key = self._stage.names_cover_points
 
     def draw(self, rect: Rect, style: Style) -> Drawn:
         marks = list(self._stage.show(self._shot, rect, style))
-        plots = {p.clip for p in flatten(marks) if p.clip and isinstance(p.shape, Dots)}
-        return Drawn(marks, plots.pop() if len(plots) == 1 else None)
+        if self._shot.finale or not isinstance(self._stage, ScatterStage):
+            return Drawn(marks)
+        plot = self._stage.last_plot(self._shot, rect, style)
+        if self._clusters is not None and style.rows.names is not None:
+            marks += row_names(plot, self._clusters, marks)
+        return Drawn(marks, plot.rect)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +79,7 @@ class Convergence(Panel):
 
 def film_panels(film: Film) -> dict[str, Panel]:
     """Each of the film's own figures, in its order."""
-    stills = film.timeline.stills
-    named: dict[str, Panel] = {key: Still((film.stage, stills[key].shot)) for key in stills}
+    named: dict[str, Panel] = {key: _still(film, key) for key in film.timeline.stills}
     if charts := film.section.charts:
         named[CONVERGENCE] = Convergence(charts[0])
     return named
@@ -117,7 +124,7 @@ def _panel(source: Source, name: str) -> Panel:
     if name.startswith("step:"):
         return Still(_picture_of_step(film, name))
     if name in film.timeline.stills and name != CONVERGENCE:  # spares making the section
-        return Still((film.stage, film.timeline.stills[name].shot))
+        return _still(film, name)
     if name in (named := film_panels(film)):
         return named[name]
     if name == CONVERGENCE:
@@ -125,6 +132,11 @@ def _panel(source: Source, name: str) -> Panel:
         raise OptionError("show", f"is {name}, but {why}. It can be {_choices(source)}.")
     problem = f"must be {_choices(source)} for this run, not {name!r}."
     raise OptionError("show", problem + suggestion(name, [*named, *CHARTS]))
+
+
+def _still(film: Film, key: str) -> Still:
+    clusters = film.run.result.clusters if key == RESULT else None
+    return Still((film.stage, film.timeline.stills[key].shot), clusters)
 
 
 def _chart(source: Source, name: str) -> Diagram:

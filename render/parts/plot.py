@@ -220,7 +220,7 @@ class Plot:
         return float(low), float(high)
 
     def _ticks_down(self) -> list[Tick]:
-        most = min(int(self.rect.height / 80), 8)
+        most = min(int(self.rect.height / (56 if self.style.page else 80)), 8)
         return self.view.y.ticks(*self._shown(1), most, self.style.words)
 
     def _graticule(self, meridians: list[Tick]) -> Mark:

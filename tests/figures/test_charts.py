@@ -127,13 +127,14 @@ def test_boxes_are_quartiles_in_the_columns_own_units():
         assert np.allclose(reader(page, "x")([box.x, box.right]), expected)
 
 
-def test_a_cluster_of_one_is_not_profiled():
-    run = cr.Hierarchical(k=3).record([1, 2, 3, 20, 21, 23, 98765])
+@pytest.mark.parametrize("names", [None, list("pqrstuvwxyz")])
+def test_a_cluster_of_one_is_not_profiled(names):
+    run = cr.Hierarchical(k=3).record([1, 2, 3, 4, 5, 20, 21, 22, 23, 24, 98765], names=names)
     page = page_of(run, "profile")
-    assert {"A", "B", "1 cluster of one left out"} <= set(words_on(page))
+    assert {"A", "B", "1 cluster of under five left out"} <= set(words_on(page))
     assert "C" not in words_on(page)
     assert reader(page, "x")(page.area.right) < 30
-    with pytest.raises(cr.OptionError, match="a cluster of two rows or more"):
+    with pytest.raises(cr.OptionError, match="a cluster of five rows or more"):
         page_of(cr.Hierarchical(k=2).record([1, 2]), "profile")
 
 
