@@ -117,6 +117,12 @@ def cases(scratch: Path) -> Iterator[Case]:
         20,
     )
     yield Case("1m", "k-means film, 1,000,000 points", film("kmeans --n 1000000"), target=SECONDS)
+    yield Case(
+        "camera",
+        "A second of camera moves over 1,000,000 points, painted on one core",
+        lambda: Command([sys.executable, HERE / "camera.py"], prints_seconds=True),
+        target=1,
+    )
     for mode, peer in (("png", "`savefig`"), ("gif", "`PillowWriter`")):
         ours = film(f"spectral --formats {mode}")
         yield Case(

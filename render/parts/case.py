@@ -8,7 +8,17 @@ import numpy as np
 
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.color import Color, fade, legible, mix
-from clusterreel.render.draw.marks import BOLD, REGULAR, Dots, Group, Mark, Path, Rects, Text
+from clusterreel.render.draw.marks import (
+    BOLD,
+    REGULAR,
+    Dots,
+    Group,
+    Mark,
+    Path,
+    Rects,
+    Segments,
+    Text,
+)
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import BODY, SMALL, SMALLEST, Style
 from clusterreel.render.parts.memo import remembered
@@ -20,6 +30,7 @@ from clusterreel.render.parts.text import filled, fitted
 MOST_MEASURES = 6
 _PAD, _ROW, _LINE = 28, 56, 32
 _SHORT_LABEL = 9  # characters
+_RISE = 64
 _SPARED = 500  # points of the subject that the numbers keep off
 _FEW = 12  # a subject of no more points is drawn large
 
@@ -126,6 +137,13 @@ def measured(
     """The measures' lines, and the numbers on them, which keep off the ends and off `clear`."""
     style, lines, labels = plot.style, list[Mark](), list[Mark]()
     drawn = {i: plot.to_screen(m.line) for i, m in enumerate(case.measures) if m.line is not None}
+    if plot.view.kind == "line" and drawn:
+        # They would lie on one another, so each is lifted to a height of its own.
+        rise = min(_RISE, (area.height / 2 - 30) / len(drawn))
+        for level, (index, ends) in enumerate(drawn.items(), 1):
+            drawn[index] = np.column_stack([ends[:, 0], np.full(2, area.cy - level * rise)])
+            drops = Segments(ends, drawn[index], 1.5, style.theme.muted)
+            lines.append(Group([drops], during(worked, index, index + 0.7)))
     taken = [Rect(x - 27, y - 27, 54, 54) for ends in drawn.values() for x, y in ends.tolist()]
     taken += clear
     lit = plot.xy[np.asarray(case.subject[:: len(case.subject) // _SPARED + 1], int)]

@@ -24,7 +24,7 @@ class Way:
 
     @classmethod
     def of(cls, data: Dataset, states: Mapping[int, Step]) -> Way | None:
-        moved = []
+        moved: list[Floats] = []
         while (
             len(moved) < _LEGS and (step := states.get(len(moved))) and step.positions is not None
         ):

@@ -146,7 +146,7 @@ def _lead(run: Run, view: View, scenes: list[Scene]) -> int | None:
         return None
     before, after = scenes[1].centers, scenes[2].centers
     sizes = np.bincount(scenes[1].labels, minlength=len(before))
-    is_enough = sizes >= max(min(_FEWEST_AVERAGED, sizes.max()), 2)
+    is_enough = sizes >= max(min(_FEWEST_AVERAGED, int(sizes.max())), 2)
     moves = np.hypot(*(after - before).T) * is_enough * view.holds(before) * view.holds(after)
     # A small cluster lets the camera come closer.
     return int((moves / np.maximum(sizes, 1)).argmax()) if moves.any() else None
