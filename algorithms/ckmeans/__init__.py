@@ -30,6 +30,7 @@ class Ckmeans(Algorithm):
     """
 
     flagship = Flagship("skewed")
+    orders_clusters = True
     lesson = "ckmeans"
     k_score = "bic"
     labelling_rule = staticmethod(nearest_center)

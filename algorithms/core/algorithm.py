@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
+from clusterreel.algorithms.core.baseline import Baseline
+from clusterreel.algorithms.core.continuity import Continuity
 from clusterreel.algorithms.core.drive import drain
 from clusterreel.algorithms.core.parameters import required_k
 from clusterreel.algorithms.core.procedure import Procedure
@@ -34,13 +36,17 @@ class Algorithm(Procedure):
     def needs(self) -> Needs:
         return Needs()
 
-    def fit(self, data: Any, **options: Any) -> Result:
-        """Cluster an array, list, data frame, file or built-in set. Options are `load`'s."""
-        return drain(*self._with_data(data, options))
+    def fit(self, data: Any, *, baseline: Any = None, **options: Any) -> Result:
+        """Cluster an array, list, data frame, file or built-in set. Options are `load`'s.
 
-    def record(self, data: Any, **options: Any) -> Run:
+        The clusters keep the numbers and names of `baseline`, an earlier folder or result.json.
+        """
+        continuity = _following(baseline)
+        return continuity.of_result(drain(*self._with_data(data, options)), self)
+
+    def record(self, data: Any, *, baseline: Any = None, **options: Any) -> Run:
         """Like `fit`, but keep the steps, for a `Lesson`."""
-        return record(*self._with_data(data, options))
+        return _following(baseline).of_run(record(*self._with_data(data, options)))
 
     def _with_data(self, source: Any, options: Mapping[str, Any]) -> tuple[Self, Dataset]:
         """The loaded data, and this algorithm with the weights and the k that it brings."""
@@ -60,3 +66,7 @@ class Algorithm(Procedure):
             return self
         known: dict[str, Any] = {"k": required_k(data.k)}
         return replace(self, **known)
+
+
+def _following(baseline: Any) -> Continuity:
+    return Continuity(None if baseline is None else Baseline.of(baseline))

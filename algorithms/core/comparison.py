@@ -1,6 +1,6 @@
 """Several algorithms on the same table: a collection of runs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -99,6 +99,12 @@ class Comparison(Run):
     def lesson(self) -> str:
         return COMPARE
 
+    def with_each(self, changed: Callable[[Run, str | None], Run]) -> Comparison:
+        names = [name for name, _ in self.result.labellings]
+        runs = tuple(map(changed, self.runs, [None, *names[1:]], strict=True))
+        result = _joined(names, [run.result for run in runs], self.data)
+        return replace(self, runs=runs, result=result)
+
 
 def named_results(content: Mapping[str, Any]) -> list[Mapping[str, Any]]:
     """Each run in a result.json, with a `name`: a comparison's entries, or else the one."""
@@ -143,6 +149,7 @@ def _joined(names: Sequence[str], results: Sequence[Result], data: Dataset) -> R
         data=data,
         numbering=np.arange(first.k, dtype=np.int32),
         objective=None,
+        per_cluster=(),
         rule=None,
         iterations=max(result.iterations for result in results),
         converged=all(result.converged for result in results),

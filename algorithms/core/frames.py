@@ -1,6 +1,6 @@
 """A result's columns as a data frame."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import Any
 
@@ -14,10 +14,9 @@ from clusterreel.data.dataset import Dataset
 
 
 def frame_of(
-    data: Dataset, labellings: Mapping[str, Ints], names: Sequence[str], silhouettes: Floats
+    data: Dataset, labellings: Mapping[str, Ints], named: NDArray[Any], silhouettes: Floats
 ) -> Any:
     """The arrays are of the used rows. A skipped row has a missing value in every column."""
-    named = np.array([*names, None], dtype=object)[labellings["cluster"]]
     columns = {name: _of_input_rows(data, labels, np.nan) for name, labels in labellings.items()}
     columns["cluster_name"] = _of_input_rows(data, named, None)
     columns["silhouette"] = _of_input_rows(data, silhouettes, np.nan)

@@ -3,17 +3,21 @@
 import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clusterreel.algorithms.core.baseline import Baseline
 from clusterreel.algorithms.core.centers import in_own_units
-from clusterreel.algorithms.core.names import cluster_name
+from clusterreel.algorithms.core.drift import Drift
+from clusterreel.algorithms.core.names import COLORS, MOST_TO_SPREAD, cluster_name, spread_colors
 from clusterreel.algorithms.core.prediction import Fitted, Rule
 from clusterreel.algorithms.core.step import Outcome
+from clusterreel.algorithms.selection.disclosure import Statistic, may_show
+from clusterreel.algorithms.selection.sampling import sample
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.data.settings import READING, DataSettings
@@ -28,6 +32,7 @@ lazy from clusterreel.algorithms.selection.profiles import Profiles
 lazy from clusterreel.algorithms.selection.silhouette import Silhouette, silhouette
 
 _BLOCK = 2**17  # labels that are counted or renumbered together, within the cache
+_SPREAD_CELLS = 400_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,6 +53,11 @@ class Result:
     details: Mapping[str, Any]
     labellings: tuple[tuple[str, NDArray[Any]], ...] = ()  # others like `labels`, by name
     rule: Rule | None = None  # labels new rows
+    per_cluster: tuple[str, ...] = ()  # the keys of `details` that have an entry for each cluster
+    baseline: Baseline | None = None
+    drift: Drift | None = None  # None on a history's first night too
+    given_names: tuple[str, ...] = ()
+    given_colors: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, algorithm: str, data: Dataset, outcome: Outcome) -> Result:
@@ -81,6 +91,23 @@ class Result:
             phrases=data.notes + outcome.notes,
             details={**outcome.details, **per_cluster},
             labellings=tuple((n, by_input_row(np.asarray(x), data)) for n, x in outcome.labellings),
+            per_cluster=tuple(per_cluster),
+        )
+
+    def rearranged(self, order: Ints) -> Self:
+        """With these clusters, in this order. The rows of any other become noise."""
+        if np.array_equal(order, np.arange(self.k)):
+            return self
+        places = np.full(self.k + 1, -1, dtype=np.int32)
+        places[order] = np.arange(len(order))
+        return replace(
+            self,
+            clusters=_renumbered(self.clusters, places),
+            numbering=places[self.numbering],
+            sizes=self.sizes[order],
+            centers=None if self.centers is None else self.centers[order],
+            details={**self.details, **{key: self.details[key][order] for key in self.per_cluster}},
+            given_names=self.given_names and tuple(self.given_names[i] for i in order),
         )
 
     def __getattr__(self, name: str) -> Any:
@@ -117,10 +144,37 @@ class Result:
     def noise(self) -> int:
         return self.n - int(self.sizes.sum())
 
+    @property
+    def is_private(self) -> bool:
+        return False
+
+    @property
+    def numbers(self) -> Ints:
+        """Each cluster's label. After a baseline these may have gaps, while `clusters` has none."""
+        return self.drift.numbers if self.drift else np.arange(self.k)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.given_names or tuple(map(cluster_name, range(self.k)))
+
+    @cached_property
+    def colors(self) -> tuple[int, ...]:
+        """Each cluster's place in a theme's palette."""
+        return self.given_colors or self.colors_among(COLORS)
+
+    def colors_among(self, count: int) -> tuple[int, ...]:
+        if count < self.k <= MOST_TO_SPREAD:
+            return spread_colors(cluster_means(self.data.points, self.clusters), count)
+        return tuple(cluster % count for cluster in range(self.k))
+
     @cached_property
     def labels(self) -> NDArray[Any]:
-        """One for each input row: from 0, -1 for noise, and None for a skipped row."""
-        return by_input_row(self.clusters, self.data)
+        """One for each input row: its cluster's number, -1 for noise, and None if skipped."""
+        return by_input_row(self._numbered, self.data)
+
+    @property
+    def _numbered(self) -> Ints:
+        return np.append(self.numbers, -1)[self.clusters] if self.drift else self.clusters
 
     @cached_property
     def silhouettes(self) -> Silhouette | None:
@@ -167,21 +221,31 @@ class Result:
     def portraits(self) -> Portraits:
         return Portraits(self.data, self.clusters, self.sizes)
 
+    @cached_property
+    def spreads(self) -> Floats | None:
+        """(k, d) each cluster's standard deviations in the data's own units, from a sample."""
+        if self.data.is_matrix:
+            return None
+        rows = sample(self.n, _SPREAD_CELLS // len(self.data.columns) + 1000)
+        return cluster_spreads(
+            self.data.unbroken(self.data.values[rows]), self.clusters[rows], self.k
+        )
+
+    def description(self, cluster: int) -> Wording:
+        return self.portraits.description(cluster)
+
     @property
     def profiles(self) -> list[dict[str, Any]]:
         """Each cluster's name, size and description."""
-        return self._profiles(())
-
-    def _profiles(self, names: Sequence[str]) -> list[dict[str, Any]]:
-        describe = self.portraits.description
         return [
-            {"name": cluster_name(i, names), "size": size, "description": str(describe(i))}
-            for i, size in enumerate(self.sizes.tolist())
+            {"name": name, "size": size, "description": str(self.description(i))}
+            for i, (name, size) in enumerate(zip(self.names, self.sizes.tolist(), strict=True))
         ]
 
     @property
     def fitted(self) -> Fitted:
         content = {name: getattr(self, name) for name in ("k", "columns", "centers", "labels")}
+        content["numbers"] = self.numbers.tolist()
         return Fitted({**content, **self.details}, self.data.preparation, lambda: self.data)
 
     def predict(self, data: Any, **options: Any) -> NDArray[Any]:
@@ -193,21 +257,46 @@ class Result:
         settings = DataSettings.of({"missing": self.data.settings.get("missing", ())} | options)
         return self.fitted.predict(self.rule, self.fitted.new_rows(data, settings))
 
-    def to_dict(self, names: Sequence[str] = ()) -> dict[str, Any]:
-        """The content of result.json, with the user's `names` for the clusters."""
-        scored, profiles = self.silhouettes, self._profiles(names)
+    def history(self) -> dict[str, Any]:
+        """The keys of result.json that tie it to the night before."""
+        content: dict[str, Any] = {}
+        if self.drift or COLORS < self.k <= MOST_TO_SPREAD:
+            content |= {"numbers": self.numbers, "colors": self.colors}
+        if self.baseline is not None:
+            content["drift"] = self.drift and self.drift.to_dict()
+        return content
+
+    def _places(self) -> dict[str, Any]:
+        """Where the clusters lie, for a later night to find them by."""
+        if self.spreads is None:
+            return {}
+        tables = {"spreads": (self.spreads, Statistic.SPREAD)}
+        if self.centers is None:
+            tables["means"] = self.centers_or_means, Statistic.MEAN
+        return {
+            key: [
+                row if may_show(statistic, size, self.data) else None
+                for row, size in zip(table, self.sizes, strict=True)
+            ]
+            for key, (table, statistic) in tables.items()
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """The content of result.json."""
+        scored, profiles = self.silhouettes, self.profiles
         sample = len(scored.rows) if scored is not None and scored.sampled else None
         keys = ("algorithm", "k", "n", "columns", "objective", "iterations", "converged")
         more = ("backend", "metric", "sizes", "noise", "centers", "silhouette", "ari")
         content = {name: getattr(self, name) for name in keys + more}
         content |= {"silhouette_sample": sample, "skipped": self.data.skipped, **self.details}
         content |= {"profiles": profiles, "preparation": self.data.preparation.to_dict()}
+        content |= self._places() | self.history()
         if self.public_phrases != self.phrases:
             content["public_notes"] = list(map(str, self.public_phrases))
         return {**plain(content), "notes": list(self.notes), "labels": self.labels.tolist()}
 
-    def to_json(self, names: Sequence[str] = ()) -> str:
-        return to_json(self.to_dict(names))
+    def to_json(self) -> str:
+        return to_json(self.to_dict())
 
     def to_frame(self, names: Sequence[str] = ()) -> Any:
         """A row for each input row: `cluster`, `cluster_name` and `silhouette`.
@@ -218,8 +307,9 @@ class Result:
         scores = np.full(self.n, np.nan)
         if (scored := self.silhouettes) is not None:
             scores[scored.rows] = scored.values
-        labellings = {"cluster": self.clusters, **dict(self.labellings)}
-        named = [cluster_name(cluster, names) for cluster in range(self.k)]
+        labellings = {"cluster": self._numbered, **dict(self.labellings)}
+        called = [*names, *self.names[len(names) :]]
+        named = np.array([*called, None], dtype=object)[self.clusters]
         return frame_of(self.data, labellings, named, scores)
 
     def __repr__(self) -> str:
@@ -275,6 +365,17 @@ def cluster_means(points: Floats, labels: Ints) -> Floats:
     sums = [np.bincount(bins, column - column[0])[1:] for column in points.T]
     means: Floats = points[0] + np.column_stack(sums) / counts[:, None]
     return means
+
+
+def cluster_spreads(values: Floats, labels: Ints, k: int) -> Floats:
+    """Each of k clusters' standard deviation in each column, and 0 for one with no points."""
+    spreads, rows = np.zeros((k, values.shape[1])), labels >= 0
+    if rows.any():
+        values, labels = values[rows], labels[rows]
+        squares = (values - cluster_means(values, labels)[labels]) ** 2
+        counts = np.maximum(np.bincount(labels, minlength=k), 1)
+        spreads[:] = np.sqrt([np.bincount(labels, column, k) / counts for column in squares.T]).T
+    return spreads
 
 
 def plain(value: Any) -> Any:

@@ -1,6 +1,6 @@
 """A run: all that passes from an algorithm to its film, figures and report."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -66,6 +66,10 @@ class Run:
     def lopsided(self) -> Lopsided | None:
         """Set if a few far rows have made the clustering trivial."""
         return lopsided(self.algorithm, self.result) if len(self.algorithms) == 1 else None
+
+    def with_each(self, changed: Callable[[Run, str | None], Run]) -> Run:
+        """Change this run, or each of a comparison's. Those after the first come with a name."""
+        return changed(self, None)
 
     def find(self, *phases: str) -> list[int]:
         """The indices of the steps in these phases."""

@@ -142,6 +142,8 @@ def _still(film: Film, key: str) -> Still:
 def _chart(source: Source, name: str) -> Diagram:
     if len(source.run.algorithms) > 1:
         raise Unfit("a comparison has no one set of clusters")
+    if source.run.result.is_private and name != "sizes":
+        raise Unfit("that is drawn from single rows, which --private forbids")
     return CHARTS[name]().of(source.run, source.style)
 
 

@@ -5,6 +5,7 @@ from importlib import import_module
 from clusterreel.algorithms.core.run import Run
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
+from clusterreel.render.story.recap import Recap
 from clusterreel.render.story.story import Story
 from clusterreel.words import Words
 
@@ -14,6 +15,9 @@ def story_of(run: Run, style: Style, settings: FilmSettings) -> Story:
     lesson = run.lesson
     tell = import_module(f"{__name__}.{lesson}").tell if isinstance(lesson, str) else lesson
     story: Story = tell(run, style, settings)
+    if run.result.drift and len(run.algorithms) == 1 and not style.compact:
+        story.stage.recap = story.stage.recap or Recap.of_rows(run.result, settings, style.words)
+        story.stage.recap.tell(story.script, run.result, style)
     return story
 
 

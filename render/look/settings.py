@@ -1,14 +1,18 @@
 """The options that shape a film and its figures."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from clusterreel.algorithms.core.baseline import Baseline
+from clusterreel.algorithms.core.names import parse_names
 from clusterreel.errors import OptionError
 from clusterreel.limits import MAX_FPS, MAX_FRAMES, MAX_SIDE, MIN_SIDE
 from clusterreel.nouns import parse_noun
 from clusterreel.options import Options, option
+lazy from clusterreel.algorithms.core.continuity import Continuity
 
 FULL_HD = (1920, 1080)
 PREVIEW_HEIGHT = 360
@@ -35,6 +39,12 @@ def _palette(value: Any) -> tuple[str, ...]:
     if not colours or not all(re.fullmatch("#?[0-9a-fA-F]{6}", colour) for colour in colours):
         raise ValueError(f"must be hex colours, such as '#1b9e77,#d95f02', not {value!r}.")
     return tuple("#" + colour.lstrip("#").lower() for colour in colours)
+
+
+def _baseline(value: Any) -> Path | Baseline:
+    if not isinstance(value, Baseline | str | os.PathLike) or value == "":
+        raise ValueError(f"must be a path, not {value!r:.80}.")
+    return value if isinstance(value, Baseline) else Path(value).expanduser()
 
 
 @dataclass(frozen=True)
@@ -73,7 +83,21 @@ class FilmSettings(Options):
         None, "cluster colours, in order", metavar="#RRGGBB,...", parse=_palette
     )
     cluster_names: tuple[str, ...] | None = option(
-        None, "names of the clusters, in order (default: A, B, C...)", metavar="A,B"
+        None,
+        "names of the clusters: in order, or each tied to the highest or lowest centre, as in "
+        "big@max:spend (default: A, B, C...)",
+        metavar="A,B",
+        parse=parse_names,
+    )
+    baseline: Path | Baseline | None = option(
+        None,
+        "an earlier lesson's folder or result.json, whose numbers, colours and names the clusters "
+        "keep",
+        metavar="PATH",
+        parse=_baseline,
+    )
+    private: bool = option(
+        False, "write no row, no name, and no statistic of fewer than 5 rows: density, not dots"
     )
     noun: tuple[str, ...] | None = option(
         None, "what a row is (default: point,points)", metavar="ONE,MANY", parse=parse_noun
@@ -92,8 +116,15 @@ class FilmSettings(Options):
         for name in ("font", "text"):
             if (path := getattr(self, name)) and not path.is_file():
                 raise OptionError(name, f"names no file: {path}")
+        if self.private and self.highlight:
+            raise OptionError("highlight", "follows single rows, so it cannot go with --private.")
         if self.plot_columns is not None and len(self.plot_columns) != 2:
             raise OptionError("plot_columns", "must name two columns.")
+
+    def continuity(self) -> Continuity:
+        """The options that change the result itself, and not only its picture."""
+        baseline = None if self.baseline is None else Baseline.of(self.baseline)
+        return Continuity(baseline, self.cluster_names or (), self.private)
 
     @property
     def pixels(self) -> tuple[int, int]:

@@ -1,16 +1,16 @@
 """How a stage should look: colours, type, wording and the names of the clusters."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from clusterreel.algorithms.core.names import cluster_name
-from clusterreel.algorithms.core.result import cluster_means
+from clusterreel.algorithms.core.following import named
+from clusterreel.algorithms.core.names import COLORS, cluster_name
 from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.row_names import RowNames
-from clusterreel.errors import OptionError
 from clusterreel.render.draw.color import Color, legible, rgb
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.draw.typeface import Typeface, typeface
@@ -20,8 +20,6 @@ from clusterreel.words import Words
 
 # Text sizes in layout units, which are pixels at 1080p.
 SMALLEST, SMALL, BODY, LARGE, HUGE = 22, 24, 28, 34, 46
-
-_MOST_TO_PLACE = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,15 +42,12 @@ class Style:
     @classmethod
     def of(cls, run: Run, settings: FilmSettings) -> Style:
         theme, result = THEMES[settings.theme], run.result
-        names = settings.cluster_names or ()
-        if names and len(names) != result.k:
-            problem = f"has {len(names)} names, but the run found {result.k} clusters."
-            raise OptionError("cluster_names", problem)
+        names = named(result, settings.cluster_names or ()).given_names
         palette = tuple(map(rgb, settings.palette or ()))
-        colors = len(palette or theme.palette)
-        slots = tuple(cluster % colors for cluster in range(result.k))
-        if colors < result.k <= _MOST_TO_PLACE:
-            slots = spread_colors(cluster_means(run.data.points, result.clusters), colors)
+        if palette and result.baseline is None:
+            slots = result.colors_among(len(palette))
+        else:
+            slots = slots_of(result.numbers, result.colors, len(palette or theme.palette))
         face = typeface(settings.font.read_bytes() if settings.font else None)
         words = Words.load(settings.text, settings.noun).at_level(settings.level)
         rows = RowNames.of(run.data.names, run.data.used)
@@ -111,12 +106,6 @@ class Style:
         return count if cluster < 0 else int(cluster) % count
 
 
-def spread_colors(centers: Floats, colors: int) -> tuple[int, ...]:
-    """Give each cluster in turn the colour whose nearest wearer so far is farthest away."""
-    nearest = np.full((len(centers), colors), np.inf)
-    slots = []
-    for cluster, center in enumerate(centers):
-        slot = int(nearest[cluster].argmax())
-        nearest[:, slot] = np.minimum(nearest[:, slot], ((centers - center) ** 2).sum(axis=1))
-        slots.append(slot)
-    return tuple(slots)
+def slots_of(numbers: Ints, colors: Sequence[int], count: int) -> tuple[int, ...]:
+    """Places in a palette of `count` colours, which hold from one night to the next."""
+    return tuple(int(slot) % count for slot in (numbers if count > COLORS else colors))

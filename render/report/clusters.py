@@ -88,7 +88,7 @@ class Clusters:
         rows = []
         for cluster in self.listed:
             pairs = zip(centers[cluster].tolist(), deviations.tolist(), strict=True)
-            texts = [_value(value, deviation, words) for value, deviation in pairs]
+            texts = [aligned(value, deviation, words) for value, deviation in pairs]
             center = list(zip(texts, tints[cluster], strict=True))
             if not self._centered[cluster]:
                 center = [("–", 0)] * len(columns)
@@ -118,7 +118,7 @@ class Clusters:
         style, words, scale, boxes = self._style, self._style.words, spread.scale, []
         for cluster, quantiles in zip(self.profile.clusters, spread.quantiles, strict=True):
             name = name_of(cluster, style)
-            lower, median, upper = (_value(q, spread.deviation, words) for q in quantiles[1:4])
+            lower, median, upper = (aligned(q, spread.deviation, words) for q in quantiles[1:4])
             text = words("report.profile.box", name=name.text, median=median, low=lower, high=upper)
             boxes.append((name, percent(scale, quantiles), text))
         ticks = placed(ticks_across(scale.low, scale.high, 0.8 * NARROWEST, style), scale)
@@ -127,7 +127,7 @@ class Clusters:
         return Boxes(spread.name, separation, ticks, boxes)
 
 
-def _value(value: float, deviation: float, words: Words) -> str:
+def aligned(value: float, deviation: float, words: Words) -> str:
     """To the place of the third digit of the column's deviation, so that a column lines up."""
     if not deviation:
         return words.number(value, 6)

@@ -11,11 +11,13 @@ from clusterreel.render.figures.choosing import Advice, advice_on_k
 from clusterreel.render.film.film import Film
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.report import links, pictures, quality
+from clusterreel.render.report.change import Change
 from clusterreel.render.report.clusters import Clusters
 from clusterreel.render.report.formula import mathml
 from clusterreel.render.report.playback import Playback
 from clusterreel.render.report.plots import Plot, plot_of
 from clusterreel.render.report.portraits import portrait_cards
+from clusterreel.render.report.private import private_rows
 from clusterreel.render.report.tables import listing_of
 from clusterreel.render.report.templating import filled
 
@@ -42,13 +44,13 @@ def report_html(
     playback, has_video = Playback(film), _VIDEO in files
     alone = set(files) <= {_VIDEO}  # a single file, with its video inside
     is_one = not isinstance(film.run, Comparison)  # which has no one set of clusters to describe
-    diagnosed = is_one and result.k > 0
+    diagnosed = is_one and result.k > 0 and not result.is_private
 
     def plots(charts: Sequence[Chart]) -> list[Plot]:
         time_of = playback.time_of if has_video else lambda step: None
         return [plot_of(chart, style, time_of) for chart in charts[:_MOST_CHARTS] if len(chart.x)]
 
-    advice = advice_on_k(film) if is_one else Advice([], [])
+    advice = advice_on_k(film) if is_one and not result.is_private else Advice([], [])
     return filled(
         "report.html.j2" if is_one else "comparison.html.j2",
         style.words,
@@ -71,6 +73,8 @@ def report_html(
         plots=plots(section.charts),
         listings=[listing_of(table) for table in section.tables if table.rows],
         steps=playback.steps(),
+        change=Change(result, style) if result.drift else None,
+        private=private_rows(result, style) if result.is_private else None,
         portraits=portrait_cards(result, style) if diagnosed else None,
         clusters=Clusters(result, style, film.run.stability) if diagnosed else None,
         silhouette=quality.silhouette_plot(result, style) if diagnosed else None,

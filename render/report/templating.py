@@ -30,7 +30,7 @@ def filled(
         return Markup(text_font(page) + (math_font("".join(formulas)) if formulas else ""))
 
     context |= {"say": say, "worded": words.say, "language": words.language, "version": __version__}
-    context |= {"colors": _colors(palette), "formulas": formulas, "fonts": fonts}
+    context |= {"colors": _colors(palette), "formulas": formulas, "fonts": fonts, "words": words}
     # A lone surrogate, as in a file name that is not UTF-8, cannot be saved.
     return _environment().get_template(template).render(context).encode(errors="replace").decode()
 

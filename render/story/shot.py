@@ -35,5 +35,8 @@ class BaseShot:
     portraits: float = 0.0
     sitter: int = 0  # the cluster whose portrait is spoken of
     sitting: float = 0.0
+    recap: float = 0.0  # the picture gives way to that of what changed since the baseline
+    recap_now: float = 0.0  # from the night before to now
+    recap_moved: float = 0.0  # the rings of the rows that changed cluster
     # Set by the timeline: the shots that this one lies between, and how far along it is.
     glide: tuple[Any, Any, float] | None = field(default=None, compare=False, repr=False)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from clusterreel.render.draw.marks import Mark
@@ -10,6 +10,7 @@ from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.plot import Plot
 from clusterreel.render.story.finale import Finale
+from clusterreel.render.story.recap import Recap
 from clusterreel.render.story.script import Script
 from clusterreel.render.story.section import Section
 from clusterreel.render.story.shot import BaseShot
@@ -22,9 +23,13 @@ class Stage[S: BaseShot = BaseShot](ABC):
     names_cover_points: ClassVar[bool] = True  # so a figure moves long names of clusters to a key
 
     finale: Finale | None = None  # given by the narrator
+    recap: Recap | None = None  # with a baseline
 
     def show(self, shot: S, rect: Rect, style: Style, /) -> Sequence[Mark]:
         """The lesson's own picture, or that of the closing chapters."""
+        if self.recap and shot.recap:
+            before = self.show(replace(shot, recap=0), rect, style) if shot.recap < 0.5 else []
+            return self.recap.over(before, shot, rect, style)
         if not (self.finale and shot.finale):
             return self.draw(shot, rect, style)
         own = self.draw(shot, rect, style) if shot.finale < 0.5 else []

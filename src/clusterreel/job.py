@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +11,7 @@ import numpy as np
 
 from clusterreel.algorithms import BUILT_IN
 from clusterreel.algorithms.core.algorithm import Algorithm
+from clusterreel.algorithms.core.baseline import Baseline
 from clusterreel.algorithms.core.comparison import FLAGSHIP, Comparison
 from clusterreel.algorithms.core.entries import Preparing, algorithms_of, preparing_of
 from clusterreel.algorithms.core.guard import blaming_user_code
@@ -22,6 +23,7 @@ from clusterreel.data.dataset import STANDARD_INPUT, Dataset
 from clusterreel.data.settings import DataSettings
 from clusterreel.errors import InputError, OptionError, suggestion
 from clusterreel.options import Options, alternatives, annotations
+from clusterreel.output.nights import settled
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
 from clusterreel.progress import QUIET, Progress
@@ -101,18 +103,27 @@ class Job:
         paths = [self.source, self.film.font, self.film.text, *(a.source for a in self.algorithms)]
         return [path for path in paths if isinstance(path, Path)]
 
+    def with_baseline(self, baseline: Path | Baseline | None) -> Self:
+        return replace(self, film=replace(self.film, baseline=baseline))
+
+    def settled(self, output: Path | None = None) -> Self:
+        """The job with its baseline read. `output` is where the lesson will be written."""
+        film = settled(self.film, output, lambda: self.with_baseline(None).recipe())
+        return self if film is self.film else replace(self, film=film)
+
     def recipe(self) -> Recipe:
         """What the lesson's manifest would record. The inputs are hashed, but not parsed."""
         data, formats = self.data.changed(), self.output.formats
         return Recipe.of_options(
-            self.algorithms, self.source, data, self.film, formats, self.preparing
+            self.algorithms, self.source, data, settled(self.film), formats, self.preparing
         )
 
     def fit(self, progress: Progress = QUIET) -> Result:
+        continuity = settled(self.film).continuity()
         if len(self.algorithms) > 1:
-            return progress.during("Clustering", self.record).result
+            return continuity.of_run(progress.during("Clustering", self.record)).result
         work = partial(self.algorithms[0].fit, self.source, **self.data.changed())
-        return progress.during("Clustering", work)
+        return continuity.of_result(progress.during("Clustering", work), self.algorithms[0])
 
     def record(self) -> Run:
         if len(self.algorithms) > 1:
@@ -121,10 +132,15 @@ class Job:
 
     def unplanned_lesson(self, progress: Progress = QUIET) -> Lesson:
         """Run the algorithm, saying what the user should know of the run."""
+        film = settled(self.film)
         run = progress.during("Clustering", self.record)
         for note in run.result.notes:
             progress.say(note)
-        return Lesson(run, **self.film.changed())
+        lesson = Lesson(run, **film.changed())
+        for note in lesson.run.result.notes:
+            if note not in run.result.notes:
+                progress.say(note)
+        return lesson
 
     def lesson(self, progress: Progress = QUIET) -> Lesson:
         """The same with its film planned, and any notes on that said too."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, overload
 
+from clusterreel.algorithms.core.baseline import Baseline
 from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Bytes
 from clusterreel.errors import OptionError
@@ -18,6 +19,7 @@ from clusterreel.output.files import output_path, replacing, write_file
 from clusterreel.output.formats import figure_format, file_format
 from clusterreel.output.formats.base import FigureFormat
 from clusterreel.output.manifest import files_under
+from clusterreel.output.nights import is_at, settled
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
 from clusterreel.output.store import open_store
@@ -34,6 +36,7 @@ lazy from clusterreel.render.figures.margins import Margins
 lazy from clusterreel.render.figures.settings import FigureSettings
 lazy from clusterreel.render.figures.source import Source
 lazy from clusterreel.render.film.film import Film
+lazy from clusterreel.render.lessons.private.run import PrivateRun
 lazy from clusterreel.render.report.pictures import data_uri
 
 StrPath = str | os.PathLike[str]
@@ -54,15 +57,22 @@ class Lesson:
         if not isinstance(run, Run):
             problem = f"must come from record() or compare(), not be a {type(run).__name__}."
             raise OptionError("run", problem)
-        self.run = run
+        self._recorded = run
         self.settings = FilmSettings.of(options)
 
+    @cached_property
+    def run(self) -> Run:
+        """The run as it is shown: matched to the baseline, named, and private if that was asked."""
+        run = settled(self.settings).continuity().of_run(self._recorded)
+        return PrivateRun.of(run, self.settings) if self.settings.private else run
+
     def __repr__(self) -> str:
-        return f"Lesson of {self.run.result!r}"
+        return f"Lesson of {self._recorded.result!r}"
 
     @cached_property
     def film(self) -> Film:
-        return Film(self.run, self.settings)
+        # The settings travel to the workers, which need none of the baseline's rows.
+        return Film(self.run, replace(self.settings, baseline=None))
 
     @property
     def duration(self) -> float:
@@ -71,7 +81,11 @@ class Lesson:
 
     def recipe(self, formats: Any = None) -> Recipe:
         """What the manifest records of this lesson."""
-        return Recipe.of_run(self.run, self.settings, _output(formats=formats).formats)
+        return self._recipe(self.run.result.baseline, formats)
+
+    def _recipe(self, baseline: Baseline | None = None, formats: Any = None) -> Recipe:
+        settings = replace(self.settings, baseline=baseline)
+        return Recipe.of_run(self._recorded, settings, _output(formats=formats).formats)
 
     def blurb(self, formats: Sequence[str]) -> dict[str, str]:
         """What the report says of this lesson in a few words, if these formats have a report."""
@@ -100,6 +114,10 @@ class Lesson:
         """
         path = output_path(path)
         alone = file_format(path, formats)
+        if isinstance(baseline := self.settings.baseline, Path) and is_at(baseline, path):
+            self.settings = settled(self.settings, path, self._recipe)
+            for stale in ("run", "film", "_player"):
+                vars(self).pop(stale, None)
         output = _output(formats=formats, jobs=jobs, scheduler=scheduler)
         if alone and issubclass(alone, FigureFormat):
             self.figure("result", path)

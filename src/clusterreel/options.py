@@ -1,10 +1,12 @@
 """Options as dataclass fields: one declaration serves Python, the command line and reel.toml."""
 
+import csv
 import math
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, Field, dataclass, field, fields
 from functools import cache
+from io import StringIO
 from numbers import Integral, Real
 from pathlib import Path
 from types import NoneType, UnionType
@@ -70,6 +72,9 @@ def as_typed(name: str, value: Any) -> str:
     """An option's value as it is typed on the command line."""
     if not isinstance(value, list | tuple):
         return str(value).lower() if isinstance(value, bool) else str(value)
+    if name == "cluster_names":  # which is read back as a line of CSV
+        csv.writer(line := StringIO(), lineterminator="").writerow(value)
+        return line.getvalue()
     nested = any(isinstance(item, list | tuple) for item in value)
     separator = "x" if name == "size" else ";" if nested else ","
     return separator.join(as_typed("", item) for item in value)

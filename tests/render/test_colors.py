@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial import cKDTree
 
+from clusterreel.algorithms.core.names import spread_colors
 from clusterreel.render.draw.color import BLACK, WHITE, contrast, rgb
-from clusterreel.render.look.style import spread_colors
 from clusterreel.render.look.theme import THEMES
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.

@@ -15,6 +15,7 @@ from clusterreel.output.files import output_path, write_file
 from clusterreel.output.places import claimed, place_of
 from clusterreel.output.settings import OutputSettings
 from clusterreel.progress import Progress
+from clusterreel.project.baselines import following
 from clusterreel.project.build import build
 from clusterreel.project.check import check
 from clusterreel.project.file import Planned, read_project
@@ -84,6 +85,11 @@ def build_command(argv: Sequence[str]) -> int:
     parser.add_flag("--results-only", "with --check: compare only labels, and numbers loosely")
     parser.add_flag("--force", "write every lesson, changed or not, even over your edits")
     parser.add_argument(
+        "--baseline",
+        metavar="DIR",
+        help="an earlier build, whose clusters tonight's follow; it may be the output folder",
+    )
+    parser.add_argument(
         "--junit", metavar="FILE", help="write a test case for each lesson and expectation"
     )
     parser.add_output("DIR", "the folder to write (default: one under outputs/)")
@@ -101,6 +107,8 @@ def build_command(argv: Sequence[str]) -> int:
     pool, progress = _pool(given), Progress(quiet=given["quiet"])
     with redirect_stdout(sys.stderr):
         lessons = read_project(path, given["set"])
+        if given["baseline"] is not None:
+            lessons = following(lessons, output_path(given["baseline"], "baseline"))
         wanted = _default_root(_project_name(path), lessons)
         if given["check"]:
             root = given["output"] or place_of(wanted, [path], Path.is_dir)

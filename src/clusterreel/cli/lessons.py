@@ -21,6 +21,7 @@ lazy from clusterreel.render.figures.subjects import CHARTS, CONVERGENCE
 lazy from clusterreel.workers import Workers
 
 _MOTION = ("size", "fps", "duration", "hide", "preview")
+_OF_A_RESULT = ("baseline", "cluster_names", "private")
 _Y_AXIS = ("plot_columns", "ylim", "ylabel")
 
 
@@ -31,6 +32,8 @@ def fit_command(argv: Sequence[str]) -> int:
         "dbscan - --eps 0.3 < points.tsv",
     ]
     parser = JobParser("fit", "ALGORITHM [DATA] [options]", examples)
+    drawing = [name for name in option_names([FilmSettings]) if name not in _OF_A_RESULT]
+    parser.add_fields("clusters", FilmSettings, without=drawing)
     parser.add_quiet()
     job, given = parser.parse_job(argv)
     progress = Progress(quiet=given["quiet"])
@@ -138,7 +141,7 @@ def _write_lesson(job: Job, path: Path, progress: Progress, force: bool) -> None
     is_film = alone not in FIGURE_SUFFIXES.values() if alone else job.output.draws_every_frame
     # The workers warm up while the data is read and clustered.
     with Workers(job.output.jobs, job.output.scheduler) if is_film else Workers(1) as workers:
-        lesson = job.lesson(progress)
+        lesson = job.settled(path).lesson(progress)
         lesson.save(path, formats=formats, progress=progress, workers=workers, force=force)
 
 

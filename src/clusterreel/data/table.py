@@ -6,6 +6,7 @@ from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import polars as pl
 
 from clusterreel import limits
 from clusterreel.errors import InputError
@@ -76,6 +77,15 @@ class Texts(Sequence[str]):
     def __iter__(self) -> Iterator[str]:
         for start in range(0, len(self), _BATCH):
             yield from self[start : start + _BATCH]
+
+    def series(self) -> pl.Series:
+        """All of them at once, with no work in Python for a column of text or whole numbers."""
+        cells = self._cells
+        if isinstance(cells, np.ndarray) and cells.dtype.kind in "iu":
+            cells = pl.Series(cells)
+        if isinstance(cells, pl.Series) and (cells.dtype == pl.String or cells.dtype.is_integer()):
+            return cells.cast(pl.String)
+        return pl.Series(list(self), dtype=pl.String)
 
 
 def as_text(cell: Any) -> str:

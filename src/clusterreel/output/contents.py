@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from clusterreel.algorithms.core.baseline import BASELINE, RESULT
 from clusterreel.output.formats import FORMATS
 from clusterreel.output.formats.base import FigureFormat, Format
 from clusterreel.output.manifest import MANIFEST, files_under, subfolders
@@ -33,7 +34,9 @@ class Contents:
     def foreseen(self) -> list[str]:
         """The relative path of each file but the figures, whose names are not known beforehand."""
         names = (name for kind in self._formats for name in kind.names())
-        return ["result.json", "labels.csv", "steps.csv", *names]
+        result = self.film.run.result
+        tables = [] if result.is_private else ["labels.csv", "steps.csv"]
+        return [RESULT, *tables, *[BASELINE] * (result.baseline is not None), *names]
 
     def files(self, folder: Path) -> set[str]:
         kept = (file for files in self.kept.values() for file in files)
@@ -63,10 +66,13 @@ class Contents:
         write_video(self.film, self.workers, self.progress, chapters=chapters, **targets)
 
     def _write_stills(self, folder: Path) -> None:
-        run, names = self.film.run, self.film.style.names
-        (folder / "result.json").write_bytes(run.result.to_json(names).encode())
-        write_labels(run.result, folder / "labels.csv", names)
-        write_steps(run.steps, folder / "steps.csv")
+        run = self.film.run
+        (folder / RESULT).write_bytes(run.result.to_json().encode())
+        if not run.result.is_private:
+            write_labels(run.result, folder / "labels.csv")
+            write_steps(run.steps, folder / "steps.csv")
+        if run.result.baseline is not None:
+            (folder / BASELINE).write_bytes(run.result.baseline.kept)
         if kinds := [f for f in self._formats if isinstance(f, FigureFormat) and f.every_figure]:
             (folder / "figures").mkdir()
             for stem, page in named_pages(self.film):

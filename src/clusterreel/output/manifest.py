@@ -25,6 +25,7 @@ class Manifest:
     versions: dict[str, str]
     files: dict[str, str]  # relative path to SHA-256
     blurb: dict[str, str] = field(default_factory=dict)  # what its report says of it, for a gallery
+    missed: bool = False  # its build's expectations, so it is no baseline for a later night
 
     @classmethod
     def of(cls, folder: Path, recipe: Recipe | None) -> Manifest:
@@ -62,6 +63,7 @@ class Manifest:
         recipe = None if content.get("recipe") is None else _recipe(content["recipe"])
         tables = (content.get(key, {}) for key in ("versions", "files", "blurb"))
         manifest = _checked(cls(recipe, *tables))
+        manifest = replace(manifest, missed=content.get("missed") is True)
         for name in manifest.files:
             if not _RELATIVE_PATH.fullmatch(name):
                 raise ValueError(f"the path {name!r} is not a plain one inside the folder")
@@ -71,6 +73,7 @@ class Manifest:
         recipe = self.recipe and self.recipe.to_dict()
         content = {"format": FORMAT, "recipe": recipe, "versions": self.versions}
         content |= {"blurb": self.blurb} if self.blurb else {}
+        content |= {"missed": True} if self.missed else {}
         return json.dumps(content | {"files": self.files}, indent=2) + "\n"
 
     def faults(self, folder: Path) -> dict[str, str]:

@@ -18,6 +18,7 @@ from clusterreel.options import as_typed
 from clusterreel.output.files import has_digest, sha256_of
 from clusterreel.output.neighbours import imported_neighbours
 from clusterreel.output.settings import OutputSettings
+lazy from clusterreel.algorithms.core.baseline import BASELINE, Baseline
 lazy from clusterreel.algorithms.core.comparison import COMPARE, Comparison
 lazy from clusterreel.algorithms.core.entries import as_entry
 lazy from clusterreel.algorithms.core.procedure import Procedure
@@ -32,7 +33,7 @@ _TEXT = ("columns", "describe", "exclude", "log", "missing", "names", "sheet", "
 
 @dataclass(frozen=True)
 class InputFile:
-    role: str  # data, font, text, algorithm or helper
+    role: str  # data, font, text, algorithm, helper or baseline
     name: str  # without its folder
     sha256: str
     path: Path | None = field(default=None, compare=False, repr=False)  # never recorded
@@ -107,13 +108,18 @@ class Recipe:
         helpers = {InputFile.at("helper", path) for each in algorithms for path in _read_by(each)}
         inputs += sorted(helpers, key=astuple)
         inputs += [InputFile.at(r, path) for r in ("font", "text") if (path := getattr(film, r))]
+        film_options = film.changed()
+        if film.baseline is not None:
+            digest = hashlib.sha256(Baseline.of(film.baseline).kept).hexdigest()
+            inputs.append(InputFile("baseline", BASELINE, digest))
+            film_options["baseline"] = BASELINE
         return cls(
             algorithm=COMPARE if others else first.spec(),
             entries=list(map(as_entry, algorithms, preparing, strict=True)) if others else [],
             options={} if others else _recorded(first.changed()),
             data=data,
             data_options=_recorded(data_options),
-            film_options=_recorded(film.changed()),
+            film_options=_recorded(film_options),
             formats=list(OutputSettings.of({"formats": formats}).formats),
             inputs=inputs,
         )

@@ -47,7 +47,8 @@ class Store:
     def check(self, names: list[str]) -> None:
         """Refuse if writing these would touch a file that is not ours, an input or an edit."""
         ours = self.earlier().files
-        inputs = {item.sha256: item for item in self.recipe.inputs} if self.recipe else {}
+        read = self.recipe.inputs if self.recipe else []
+        inputs = {item.sha256: item for item in read if item.role != "baseline"}  # it keeps a copy
         inputs.pop(hashlib.sha256().hexdigest(), None)  # any two empty files are alike
         in_the_way = [self.folder / name for name in names if name not in ours]
         in_the_way += [p for name in names if (p := self.folder / name).is_dir()]

@@ -9,7 +9,6 @@ from typing import Any, TextIO
 
 from numpy.typing import NDArray
 
-from clusterreel.algorithms.core.names import cluster_name
 from clusterreel.algorithms.core.result import Result, plain
 from clusterreel.algorithms.core.step import Step
 
@@ -18,9 +17,9 @@ _NUMBER = re.compile(r"\s*[-+]\d*[.,]?\d*(?:[eE][-+]?\d+)?\s*")
 _ROWS_AT_ONCE = 65_536
 
 
-def write_labels(result: Result, path: Path, names: Sequence[str] = ()) -> None:
+def write_labels(result: Result, path: Path) -> None:
     data, labellings = result.data, [("cluster", result.labels), *result.labellings]
-    named = {cluster: cluster_name(cluster, names) for cluster in range(result.k)}
+    named = dict(zip(result.numbers.tolist(), result.names, strict=True))
     with _opened(path) as file:
         write_label_rows(file, data.id_column, data.ids, labellings, named)
 

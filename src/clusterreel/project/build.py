@@ -5,10 +5,12 @@ from pathlib import Path
 
 from clusterreel.errors import InputError
 from clusterreel.output.manifest import is_current
+from clusterreel.output.nights import mark
 from clusterreel.output.recipe import Recipe
 from clusterreel.output.settings import OutputSettings
 from clusterreel.output.store import publish, refuse_edits_early
 from clusterreel.progress import Progress
+from clusterreel.project.baselines import read_baseline
 from clusterreel.project.file import Planned
 from clusterreel.project.index import other_lessons, refuse_collisions, update_index
 from clusterreel.project.rebuild import ROLES, unpacked
@@ -48,6 +50,7 @@ def build(
             folder = root / status.name
             if folder.is_symlink():
                 raise InputError(f"{folder} is a link, which could lead outside {root}.")
+            read_baseline(status, root)
             recipe = status.lesson.job.recipe()
             if force or as_renders or not is_current(folder, recipe):
                 if not force:
@@ -58,13 +61,18 @@ def build(
         with Workers(pool.jobs if shares_frames else 1, pool.scheduler) as workers:
             _write(stale, root, workers, quiet, force, as_renders)
     for status in statuses:
-        if status.error is None:
+        if status.error is None and status.result is None:
             with status.attempt():
-                status.judge(stored_result(root / status.name))
+                _judge(status, root)
     update_index(root, statuses, force)
     for name in other_lessons(root, (status.name for status in statuses)):
         Progress(name, quiet=quiet).say(f"no longer in the project. You may delete {root / name}.")
     return statuses
+
+
+def _judge(status: Status, root: Path) -> None:
+    status.judge(stored_result(root / status.name))
+    mark(root / status.name, missed=bool(status.problems))
 
 
 def _write(
@@ -93,6 +101,7 @@ def _write(
                     keep_formats=keep_formats,
                 )
                 status.built = True
+                _judge(status, root)  # at once, lest an interruption leave a bad night unmarked
                 progress.say("built")
 
 
@@ -101,6 +110,7 @@ def _can_travel(lesson: Planned) -> bool:
     job = lesson.job
     return (
         not any(a.source or getattr(a, "backend", "cpu") != "cpu" for a in job.algorithms)
+        and job.film.baseline is None
         and "png" not in job.output.formats
         and sum(path.stat().st_size for path in job.inputs) <= _LARGEST_PARCEL
     )

@@ -9,6 +9,7 @@ from clusterreel.errors import InputError
 from clusterreel.installed import version_differences
 from clusterreel.job import Job
 from clusterreel.output.manifest import Manifest
+from clusterreel.project.baselines import read_baseline
 from clusterreel.project.differences import listed, result_differences
 from clusterreel.project.file import Planned
 from clusterreel.project.status import Status, stored_result
@@ -23,8 +24,9 @@ def check(lessons: Sequence[Planned], root: Path, *, results_only: bool = False)
     statuses = [Status(lesson) for lesson in lessons]
     for status in statuses:
         with status.attempt():
+            read_baseline(status, root)
             job, folder = status.lesson.job, root / status.name
-            result = json.loads(job.fit().to_json(job.film.cluster_names or ()))
+            result = json.loads(job.fit().to_json())
             if not folder.is_dir():
                 status.differences.append("has not been built")
             else:

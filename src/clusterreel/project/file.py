@@ -144,6 +144,8 @@ def _value(key: str, text: str, is_list: bool, base: Path) -> Any:
     if is_list:
         return text.split(",")
     # The shell completes paths from the working folder, and the file's are relative to the file.
+    if key == "baseline":
+        return str(Path(text).absolute())
     if key in ("data", "font", "text") and text not in SETS and Path(text).is_file():
         if (base / text).is_file() and not (base / text).samefile(text):
             raise InputError(f"that names a file here and another in {base}. Give the full path.")

@@ -6,11 +6,13 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from clusterreel.algorithms.core.baseline import Baseline
 from clusterreel.errors import InputError
 from clusterreel.job import Job
 from clusterreel.output.files import text_sha256
 from clusterreel.output.manifest import MANIFEST, Manifest
 from clusterreel.output.store import INDEX, Store, write_index
+from clusterreel.project.baselines import handed_on
 from clusterreel.project.status import Status
 lazy from clusterreel.render.report import gallery_html
 
@@ -72,7 +74,7 @@ def other_lessons(root: Path, names: Iterable[str]) -> list[str]:
 
 def _listings(root: Path, statuses: Sequence[Status]) -> dict[str, bytes]:
     digests = {s.name: text_sha256(root / s.name / MANIFEST) for s in statuses if s.error is None}
-    return {
+    return handed_on(statuses) | {
         LESSONS: (json.dumps(digests, indent=2) + "\n").encode(),
         SUMMARY: _summary(root, statuses).encode(errors="replace"),
     }
@@ -91,10 +93,38 @@ def _summary(root: Path, statuses: Sequence[Status]) -> str:
     lines += [""] * (passed < len(statuses)) + [f"| {' | '.join(row)} |" for row in rows]
     for status in statuses:
         result = status.result or {"notes": []}
-        remarks = list(map(_escaped, result.get("public_notes", result["notes"])))
+        remarks = [*_about_clusters(status), *result.get("public_notes", result["notes"])]
+        remarks = list(map(_escaped, remarks))
         if remarks:
             lines += ["", f"### {_escaped(status.name)}", "", *(f"- {text}" for text in remarks)]
     return "\n".join(lines) + "\n"
+
+
+def _about_clusters(status: Status) -> list[str]:
+    """What changed, and each cluster's name and size, if they are named or have a history."""
+    film, result = status.lesson.job.film, status.result
+    if not result or (film.baseline is None and not film.cluster_names):
+        return []
+    numbers = result.get("numbers", range(result["k"]))
+    names = dict(zip(numbers, (each["name"] for each in result["profiles"]), strict=True))
+    sizes = [
+        f"{name} ({size:,})" for name, size in zip(names.values(), result["sizes"], strict=True)
+    ]
+    lines = [f"Clusters: {_some(sizes)}."] * bool(sizes)
+    if (drift := result.get("drift")) and isinstance(then := film.baseline, Baseline):
+        names |= {
+            n: name
+            for n, name in zip(then.numbers.tolist(), then.names, strict=True)
+            if n not in names
+        }
+        lines.append(f"Night {drift['night']}: {drift['moved_share']:.1%} of the rows moved.")
+        for key in ("new", "gone"):
+            lines += [f"{key.title()}: {_some([names[n] for n in drift[key]])}."] * bool(drift[key])
+    return lines
+
+
+def _some(texts: Sequence[str], most: int = 20) -> str:
+    return "; ".join(texts[:most]) + f"; and {len(texts) - most:,} more" * (len(texts) > most)
 
 
 def _row(status: Status) -> list[str]:

@@ -42,11 +42,11 @@ def unpacked(
         # Under their recorded names, which the film and the report show.
         paths: dict[str, Path] = {}
         for item in recipe.inputs:
-            if item.role in ROLES:
+            if item.role in (*ROLES, "baseline"):
                 path = paths[item.role] = Path(folder, item.role, item.name)
                 path.parent.mkdir(exist_ok=True)
                 path.write_bytes(contents[item.role])
-        files = {"font": paths.get("font"), "text": paths.get("text")}
+        files = {role: paths.get(role) for role in ("font", "text", "baseline")}
         yield Job(
             make_algorithms(specs, recipe.options),
             paths.get("data", recipe.data),

@@ -28,6 +28,7 @@ class Status:
     differences: list[str] = field(default_factory=list)  # that a check finds
     misses: dict[str, list[str]] = field(default_factory=dict)  # by expectation
     error: ClusterreelError | None = None
+    keeps_baseline: bool = False  # its own folder holds it, even if tonight fails
 
     @property
     def name(self) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from clusterreel.algorithms.core.baseline import BASELINE
 from clusterreel.errors import InputError, OptionError
 from clusterreel.installed import version_differences
 from clusterreel.output.files import has_digest
@@ -68,6 +69,10 @@ class Verifier:
                 inputs[role] = path
                 if not has_digest(path, item.sha256):
                     problems.append(f"the input changed: {path} is not the recorded {role} file")
+        if self.rebuild and recipe.input("baseline"):
+            if not (folder / BASELINE).is_file():
+                return [*problems, f"it cannot be rebuilt without its {BASELINE}"]
+            inputs["baseline"] = folder / BASELINE
         if self.rebuild:
             problems += self._rebuilt(folder, manifest, recipe, inputs)
         return problems
