@@ -18,7 +18,7 @@ from clusterreel.words import Phrase
 # All that result.json may hold. A key that is added to other results stays out of this one.
 _KEYS = (
     *("algorithm", "k", "n", "columns", "objective", "iterations", "converged", "backend"),
-    *("metric", "sizes", "noise", "centers", "silhouette", "ari", "skipped", "spreads", "profiles"),
+    *("metric", "sizes", "noise", "centers", "silhouette", "ari", "spreads", "profiles"),
 )
 
 
@@ -96,5 +96,6 @@ class PrivateResult(Result):
         return str(self.details["descriptions"][cluster])
 
     def to_dict(self) -> dict[str, Any]:
-        content = {name: getattr(self, name) for name in _KEYS} | self.history()
+        content = {name: getattr(self, name) for name in _KEYS}
+        content |= {"skipped": self.data.skipped} | self.history()
         return {"private": True, **plain(content), "notes": list(self.notes)}

@@ -131,7 +131,8 @@ def test_rings_are_told_apart_by_their_spread():
     assert by_segment(cr.DBSCAN(eps=2.5).fit(values).labels, ring) != then
     result = cr.DBSCAN(eps=2.5).fit(values, baseline="then")
     assert by_segment(result.labels, ring) == then
-    assert result.drift.moved_share == 0
+    # Other rows on the same rings have not moved, though the nearest centre would say so.
+    assert cr.DBSCAN(eps=2.5).fit(rings(2, -0.8)[0], baseline="then").drift.moved_share == 0
 
 
 def test_a_number_is_never_used_twice():

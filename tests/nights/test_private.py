@@ -15,6 +15,7 @@ import clusterreel as cr
 from clusterreel.render.draw.marks import Dots, Rects, flatten
 from clusterreel.render.parts.plot import plot_in
 
+MARKER = r"zq|(?<![\d.])7,?34\d\b"
 ALGORITHMS = {
     "kmeans": ["-k", 4],
     "gmm": ["-k", 4],
@@ -28,10 +29,10 @@ ALGORITHMS = {
 
 
 def planted(path="t.csv", few=(7341.625, 7342.125, 7343.875), seed=0):
-    """Three segments, three far rows whose every statistic begins 734, and a row with a bad cell."""
+    """Three segments, three far rows whose every statistic begins 734, and one with a gap."""
     values = np.vstack([segments(seed=seed)[0], np.column_stack([few, few])])
     write_table(path, values, [f"zq{i}" for i in range(len(values))])
-    Path(path).write_text(Path(path).read_text() + "zqlast,1,zqcell\n")
+    Path(path).write_text(Path(path).read_text() + "zqlast,7349,\n")
     return path
 
 
@@ -54,10 +55,10 @@ def test_no_marker_reaches_any_file(algorithm):
     Path("then/result.json").write_text(fitted)
     formats = "mp4,html,pdf" if algorithm == "kmeans" else "html"
     succeeds(*command, "--private", "--baseline", "then", "-o", "out", "--formats", formats)
-    assert "zqcell" in fitted or algorithm == "ckmeans"
+    assert re.search(MARKER, fitted) or algorithm not in ("kmeans", "dbscan", "ckmeans")
     assert not {"labels.csv", "steps.csv"} & contents("out").keys()
     for name, text in readable("out"):
-        assert not re.search(r"zq|\b7,?34\d\b", text), name
+        assert not re.search(MARKER, text), name
     result, kept = result_in("out"), json.loads(Path("out/baseline.json").read_text())
     assert min(result["sizes"]) >= 5
     assert all(rows >= 5 for *_, rows in result["drift"]["flows"])
@@ -142,7 +143,7 @@ def test_a_folder_that_becomes_private_loses_its_rows():
         (["figure", "hierarchical", "t.csv", "-k", 2, "--show", "dendrogram"], "--private forbids"),
         (["figure", "kmeans", "t.csv", "-k", 2, "--show", "step:1"], "--show"),
         (["render", "kmeans", "few.csv", "-k", 2], "5 rows or more"),
-        (["render", "hierarchical", "far.csv", "-k", 2], "table of distances"),
+        (["render", "dbscan", "far.csv"], "table of distances"),
     ],
 )
 def test_what_cannot_be_made_safe_is_refused(command, said):
@@ -152,6 +153,15 @@ def test_what_cannot_be_made_safe_is_refused(command, said):
     done = clusterreel(*command, "--private", "-o", "out.png")
     assert (done.status, said in done.err) == (2, True), done.err
     assert not Path("out.png").exists()
+
+
+def test_a_failure_says_nothing_of_the_table_in_the_summary():
+    Path("t.csv").write_text(Path(planted()).read_text() + "zqlast,1,zqcell\n")
+    lesson = 'algorithm = "kmeans"\ndata = "t.csv"\nk = 2\nprivate = true'
+    Path("reel.toml").write_text(f"[lessons.one]\n{lesson}")
+    assert "row 185" in clusterreel("build", "-o", "site").err
+    assert "**Failed:** one" in (summary := Path("site/summary.md").read_text())
+    assert "185" not in summary
 
 
 @pytest.mark.parametrize("rows", [5, 8, 30])

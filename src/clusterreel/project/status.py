@@ -62,6 +62,8 @@ class Status:
 
     def public_error(self, root: Path) -> str:
         """The failure without this machine's folders, or what it quotes from inside a table."""
+        if self.lesson.job.film.private:  # a message may give a row's number, or a value
+            return "This lesson is private, so only the build's own output says why."
         text, inputs = str(self.error), self.lesson.job.inputs
         if self.error and (cause := self.error.__cause__) and (said := str(cause)):
             text = text.replace(said, "…")  # a user's own algorithm may say anything of the data
