@@ -10,3 +10,5 @@ BUILT_IN = {
     "gmm": "GaussianMixture",
     "hierarchical": "Hierarchical",
 }
+
+EXPLAIN = "explain:"  # before a topic's name, where an algorithm's would stand

@@ -79,17 +79,14 @@ class Comparison(Run):
             require_metric(entry, dataset)
         algorithms = [entry.resolved(own) for entry, own in zip(entries, datasets, strict=True)]
         runs = tuple(map(record, algorithms, datasets, strict=True))
-        steps = []
-        for number, run in enumerate(runs, 1):
-            for step in (Step("entry"), *run.steps):
-                steps.append(Step(step.phase, stats={"entry": number, **step.stats}))
+        steps = in_turn(runs)
         names = [
             "@".join(filter(None, [entry.name, distinct_settings(entry, entries, own)]))
             for entry, own in zip(entries, preparing, strict=True)
         ]
         result = _joined(names, [run.result for run in runs], data)
         first = runs[0].algorithm
-        return cls(first, data, tuple(steps), result, len(steps), runs, tuple(entries), preparing)
+        return cls(first, data, steps, result, len(steps), runs, tuple(entries), preparing)
 
     @property
     def algorithms(self) -> tuple[Procedure, ...]:
@@ -104,6 +101,15 @@ class Comparison(Run):
         runs = tuple(map(changed, self.runs, [None, *names[1:]], strict=True))
         result = _joined(names, [run.result for run in runs], self.data)
         return replace(self, runs=runs, result=result)
+
+
+def in_turn(runs: Sequence[Run]) -> tuple[Step, ...]:
+    """The steps of one run after another, each with its run's number and without its arrays."""
+    return tuple(
+        Step(step.phase, stats={"entry": number, **step.stats})
+        for number, run in enumerate(runs, 1)
+        for step in (Step("entry"), *run.steps)
+    )
 
 
 def named_results(content: Mapping[str, Any]) -> list[Mapping[str, Any]]:

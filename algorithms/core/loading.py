@@ -6,15 +6,23 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
+from pkgutil import iter_modules
 from types import ModuleType
 from typing import get_type_hints
 
 lazy import cloudpickle
 
-from clusterreel.algorithms import BUILT_IN
+from clusterreel.algorithms import BUILT_IN, EXPLAIN
 from clusterreel.algorithms.core.algorithm import Algorithm
 from clusterreel.algorithms.core.guard import blaming_user_code
 from clusterreel.errors import InputError, suggestion
+
+_TOPICS = "clusterreel.algorithms.topics"
+
+
+def topic_names() -> list[str]:
+    found = iter_modules(import_module(_TOPICS).__path__)
+    return sorted(module.name.replace("_", "-") for module in found)
 
 
 def user_file(spec: str) -> Path | None:
@@ -30,12 +38,23 @@ def find_algorithm(spec: str, base: Path = Path()) -> type[Algorithm]:
             import_module(f"clusterreel.algorithms.{spec}"), BUILT_IN[spec]
         )
         return built_in
+    if spec.startswith(EXPLAIN):
+        return _topic(spec.removeprefix(EXPLAIN))
     if (path := user_file(spec)) is None:
         raise InputError(
             f"There is no algorithm {spec!r}. Choose from {', '.join(BUILT_IN)}, or give your "
             f"own as file.py:Class.{suggestion(spec, BUILT_IN)}"
         )
     return _user_class(base / path, spec.rpartition(":")[2])
+
+
+def _topic(name: str) -> type[Algorithm]:
+    if name not in (names := topic_names()):
+        hint = suggestion(name, names)
+        raise InputError(f"There is no topic {name!r}. Choose from {', '.join(names)}.{hint}")
+    module = import_module(f"{_TOPICS}.{name.replace('-', '_')}")
+    topic: type[Algorithm] = getattr(module, name.title().replace("-", ""))
+    return topic
 
 
 def _user_class(path: Path, name: str) -> type[Algorithm]:

@@ -4,6 +4,7 @@
 lazy from clusterreel.algorithms.ckmeans import Ckmeans
 lazy from clusterreel.algorithms.core.algorithm import Algorithm
 lazy from clusterreel.algorithms.core.comparison import compare
+lazy from clusterreel.algorithms.core.explaining import explain
 lazy from clusterreel.algorithms.core.result import Result
 lazy from clusterreel.algorithms.core.run import Run
 lazy from clusterreel.algorithms.core.step import Outcome, Step
@@ -40,6 +41,7 @@ __all__ = [
     "Spectral",
     "Step",
     "compare",
+    "explain",
     "load",
     "option",
 ]

@@ -9,13 +9,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from clusterreel.algorithms import BUILT_IN
+from clusterreel.algorithms import BUILT_IN, EXPLAIN
 from clusterreel.algorithms.core.algorithm import Algorithm
 from clusterreel.algorithms.core.baseline import Baseline
 from clusterreel.algorithms.core.comparison import FLAGSHIP, Comparison
 from clusterreel.algorithms.core.entries import Preparing, algorithms_of, preparing_of
 from clusterreel.algorithms.core.guard import blaming_user_code
-from clusterreel.algorithms.core.loading import find_algorithm
+from clusterreel.algorithms.core.loading import find_algorithm, topic_names
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.run import Run
 from clusterreel.data.builtin import SETS
@@ -174,6 +174,10 @@ def built_in_kinds() -> list[type[Algorithm]]:
     return [find_algorithm(name) for name in BUILT_IN]
 
 
+def topic_kinds() -> list[type[Algorithm]]:
+    return [find_algorithm(EXPLAIN + name) for name in topic_names()]
+
+
 def option_names(kinds: Iterable[type[Options]]) -> list[str]:
     return list(dict.fromkeys(item.name for kind in kinds for item in fields(kind)))
 
@@ -190,7 +194,7 @@ def refuse_clashes(kind: type[Algorithm], taken: Collection[str]) -> None:
 def refuse_foreign_option(name: str, kinds: Sequence[type[Algorithm]]) -> None:
     """Refuse an option of another built-in algorithm by saying whose it is."""
     if owners := [kind.name for kind in built_in_kinds() if name in option_names([kind])]:
-        chosen = " or ".join(kind.spec() for kind in kinds)
+        chosen = " or ".join(kind.spec().removeprefix(EXPLAIN) for kind in kinds)
         raise OptionError(name, f"is an option of {' and '.join(owners)}, not of {chosen}.")
 
 

@@ -22,6 +22,7 @@ COMMANDS = {
     "figure": ("lessons", "write one figure to one file"),
     "compare": ("lessons", "write one lesson with several algorithms side by side"),
     "assign": ("tools", "label new rows with a lesson's clusters, as CSV"),
+    "explain": ("lessons", "write one lesson that teaches an idea, such as scaling"),
     "encode": ("tools", "turn a PNG sequence into an MP4 or a GIF"),
     "build": ("courses", "write every lesson of a project file"),
     "verify": ("courses", "check a lesson's files against its manifest"),
@@ -43,6 +44,7 @@ examples:
   clusterreel demo
   clusterreel render kmeans geyser.csv -k 2
   clusterreel compare kmeans,spectral,dbscan circles
+  clusterreel explain scaling
   clusterreel fit ckmeans prices.xlsx --columns price -k auto
 
 'clusterreel COMMAND --help' gives a command's options, and --version the version.

@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from dataclasses import Field, fields
 from typing import Any, NoReturn
 
-from clusterreel.algorithms import BUILT_IN
+from clusterreel.algorithms import BUILT_IN, EXPLAIN
 from clusterreel.algorithms.core.algorithm import Algorithm
 from clusterreel.algorithms.core.entries import split_entries
 from clusterreel.cli.parser import Parser, described
@@ -22,6 +22,7 @@ from clusterreel.job import (
     option_names,
     refuse_clashes,
     refuse_foreign_option,
+    topic_kinds,
 )
 
 
@@ -29,19 +30,21 @@ class JobParser(Parser):
     def __init__(self, command: str, usage: str, examples: Sequence[str]) -> None:
         super().__init__(command, usage, examples)
         self._compares = command == "compare"
+        self._explains = command == "explain"
         self._kinds: list[type[Algorithm]] = []
-        self.add_argument(
-            "algorithm",
-            metavar=usage.split()[0],
-            help=f"{', '.join(BUILT_IN)}, or file.py:Class for your own"
-            + "; an entry may carry settings, as in kmeans@init=worst" * self._compares,
-        )
+        choices = f"{', '.join(BUILT_IN)}, or file.py:Class for your own"
+        choices += "; an entry may carry settings, as in kmeans@init=worst" * self._compares
+        default = "the algorithm's flagship set and settings"
+        if self._explains:
+            choices = "\n".join(f"{kind.name}: {kind.summary()}" for kind in topic_kinds())
+            default = "the set that makes the topic's point"
+        self.add_argument("algorithm", metavar=usage.split()[0], help=choices)
         self.add_argument(
             "data",
             metavar="DATA",
             nargs="?",
             help=f"a table file, - for standard input, or a built-in set: {', '.join(SETS)} "
-            "(default: the algorithm's flagship set and settings)",
+            f"(default: {default})",
         )
         self._place_of_algorithms = len(self._action_groups)
         self.add_fields("data", DataSettings)
@@ -50,12 +53,15 @@ class JobParser(Parser):
         """The job, and the values of the command's other options."""
         _, positionals = self.separate(argv)
         specs: Specs = ""
-        if positionals:
+        if positionals and self._explains:
+            specs = EXPLAIN + positionals[0]
+        elif positionals:
             entries = split_entries(positionals[0])
             specs = entries if self._compares or len(entries) > 1 else positionals[0]
         # A user's file may print as it loads, and standard output is for the result alone.
         with redirect_stdout(sys.stderr):
-            self._kinds = algorithm_kinds(specs) if positionals else built_in_kinds()
+            every_kind = topic_kinds if self._explains else built_in_kinds
+            self._kinds = algorithm_kinds(specs) if positionals else every_kind()
         self._add_algorithms()
         values = self.parse(argv)
         names = option_names([*self._kinds, *SETTINGS])
@@ -77,9 +83,10 @@ class JobParser(Parser):
         for items in sorted(owners.values(), key=lambda items: len(items) == 1):
             kind, item = next(iter(items.items()))
             if len(items) == 1:
-                self.add_field(self.group(kind.spec()), kind, item, described(item))
+                self.add_field(self.group(_name(kind)), kind, item, described(item))
             else:
-                self.add_field(self.group("several algorithms"), kind, item, _shared_help(items))
+                title = "several topics" if self._explains else "several algorithms"
+                self.add_field(self.group(title), kind, item, _shared_help(items))
         groups[place:] = groups[earlier:] + groups[place:earlier]
 
     def refuse(self, option: str) -> NoReturn:
@@ -92,9 +99,13 @@ class JobParser(Parser):
         super().refuse(option)
 
 
+def _name(kind: type[Algorithm]) -> str:
+    return kind.spec().removeprefix(EXPLAIN)
+
+
 def _shared_help(items: dict[type[Algorithm], Field[Any]]) -> str:
     """Each wording of an option once, after the algorithms that use it."""
     users: dict[str, list[str]] = {}
     for kind, item in items.items():
-        users.setdefault(described(item), []).append(kind.spec())
+        users.setdefault(described(item), []).append(_name(kind))
     return "\n".join(f"{', '.join(names)}: {text}" for text, names in users.items())

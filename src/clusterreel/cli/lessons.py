@@ -1,4 +1,4 @@
-"""The commands that run one algorithm, or one comparison: fit, render, compare and figure."""
+"""The commands that make one lesson or a part of it: fit, render, compare, explain and figure."""
 
 import sys
 from argparse import SUPPRESS
@@ -63,6 +63,11 @@ def compare_command(argv: Sequence[str]) -> int:
         "kmeans,kmeans@init=worst geyser.csv -k 3",
     ]
     return _render(JobParser("compare", "ALG,ALG[,...] [DATA] [options]", examples), argv)
+
+
+def explain_command(argv: Sequence[str]) -> int:
+    examples = ["scaling", "scaling penguins.csv -k 3 --noun penguin,penguins --level intro"]
+    return _render(JobParser("explain", "TOPIC [DATA] [options]", examples), argv)
 
 
 def figure_command(argv: Sequence[str]) -> int:

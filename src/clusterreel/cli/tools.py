@@ -16,7 +16,7 @@ from clusterreel.progress import Progress
 from clusterreel.render.look.settings import FilmSettings
 lazy from clusterreel.data.builtin import SETS
 lazy from clusterreel.doctor import examine
-lazy from clusterreel.job import built_in_kinds, option_names
+lazy from clusterreel.job import built_in_kinds, option_names, topic_kinds
 lazy from clusterreel.output.manifest import Manifest
 lazy from clusterreel.output.sequences import encode_frames
 lazy from clusterreel.project.assign import assign
@@ -86,6 +86,11 @@ def list_command(argv: Sequence[str]) -> int:
         print(f"  {kind.name:<14}{kind.summary()}")
         print(f"{'':<16}options: {' '.join(map(flag, option_names([kind])))}")
         print(f"{'':<16}without DATA: {' '.join([kind.flagship.data, *settings])}")
+    print("\nTopics (for explain)")
+    for kind in topic_kinds():
+        print(f"  {kind.name:<14}{kind.summary()}")
+        print(f"{'':<16}options: {' '.join(map(flag, option_names([kind])))}")
+        print(f"{'':<16}without DATA: {kind.flagship.data}")
     print("\nBuilt-in sets")
     for name, made in SETS.items():
         print(f"  {name:<14}{made.summary} ({made.n:,} points, k = {made.k})")

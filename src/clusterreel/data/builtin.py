@@ -114,6 +114,14 @@ def _stretched(n: int, noise: float, rng: Generator) -> Sample:
     return centers[classes] + along * (0.8, 0.6) + across * (-0.6, 0.8), classes
 
 
+def _customers(n: int, noise: float, rng: Generator) -> Sample:
+    """Starting out, well paid, and retired. By income alone, the last lie between the others."""
+    classes = _classes(n, 3)
+    centers = np.array([(33_000, 27), (76_000, 38), (47_000, 67)])
+    points = np.abs(centers[classes] + rng.normal(0, noise, (n, 2)) * (10_000, 4.2))
+    return np.column_stack([points[:, 0].round(-1), points[:, 1].round(1)]), classes
+
+
 def _uniform(n: int, noise: float, rng: Generator) -> Sample:
     return rng.uniform(-1, 1, (n, 2)), None
 
@@ -131,6 +139,9 @@ SETS = {
     "circles": BuiltIn("One ring inside another", 2, 300, 0.06, _circles),
     "spirals": BuiltIn("Two interleaved spirals", 2, 400, 0.025, _spirals),
     "stretched": BuiltIn("Three long, slanted blobs", 3, 600, 0.1, _stretched),
+    "customers": BuiltIn(
+        "Made-up customers, in unlike units", 3, 240, 1, _customers, ("income ($)", "age (years)")
+    ),
     "uniform": BuiltIn("Uniform noise with no clusters", 5, 1000, None, _uniform),
     "skewed": BuiltIn("Skewed values in one column", 4, 19, None, _skewed, ("value",), _SKEWED),
 }

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from clusterreel.algorithms import BUILT_IN
+from clusterreel.algorithms import BUILT_IN, EXPLAIN
 from clusterreel.installed import installed_versions
 from clusterreel.output.contents import Contents
 from clusterreel.output.formats import FORMATS
@@ -38,4 +38,4 @@ def with_earlier_formats(contents: Contents, store: Store) -> Contents:
 def _tells_all(recipe: Recipe) -> bool:
     """A recipe has neither the names of a frame's columns, nor all that a user's code may read."""
     algorithms = [entry.partition("@")[0] for entry in recipe.entries] or [recipe.algorithm]
-    return bool(recipe.data) and all(name in BUILT_IN for name in algorithms)
+    return bool(recipe.data) and all(n in BUILT_IN or n.startswith(EXPLAIN) for n in algorithms)

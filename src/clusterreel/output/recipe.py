@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from clusterreel.algorithms import EXPLAIN
 from clusterreel.data.builtin import SETS
 from clusterreel.data.dataset import PIPED, STANDARD_INPUT
 from clusterreel.data.settings import DataSettings
@@ -55,7 +56,7 @@ class Recipe:
     """Options are those that differ from their defaults, in JSON's types. Equal recipes and equal
     library versions give equal files."""
 
-    algorithm: str  # a built-in name, "file.py:Class" or "compare"
+    algorithm: str  # a built-in name, "file.py:Class", "explain:TOPIC" or "compare"
     entries: list[str]  # what is compared, each with its options
     options: dict[str, Any]
     data: str  # a file's base name or a built-in set; empty for an array
@@ -158,6 +159,8 @@ class Recipe:
     def command(self) -> str:
         """The shell command that makes this lesson, run in the folder that holds its inputs."""
         words = ["compare", ",".join(self.entries)] if self.entries else ["render", self.algorithm]
+        if self.algorithm.startswith(EXPLAIN):
+            words = self.algorithm.split(":")
         ambiguous = self.input("data") and (self.data in SETS or self.data.startswith("-"))
         stand_ins = {PIPED: STANDARD_INPUT, "": "DATA"}
         words.append(f"./{self.data}" if ambiguous else stand_ins.get(self.data, self.data))

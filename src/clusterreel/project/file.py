@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from clusterreel.algorithms import EXPLAIN
 from clusterreel.algorithms.core.entries import split_entries
 from clusterreel.data.builtin import SETS
 from clusterreel.data.dataset import STANDARD_INPUT
@@ -32,7 +33,8 @@ MAX_NAME = 120
 # With no dot, slash or colon, a name cannot leave the output folder or hide one of its own files.
 _NAME = re.compile(r"\w[\w-]*")
 _DEFAULTS = "defaults"
-_OWN_KEYS = ("algorithm", "data", "vary", "expect")
+_RUN_KEYS = ("algorithm", "explain")
+_OWN_KEYS = (*_RUN_KEYS, "data", "vary", "expect")
 _COMMAND_LINE_ONLY = ("jobs", "scheduler", "quiet", "output", "o")
 
 Table = dict[str, Any]
@@ -179,19 +181,25 @@ def _job(table: Table, defaults: Table, base: Path) -> Job:
     for key in _COMMAND_LINE_ONLY:
         if key in given:
             raise OptionError(key, "is about this machine. Give it to 'clusterreel build' instead.")
-    if "algorithm" not in given:
+    if not (named := _run_keys(table) or _run_keys(defaults)):
         for key in given:
-            if hint := suggestion(key, ["algorithm"]):
+            if hint := suggestion(key, _RUN_KEYS):
                 raise OptionError(key, f"is not an option.{hint}")
         raise OptionError("algorithm", "is missing. Give a name, or a list of names to compare.")
     source = given.get("data")
     if source is not None and (not isinstance(source, str) or source in ("", STANDARD_INPUT)):
         raise OptionError("data", f"must name a file or a built-in set, not be {source!r:.80}.")
-    specs = _specs(given["algorithm"])
+    if len(named) > 1:
+        raise OptionError("explain", "takes the place of 'algorithm'. Give only one of them.")
+    specs = f"{EXPLAIN}{given['explain']}" if named == ["explain"] else _specs(given["algorithm"])
     check_option_names(table, algorithm_kinds(specs, base), also=_OWN_KEYS)
     options = {key: value for key, value in table.items() if key not in _OWN_KEYS}
     shared = {key: value for key, value in defaults.items() if key not in _OWN_KEYS}
     return Job.of(specs, source, options, defaults=shared, base=base)
+
+
+def _run_keys(table: Table) -> list[str]:
+    return [key for key in _RUN_KEYS if key in table]
 
 
 def _specs(value: Any) -> Specs:
