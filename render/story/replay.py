@@ -42,7 +42,7 @@ class Replay[P: Play = Play](ScatterStage[P, BaseAnalysis]):
         rounds = [rounds[i] for i in thinned(len(rounds), _MOST_ROUNDS)]
         states, numbering = run.states(rounds), np.append(result.numbering, -1)
         order = np.argsort(result.numbering)[-result.k :]
-        self.labels = [np.full(result.n, -1, np.int8)]
+        self.labels: list[Ints] = [np.full(result.n, -1, np.int8)]
         self.centers: list[Floats] = []
         for step in map(states.__getitem__, rounds):
             if step.labels is not None and step.centers is not None:

@@ -63,6 +63,7 @@ def analyse(run: Study, settings: FilmSettings, style: Style) -> Analysis:
     view = _view(after.data, wide, other, settings, style)
     is_uneven = bool(raw.any() and raw[wide] >= _UNEVEN**2 * raw[raw > 0].min())
     is_drawn = view.basis[wide].any() and view.basis[other].any() and wide != other
+    cuts, decided = _cuts(before, wide) if is_uneven else (np.empty(0), 0.0)
     return Analysis(
         view,
         [_short(column_name(run.data, j, style)) for j in range(len(raw))],
@@ -72,7 +73,8 @@ def analyse(run: Study, settings: FilmSettings, style: Style) -> Analysis:
         is_uneven,
         {name: each / (each.sum() or 1) for name, each in variances.items()},
         Pairing.of(before.clusters, after.clusters),
-        *(_cuts(before, wide) if is_uneven else (np.empty(0), 0.0)),
+        cuts,
+        decided,
         _triple(before, after, wide, other) if is_uneven and is_drawn else None,
     )
 
@@ -101,8 +103,8 @@ def _view(data: Dataset, wide: int, other: int, settings: FilmSettings, style: S
 
 
 def _cuts(result: Result, wide: int) -> tuple[Floats, float]:
-    data, none = result.data, (np.empty(0), 0.0)
-    if not (1 < result.k <= _MOST_CUTS + 1 and may_show(Statistic.MEAN, result.sizes.min(), data)):
+    data, fewest, none = result.data, int(result.sizes.min()), (np.empty(0), 0.0)
+    if not (1 < result.k <= _MOST_CUTS + 1 and may_show(Statistic.MEAN, fewest, data)):
         return none
     means = cluster_means(data.points, result.clusters)
     order = np.argsort(means[:, wide], kind="stable")

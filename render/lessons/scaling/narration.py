@@ -27,7 +27,8 @@ class ScalingNarrator(TiledNarrator[Shot, Analysis]):
             with self.close_up(self._case(triple, MEASURED)):
                 self.say("alike", wide=wide, other=other)
                 self.work()
-                self.say("wrong_way", wide=wide, other=other, **self._gaps(triple))
+                across, up = self._gaps(triple)
+                self.say("wrong_way", wide=wide, other=other, across=across, up=up)
                 self.decide()
 
     def explain(self) -> None:
@@ -98,7 +99,7 @@ class ScalingNarrator(TiledNarrator[Shot, Analysis]):
         names = self.analysis.names
         return Lit(names[self.analysis.wide]), names[self.analysis.other]
 
-    def _gaps(self, triple: Triple) -> dict[str, str]:
+    def _gaps(self, triple: Triple) -> tuple[str, str]:
         points, wide, other = (
             self.run[MEASURED].data.points,
             self.analysis.wide,
@@ -106,7 +107,7 @@ class ScalingNarrator(TiledNarrator[Shot, Analysis]):
         )
         up = abs(points[triple.like_in_wide, other] - points[triple.row, other])
         across = abs(points[triple.like_in_other, wide] - points[triple.row, wide])
-        return {"up": self.words.number(up), "across": self.words.number(across)}
+        return self.words.number(across), self.words.number(up)
 
     def _case(self, triple: Triple, name: str) -> Case:
         words, xy, points = self.words, self.analysis.view.xy, self.run[name].data.points

@@ -16,7 +16,7 @@ EXAMPLES = {
     "default": lambda: cr.explain("scaling"),
     "robust": lambda: cr.explain("scaling", scale="robust"),
     "harmed": lambda: cr.explain("scaling", ALONG, k=3, truth=THIRDS),
-    "nearly slabs": lambda: cr.explain("scaling", CLOUD * [5, 1], k=3),
+    "nearly slabs": lambda: cr.explain("scaling", CLOUD * [3, 1], k=3),
     "few": lambda: cr.explain("scaling", CLOUD * [1.2, 1] + THIRDS[:, None] * 3, k=3),
     "wide": lambda: cr.explain("scaling", np.c_[ALONG * [9, 1], CLOUD[::-1]], k=3),
 }
@@ -74,7 +74,7 @@ def worked(told, run):
     case, xy = case_of(told), told.film.stage.analysis.view.xy
     row, *others = case.subject
     distances = np.linalg.norm(run.data.points[others] - run.data.points[row], axis=1)
-    assert all(map(shows, (measure.text for measure in case.measures), distances))
+    assert all(map(shows, (measure.text for measure in case.measures), distances, strict=True))
     assert case.winner == distances.argmin()
     return case.winner, np.linalg.norm(xy[others] - xy[row], axis=1).argmin()
 
