@@ -88,7 +88,7 @@ class NamedDendrogram(Diagram):
             *cluster_band(self.clusters[self.tree.order], band, down, style),
             *names.marks(body, down, style),
         ]
-        return Drawn(marks, area if down else body, names.missing(self.leaves))
+        return Drawn(marks, area if down else body, names.missing(self.leaves), len(names.leaves))
 
     def _branches(self, top: float, area: Rect, down: bool, style: Style) -> Mark:
         tree, colors = self.tree, np.vstack([style.table, style.theme.ink])

@@ -22,6 +22,7 @@ class Drawn(NamedTuple):
     marks: list[Mark]
     area: Rect | None = None  # inside the axes, by which panels are aligned
     unnamed: int = 0  # rows whose names found no room, though they would in `wanted_height`
+    named: int = 0  # rows and columns whose names did
 
 
 class Panel(ABC):

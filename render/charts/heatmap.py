@@ -33,7 +33,7 @@ from clusterreel.render.parts.chart import Scale
 
 _MOST_ROWS, _MOST_COLUMNS = 2000, 1000  # more than a printed figure can tell apart
 _MOST_DEVIATIONS = 3
-_ROW_TREE, _COLUMN_TREE, _GAP = 84, 56, 4
+_ROW_TREE, _COLUMN_TREE, _GAP = 72, 52, 4
 _MOST_PARTED = 40
 _LONGEST = 260  # of a name that is turned
 _NARROWEST = 330  # of the cells of a figure in one column, beside long names
@@ -108,7 +108,9 @@ class HeatMap(Diagram):
         rect, marks = noted(self.notes, rect, style)
         rect, bar = rect.split_y(rect.height - BAR_HEIGHT - 8, 8)
         ways = [self._layout(rect, down, style) for down in (False, True)]
-        down = len(ways[1].row_names.leaves) == len(self.rows) and ways[1].named >= ways[0].named
+        rows = len(ways[1].row_names.leaves) == len(self.rows)
+        columns = [len(way.column_names.leaves) for way in ways]
+        down = columns[1] >= columns[0] if rows else columns[1] > columns[0]
         area, row_names, column_names = ways[down]
         ramp, scale = FROM_ZERO if self.is_matrix else AROUND_ZERO, self.scale
         pixels = ramp.pixels(scale.share(self.cells if down else self.cells.T))
@@ -129,6 +131,7 @@ class HeatMap(Diagram):
             ],
             area,
             row_names.missing(self.row_names),
+            len(row_names.leaves) + len(column_names.leaves),
         )
 
     def _scale_name(self, style: Style) -> str:
@@ -158,10 +161,6 @@ class _Layout(NamedTuple):
     area: Rect
     row_names: LeafNames
     column_names: LeafNames
-
-    @property
-    def named(self) -> tuple[int, int]:
-        return len(self.column_names.leaves), len(self.row_names.leaves)
 
 
 def _ordered_rows(run: Run, kept: tuple[int, ...]) -> tuple[Ints, list[Stretch]]:

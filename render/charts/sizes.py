@@ -17,7 +17,7 @@ from clusterreel.render.look.style import SMALL, SMALLEST, Style
 from clusterreel.render.parts.chart import Scale
 from clusterreel.render.parts.text import fitted
 
-_ROW, _TALLEST_ROW, _THICKEST = 30, 84, 64
+_ROW, _TALLEST_ROW, _THICKEST = 30, 120, 68
 _NARROWEST_LIST = 200
 _MOST_LISTED = 60  # in a figure, which grows to hold them
 
@@ -66,7 +66,9 @@ class Sizes(Diagram):
             return marks + self._columns(body, style, grown)
         rows = math.ceil(len(counts) / lists)
         pitch, clusters = min(body.height / rows, _TALLEST_ROW), list(counts)
-        for number, cell in enumerate(body.grid(lists, 1, 24)):
+        spare = (body.height - rows * pitch) / 2
+        marks = [fitted(heading._replace(y=heading.y + spare), rect.width, style)]
+        for number, cell in enumerate(body.trim(top=spare).grid(lists, 1, 24)):
             listed = clusters[number * rows : (number + 1) * rows]
             values = {cluster: style.words.number(counts[cluster]) for cluster in listed}
             place = cell._replace(height=pitch * len(listed))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from clusterreel.render.look.style import Style
 _NUDGE = 2.0**-16  # parts two equal colours, by too little to see
 _MOST_CLUSTERS = 60  # past these, colours and markers repeat together
 _BLOCK = 2**14
+_TURN, _MOST_TURNS = 500, 200
 
 
 class Marker(NamedTuple):
@@ -77,14 +79,18 @@ def _shaped(dots: Dots, style: Style) -> Iterator[Mark]:
     count, table = len(dots.xy), np.reshape(dots.color, (-1, 4))
     pick = np.arange(count) % len(table) if dots.pick is None or len(table) == 1 else dots.pick
     slots, radii = _slots(table, style)[pick], np.broadcast_to(dots.radius, count)
-    for slot in np.flatnonzero(np.bincount(slots + 1)) - 1:
-        rows = np.flatnonzero(slots == slot)
+    present = np.flatnonzero(np.bincount(slots + 1)) - 1
+    # In turns, or the last cluster would bury those that it overlaps.
+    turns = np.array_split(np.arange(count), min(count // _TURN + 1, _MOST_TURNS))
+    for turn, slot in product(turns, present):
+        if not len(rows := turn[slots[turn] == slot]):
+            continue
         part = Dots(dots.xy[rows], radii[rows], table, pick[rows], edge=dots.edge)
         if slot >= 0:
             yield from _drawn(MARKERS[slot % len(MARKERS)], part, count <= MOST_VECTOR_SHAPES)
         else:  # noise is small, so as not to pass for the first cluster in grey
             is_noise = (table[pick[rows], :3] == style.theme.neutral[:3]).all(axis=1)
-            shrunk = is_noise & bool(slots.max() >= 0 or count == 1)
+            shrunk = is_noise & bool(present.max() >= 0)
             yield part._replace(radius=radii[rows] * np.where(shrunk, 0.5, 1))
 
 

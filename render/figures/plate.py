@@ -17,6 +17,7 @@ lazy from clusterreel.render.figures.markers import for_markers, with_markers
 SURE_FIT = 700, 490  # layout units that every panel fits
 BETWEEN = 36
 _LETTER, _ABOVE_KEY = 32, 4
+_MOST_SHIFT = 0.14  # of a panel, to align it
 _MOST_KEY = 0.2  # of the height
 
 
@@ -76,7 +77,9 @@ class Plate:
             letter = Text(
                 ascii_lowercase[i], cell.x, cell.y + 14, BODY, style.theme.ink, weight=BOLD
             )
-            marks += [letter, *panel.draw(_aligned(i, inner, loose), style).marks]
+            room = _aligned(i, inner, loose)
+            drawn = loose[i] if room == inner[i] else panel.draw(room, style)
+            marks += [letter, *(drawn if drawn.named >= loose[i].named else loose[i]).marks]
         return Laid(marks, 0)
 
     def _cells(self, rect: Rect, style: Style) -> list[Rect]:
@@ -103,14 +106,13 @@ def _aligned(index: int, cells: list[Rect], drawn: list[Drawn]) -> Rect:
     framed = [(other, d.area) for other, d in zip(cells, drawn, strict=True) if d.area]
     row = [area for other, area in framed if math.isclose(other.y, cell.y)]
     column = [area for other, area in framed if math.isclose(other.x, cell.x)]
-    # A panel with a deep margin, as for names, would squeeze its neighbours, so it stands apart.
-    most = 0.2 * min(cell.width, cell.height)
 
-    def shift(gaps: list[float]) -> float:
-        return max(gap for gap in gaps if gap <= most)
+    def shift(gaps: list[float], side: float) -> float:
+        """A panel with a deep margin, as for names, is not let squeeze its neighbours."""
+        return max(gap for gap in gaps if gap <= _MOST_SHIFT * side)
 
     return cell.trim(
-        left=shift([area.x - own.x for area in column]),
-        top=shift([area.y - own.y for area in row]),
-        bottom=shift([own.bottom - area.bottom for area in row]),
+        left=shift([area.x - own.x for area in column], cell.width),
+        top=shift([area.y - own.y for area in row], cell.height),
+        bottom=shift([own.bottom - area.bottom for area in row], cell.height),
     )

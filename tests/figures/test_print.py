@@ -249,3 +249,18 @@ def test_a_tiff_has_the_pixels_and_their_dpi_and_the_same_bytes(tmp_path):
         assert (tiff.format, tiff.size, tiff.info["dpi"]) == ("TIFF", (2008, 1417), (600, 600))
         assert np.array_equal(tiff, png.convert("RGB"))
     assert (tmp_path / "a.tiff").read_bytes() == (tmp_path / "b.tif").read_bytes()
+
+
+@pytest.mark.parametrize("size", [None, "175x120mm"])
+def test_a_heat_map_in_a_panel_keeps_its_columns_names(size):
+    run = cr.KMeans(k=3).record(np.random.default_rng(0).normal(size=(90, 13)))
+    page = page_of(run, "result,choose-k,heatmap,stability", figure_size=size)
+    assert {f"column {i}" for i in range(1, 14)} <= set(words_on(page))
+
+
+def test_markers_bury_no_cluster_of_a_large_cloud():
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(40_000, 3)) + np.outer(rng.integers(2, size=40_000), [0, 0, 9])
+    page = page_of(cr.KMeans(k=2).record(points), "result", {"plot_columns": (1, 2)}, markers=True)
+    red, _, blue = page.pixels()[200:400, 450:650].astype(int).reshape(-1, 3).T
+    assert min((red > blue + 60).mean(), (blue > red + 60).mean()) > 0.15
