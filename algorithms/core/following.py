@@ -145,7 +145,7 @@ def _matched(result: Result, then: Baseline) -> tuple[Ints, Evidence, Ints]:
     rows = sample(result.n, min(max(_MOST_PLACED // cells, _FEWEST_PLACED), _MOST_ROWS))
     earlier, points = np.full(result.n, UNKNOWN), in_space(data, data.values[rows])
     rows = rows[has_place := np.isfinite(points).all(axis=1)]
-    earlier[rows] = matching.earlier_by_place(old, new, points[has_place], clusters[rows])
+    earlier[rows] = matching.earlier_by_place(old, new, partners, points[has_place], clusters[rows])
     return partners, "places", earlier
 
 

@@ -57,7 +57,7 @@ class PrivateResult(Result):
 
     def sealed(self) -> Self:
         """With each row replaced by its cluster's centre, so that no later step can show one."""
-        data, clusters = self.data, np.sort(self.clusters)
+        data, prepared, clusters = self.data, self.data.preparation, np.sort(self.clusters)
         centers = self.centers_or_means if self.k else np.zeros((1, len(data.columns)))
         stand_in = Dataset(
             centers[np.maximum(clusters, 0)],
@@ -65,7 +65,9 @@ class PrivateResult(Result):
             data.name,
             data.built_in,
             data.sha256,
-            preparation=Preparation(metric=data.metric, latitude=data.preparation.latitude),
+            preparation=Preparation(
+                scale=prepared.scale, metric=data.metric, latitude=prepared.latitude
+            ),
             used=None if data.used is None else np.sort(data.used),
             settings=data.settings,
         )

@@ -127,11 +127,14 @@ def by_place(then: Places, now: Places, partners: Ints) -> Ints:
     return np.where(partners >= 0, partners, more)
 
 
-def earlier_by_place(then: Places, now: Places, points: Floats, labels: Ints) -> Ints:
+def earlier_by_place(
+    then: Places, now: Places, partners: Ints, points: Floats, labels: Ints
+) -> Ints:
     """The earlier cluster in whose place each point lies, for rows that cannot be traced.
 
     The same rule is tried on today's places. A point that it gets wrong there is left unknown, so
-    that a shape which the rule does not suit is not mistaken for movement.
+    that a shape which the rule does not suit is not mistaken for movement. So is a point of a
+    new cluster that lies far from every earlier one.
     """
     earlier = np.full(len(points), UNKNOWN)
     if len(then.known) and len(now.known):
@@ -139,6 +142,10 @@ def earlier_by_place(then: Places, now: Places, points: Floats, labels: Ints) ->
         right = [now.claim(points, by_density) == labels for by_density in rules]
         best = int(np.argmax([each.sum() for each in right]))
         earlier[right[best]] = then.claim(points, rules[best])[right[best]]
+        rows = np.flatnonzero(right[best] & (partners[labels] < 0))
+        radii = np.maximum(then.radii[earlier[rows]], now.radii[labels[rows]])
+        squares = ((points[rows] - then.centers[earlier[rows]]) ** 2).sum(axis=1)
+        earlier[rows[squares > (_RADII * radii) ** 2]] = UNKNOWN
     return earlier
 
 

@@ -71,7 +71,7 @@ class Density:
 def _counted(
     readings: Floats, clusters: Ints, steps: Floats, middle: Floats
 ) -> tuple[Floats, Ints, Ints]:
-    """Each cell in which one cluster has enough rows: its place, that cluster, and how many."""
+    """Each cell in which one cluster has enough rows: its place, the commonest, and their rows."""
     home, slots = np.floor(middle / steps), int(clusters.max()) + 2
     places = np.floor(readings / steps) - home
     near = (np.abs(places) < _FARTHEST).all(axis=1)
@@ -79,9 +79,9 @@ def _counted(
     codes = (across * 2 * _FARTHEST + up) * slots + clusters[near] + 1
     codes, counts = np.unique(codes, return_counts=True)
     fullest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= FEWEST_PRIVATE)]
-    cells, first = np.unique(codes[fullest] // slots, return_index=True)
+    cells, first, cell = np.unique(codes[fullest] // slots, True, return_inverse=True)
     found = np.column_stack(np.divmod(cells, 2 * _FARTHEST)) - _FARTHEST + home
-    return found, codes[fullest[first]] % slots - 1, counts[fullest[first]]
+    return found, codes[fullest[first]] % slots - 1, np.bincount(cell, counts[fullest]).astype(int)
 
 
 def _around(axis: Axis, at: Floats, margin: float) -> Axis:

@@ -90,6 +90,7 @@ class Change:
     def _center(self, cluster: int, column: int) -> tuple[str, str]:
         then, now = (float(table[cluster, column]) for table in (self._then, self._now))
         unit, value = float(self._units[column]), then if math.isnan(now) else now
+        unit *= 10 if self._result.is_private else 1  # its centres have a digit fewer
         if math.isnan(now - then):
             return "" if math.isnan(value) else aligned(value, unit, self._words), ""
         step = now - then

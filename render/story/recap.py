@@ -137,7 +137,7 @@ class Recap:
         width = min(max(plot.radius / 3, 1.1), 2.2)
         rings = Dots(xy, plot.radius + 3.5 + 14 * (1 - shown), plot.style.theme.accent, ring=width)
         lit = plot.clipped([plot.dots(color, pick[movers], xy), rings], shown)
-        return [Group(dots, 1 - 0.4 * shown), lit]
+        return [Group(dots, 1 - 0.7 * shown), lit]
 
     def _centers(self, shot: BaseShot, plot: Plot) -> list[Mark]:
         t, style, changes = shot.recap_now, plot.style, self.changes
@@ -148,7 +148,7 @@ class Recap:
         xy, went = lerp(start, end, t), np.abs(end - start).max(axis=1) > 3
         alpha = lerp(1.0 * (changes.was[clusters] > 0), 1.0 * (changes.now[clusters] > 0), t)
         ways = plot.clipped(trails(start[went], xy[went], len(xy), style), during(t, 0, 0.1))
-        offsets = self._offsets(plot, end.tobytes(), clusters.tobytes())
+        offsets = self._offsets(plot)
         return [ways, *badges(xy, clusters, plot.rect, style, alpha, (), offsets, crossed=True)]
 
     def _sizes(self, t: float, rect: Rect, style: Style) -> list[Mark]:
@@ -204,12 +204,16 @@ class Recap:
         return rows[: len(rows) * (len(rows) <= _MOST_RINGS)]
 
     @remembered
-    def _offsets(self, plot: Plot, ends: bytes, clusters: bytes) -> Floats | float:
-        xy = np.frombuffer(ends).reshape(-1, 2)
-        if are_crowded(len(xy), plot.rect, plot.style):
-            return 0
-        size = badge_size(np.frombuffer(clusters, np.intp), plot.style)
-        return clearings(xy, size, plot, plot.rect, True) - xy
+    def _offsets(self, plot: Plot) -> Floats:
+        clusters = np.flatnonzero(~np.isnan(self.journeys.end[:, 0]))
+        return clear_offsets(plot.to_screen(self.journeys.end[clusters]), clusters, plot)
+
+
+def clear_offsets(xy: Floats, clusters: Ints, plot: Plot) -> Floats:
+    """From each centre to where its badge hides nothing."""
+    if not len(xy) or are_crowded(len(xy), plot.rect, plot.style):
+        return 0 * xy
+    return clearings(xy, badge_size(clusters, plot.style), plot, plot.rect, True) - xy
 
 
 def _halves(rect: Rect) -> tuple[Rect, Rect | None]:

@@ -164,6 +164,7 @@ def test_a_cluster_that_vanishes_does_not_pass_its_name_to_a_stranger():
     for table in (write_table("2.csv", values, ids), write_table("3.csv", values[1:])):
         drift = cr.KMeans(k=3).fit(table, baseline="then").drift
         assert (drift.new, drift.gone) == ([3], [0])
+        assert drift.moved_share < 0.01  # the strangers came from no earlier cluster
 
 
 def test_ckmeans_stays_in_the_order_of_its_line():
