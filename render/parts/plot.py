@@ -62,16 +62,17 @@ class Plot:
     @cached_property
     def xy(self) -> Floats:
         """The points on the screen."""
-        source, xy = self.view.xy.ravel(), np.empty(self.view.xy.shape, np.float32)
+        source, xy = self.view.xy.ravel(), np.empty(self.view.xy.size, self.view.xy.dtype)
         # Long rows are several times as fast as pairs, which counts while the camera moves.
         terms = self.center, self.scale, (self.rect.cx, self.rect.cy)
         center, scale, middle = np.tile(np.array(terms, source.dtype), _LONG_ROW // 2)
         whole = len(source) - len(source) % _LONG_ROW
         for part, width in ((slice(whole), _LONG_ROW), (slice(whole, None), 2)):
-            rows = source[part].reshape(-1, width) - center[:width]
+            rows = xy[part].reshape(-1, width)
+            np.subtract(source[part].reshape(-1, width), center[:width], out=rows)
             rows *= scale[:width]
-            np.add(rows, middle[:width], out=xy.ravel()[part].reshape(-1, width))
-        return xy
+            rows += middle[:width]
+        return xy.reshape(-1, 2).astype(np.float32, copy=False)
 
     @cached_property
     def corner(self) -> Corner:
