@@ -64,18 +64,20 @@ def _captions_that_fit(passages: Sequence[Passage], room: float) -> dict[int, st
         units.append([*units.pop(), i] if passage.tied else [i])
     results = (i for i, p in enumerate(passages) if any(RESULT in beat.stills for beat in p.beats))
     offers, result = [], next(results, len(passages))
+    # Of what follows the result, only the first verdict, in short, may crowd the story out.
+    verdict = next((u for u in units if u[0] > result and passages[u[0]].short), None)
     for unit in units:
         priority, is_essential = passages[unit[0]].priority, bool(passages[unit[0]].short)
         rank: float = max(priority, Priority.KEY) + 0.5 if is_essential else priority
-        if unit[0] > result and not is_essential:  # a long afterword must not crowd the story out
-            rank = min(rank, Priority.KEY + 0.25)
+        if unit[0] > result and unit is not verdict:
+            rank = min(rank, Priority.KEY + (0.5 if is_essential else 0.25))
         offers.append((rank, {i: passages[i].short or passages[i].caption for i in unit}))
         if is_essential:
             offers.append((Priority.NORMAL - 0.5, {i: passages[i].caption for i in unit}))
     kept: dict[int, str] = {}
     for rank, offer in sorted(offers, key=lambda offer: -offer[0]):
         # The story may hurry the motion more, and its first caption most, to give at least that.
-        hurry = 3 if not kept else 2 if rank >= Priority.KEY + 0.5 else 1
+        hurry = 3 if not kept else 2 if rank > Priority.KEY else 1
         if _length(passages, kept | offer, _BRISK / hurry) <= room:
             kept |= offer
     return kept

@@ -123,7 +123,7 @@ def test_a_short_cut_is_a_whole_story():
         told = " ".join(span.text for span in film_of(run, duration=30).timeline.captions)
         for part in ("groups", "uess", "nearest centre", "mean", "no point switches", "result"):
             assert part in told
-        assert ("failure" in told) == (run is moons)
+        assert ("has failed" in told) == (run is moons)
 
 
 def test_intro_has_no_term_that_it_has_not_shown():
