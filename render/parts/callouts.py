@@ -55,9 +55,7 @@ def callout(
     marks: list[Mark] = [Segments(start[None], (at + way)[None], 1.8, rim)]
     if ring:
         marks.append(Dots(at[None], ring, rim, ring=2.5))
-    label = Text(
-        shortened(text, _WIDEST, SMALLEST, style), *middle.tolist(), SMALLEST, ink, "middle"
-    )
+    label = Text(shortened(text, _WIDEST, SMALLEST, style), box.cx, box.cy, SMALLEST, ink, "middle")
     return Group([*marks, *plate(box, 8, rim, 1.6, style, 1), label])
 
 

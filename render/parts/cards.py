@@ -16,7 +16,7 @@ from clusterreel.render.parts.text import fitted, shortened
 
 _GAP, _MARGIN, _LEGEND = 12, 22, 34
 _HEAD, _ROW, _ROOMY_ROW, _FOOT, _BELOW = 54, 31, 44, 32, 10
-_LINE, _TWO_LINES, _TALLEST_LINE = 35, 66, 104  # heights of an entry in a list
+_LINE, _TWO_LINES, _TALLEST_LINE = 35, 66, 124  # heights of an entry in a list
 _TWO_ACROSS = 840  # the width that two gauges, or two lists, need side by side
 _SEPARATOR = "  ·  "
 

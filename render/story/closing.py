@@ -1,6 +1,7 @@
 """How every lesson ends: the known classes are revealed, and each cluster gets a portrait."""
 
 from itertools import batched
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +32,7 @@ _MOST = 2 / 3  # of a cluster, for a caption to say what they have in common
 
 
 class Closing:
-    def __init__(self, result: Result, style: Style, script: Script) -> None:
+    def __init__(self, result: Result, style: Style, script: Script[Any]) -> None:
         self.result, self.style, self.script = result, style, script
         self.data, self.words = result.data, style.words
 
@@ -76,8 +77,9 @@ class Closing:
             script.play(1.4, classes=1)
             script.pause()
             key = "wrong" if wrong else "none_wrong"
+            noise = "left_as_noise" if mistakes.noise == result.noise else "known_left_as_noise"
             verdict = [_phrase(key, count=wrong, total=mistakes.known, wrong=self._accent(wrong))]
-            verdict += [_phrase("left_as_noise", count=mistakes.noise)] * bool(mistakes.noise)
+            verdict += [_phrase(noise, count=mistakes.noise)] * bool(mistakes.noise)
             verdict += [_phrase("failure")] * (ari < FAILURE)
             priority = Priority.ANSWER if ari < FAILURE else Priority.KEY
             script.say(list[Wording](verdict), priority, optional=True)
@@ -127,7 +129,7 @@ class Closing:
         script.play(1.4, portraits=1, ease=linear)
         script.still()
         script.pause()
-        script.wait(2.0)
+        script.wait(1.5)
         sizes = np.array([portrait.size for portrait in portraits])
         for index in largest(sizes, _ALL_TOLD if len(sizes) <= _ALL_TOLD else _SOME_TOLD):
             if len(portraits) > 1 and portraits[index].typical is not None:
@@ -137,7 +139,7 @@ class Closing:
                 script.play(0.4, sitting=1)
                 script.pause()
         if script.shot.sitting:
-            script.say("")
+            script.wait(3.0)
             script.play(0.4, sitting=0)
 
     def _overview(self, portraits: list[Portrait]) -> Phrase:
@@ -174,8 +176,9 @@ class Closing:
         return [first, *[s for s in more if style.typeface.covers(self.words.say(s))][:1]]
 
     def _say_where_followed_end(self) -> None:
-        for rows in batched(self.style.followed, _NAMES_A_CAPTION, strict=False):
-            self._say("ends", Priority.ANSWER, fates=tuple(map(self._fate, rows)))
+        for index, rows in enumerate(batched(self.style.followed, _NAMES_A_CAPTION, strict=False)):
+            priority = Priority.NORMAL if index else Priority.ANSWER
+            self._say("ends", priority, fates=tuple(map(self._fate, rows)))
             if self.script.shot.classes:  # the clusters' own colours and names come back
                 self.script.play(1.0, finale=1, classes=0, mistakes=0)
             self._pulse()
@@ -190,7 +193,7 @@ class Closing:
         return Lit(self.words.number(count))
 
     def _pulse(self) -> None:
-        self.script.play(0.6, pulse=1)
+        self.script.play(0.6, pulse=1, sitting=0)
         self.script.play(0.6, pulse=0)
 
     def _say(self, key: str, priority: Priority, **values: object) -> None:

@@ -48,7 +48,7 @@ class Narrator[S: BaseShot, A](ABC):
         self.chapter("data")
         self.warn_of_outliers()
         self.introduce()
-        if self.closes and isinstance(stage, ScatterStage):
+        if self.closes:
             closing.introduce_followed()
         self.explain()
         self.conclude()

@@ -133,6 +133,18 @@ def test_highlighted_rows_are_tagged_throughout_and_hide_nothing():
         assert not any(all(a.overlap(b)[2:]) for a, b in combinations(plates, 2))
 
 
+@pytest.mark.parametrize("rows", [40, 4000])
+def test_ckmeans_tags_a_highlighted_row_on_its_number_line(rows):
+    values = np.random.default_rng(0).exponential(size=rows)
+    middle, highest = np.argsort(values)[[rows // 2, -1]] + 1
+    film = film_of(cr.Ckmeans(k=3).record(values), highlight=[middle, highest], fps=2)
+    frame = film.timeline.stills["result"].frame
+    assert f"row {highest:,}" in texts(film, "result")
+    assert not text_faults(film.marks(frame), film.layout.frame, film.style)
+    rings = [s.xy[0, 0] for s in shapes(film, frame) if isinstance(s, Dots) and s.ring]
+    assert len(rings) == 2 and max(rings) > 0.9 * film.layout.frame.width > 3 * min(rings)
+
+
 def test_without_names_no_row_is_named_and_a_lone_row_has_no_portrait():
     data = {"who": ["Ann", "Bob", "Cy", "Di"], "pay": [1.5, 2.5, 4.25, 987.5], "town": [*"pqrz"]}
     film = film_of(cr.KMeans(k=2).record(data, describe="town"))

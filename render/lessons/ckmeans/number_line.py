@@ -1,7 +1,7 @@
 """The values on a number line: stacked dots while they are few, and bars after that."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -9,12 +9,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from clusterreel.algorithms.ckmeans.line import Line
+from clusterreel.algorithms.ckmeans.line import Line, column_of
 from clusterreel.algorithms.selection.disclosure import may_quote
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
+from clusterreel.data.row_names import RowNames
 from clusterreel.render.draw.color import Color, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Rects, Segments, Text
+from clusterreel.render.lessons.ckmeans.followed import followed_marks
 from clusterreel.render.look.style import SMALLEST
 from clusterreel.render.parts.axis import Axis
 from clusterreel.render.parts.memo import remembered
@@ -48,6 +50,7 @@ class NumberLine:
     logged: bool  # places on the line are then log(1 + value)
     quoted: bool  # single values may be written out
     hidden: int  # rows outside the range that the user set
+    followed: Mapping[int, float]  # the value of each highlighted row within it
     values: Floats  # rising: one for each dot, or the first in each bar
     along: Floats  # from 0 to 1
     sizes: Floats  # relative: a dot's radius or a bar's height
@@ -65,7 +68,10 @@ class NumberLine:
         inside = (line.values >= low) & (line.values <= high)
         name = words("preparation.view.logged", column=name) if logged else name
         label = name if settings.xlabel is None else settings.xlabel
-        shown = low, high, label, logged, may_quote(data), int(line.counts[~inside].sum())
+        rows = RowNames.of(data.names, data.used).find("highlight", settings.highlight, data.n)
+        found = zip(rows, column_of(data)[rows].tolist(), strict=True)
+        followed = {row: value for row, value in found if low <= value <= high}
+        shown = low, high, label, logged, may_quote(data), int(line.counts[~inside].sum()), followed
         values, weights = line.values[inside], line.weights[inside]
         if data.n <= MOST_DOTS or len(values) == 0:
             repeats = line.counts[inside]
@@ -143,12 +149,19 @@ class NumberLine:
             width = max(0.86 * self.bar * (rect.width - 2 * MARGIN), 1.5)
             heights = np.maximum(self.sizes * (rect.height - 6), 3)
             bars = [x - width / 2, rect.bottom - 1 - heights, np.full(len(x), width), heights]
-            return [*washes, Rects(np.column_stack(bars), colors)]
+            tags = self._followed(np.column_stack([x, bars[1]]), 3, rect, style, arrived)
+            return [*washes, Rects(np.column_stack(bars), colors), tags]
         radius = self._radius(rect)
         room = rect.height - 2 * radius - 6
         pitch = min(2 * radius + 1, room / int(self.levels.max(initial=1)))
         xy = np.column_stack([x, rect.bottom - radius - 2 - pitch * self.levels])
-        return [*washes, Dots(xy, radius * self.sizes, colors, edge=style.theme.background)]
+        dots = Dots(xy, radius * self.sizes, colors, edge=style.theme.background)
+        return [*washes, dots, self._followed(xy, radius, rect, style, arrived)]
+
+    def _followed(self, xy: Floats, radius: float, rect: Rect, style: Style, alpha: float) -> Mark:
+        last = np.searchsorted(self.values, list(self.followed.values()), "right") - 1
+        places = dict(zip(self.followed, last.tolist(), strict=True))
+        return Group(followed_marks(places, xy, radius, rect, style), alpha)
 
     def _ticks(self, rect: Rect, style: Style) -> list[Tick]:
         axis = Axis(self.label, self.low, self.high, kind="log" if self.logged else "plain")

@@ -42,6 +42,9 @@ EXAMPLES = {
         cr.DBSCAN(eps=1, min_samples=2).record(STRAY, truth=[*"aaabbbb"]),
         {"highlight": "7"},
     ),
+    "strays": lambda: cr.DBSCAN(eps=1, min_samples=2).record(
+        [*STRAY["x"], 200.5], truth=[*"aaabbbb", ""]
+    ),
     "nearly": lambda: cr.KMeans(k=3).record(APART, truth=np.append(THIRDS[:-2], [0, 0])),
     "some known": lambda: cr.KMeans(k=3).record(APART, truth=np.append(THIRDS[:-1], np.nan)),
     "too few": lambda: cr.KMeans(k=2).record(APART, truth=THIRDS),
@@ -117,9 +120,10 @@ def _(told, count, wrong, total):
     assert total == len(known(told)[0]) and (count == 0) == ("none" in told.key)
 
 
-@claim("meaning.say.left_as_noise")
+@claim("meaning.say.left_as_noise", "meaning.say.known_left_as_noise")
 def _(told, count):
     assert count == (known(told)[1] < 0).sum()
+    assert (count < told.result.noise) == ("known" in told.key)
 
 
 @claim("film.truth_exact_where_known")
