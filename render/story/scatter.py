@@ -9,6 +9,7 @@ import numpy as np
 
 from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
+from clusterreel.render.charts.sizes import Sizes
 from clusterreel.render.draw.marks import Group, Mark
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import Style
@@ -19,7 +20,6 @@ from clusterreel.render.parts.clearings import clearings
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.parts.plot import Plot, plot_in
-from clusterreel.render.parts.sizes import size_bars
 from clusterreel.render.parts.tags import Corner, tag, time_lapse
 from clusterreel.render.parts.view import View
 from clusterreel.render.story import direction
@@ -73,7 +73,7 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
 
     def panel(self, shot: S, rect: Rect, style: Style) -> list[Mark]:
         if shot.sizes > 0.3:
-            bars = size_bars(self.sizes, rect, style, during(shot.sizes, 0.3, 1))
+            bars = Sizes(self.sizes).panel(rect, style, during(shot.sizes, 0.3, 1))
             return [Group(bars, during(shot.sizes, 0.3, 0.6))]
         return [Group([self.reading(shot, rect, style).mark(rect, style)], 1 - shot.sizes / 0.3)]
 

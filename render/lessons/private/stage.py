@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterreel.arrays import Floats
+from clusterreel.render.charts.sizes import Sizes
 from clusterreel.render.draw.marks import Group, Mark
 from clusterreel.render.lessons.private.run import PrivateRun
 from clusterreel.render.parts.badges import badges
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during
 from clusterreel.render.parts.plot import plot_in
-from clusterreel.render.parts.sizes import size_bars
 from clusterreel.render.story.kit import BaseShot, Plot, Rect, Stage, Style
 from clusterreel.render.story.recap import clear_offsets
 
@@ -43,4 +43,4 @@ class DensityStage(Stage[Shot]):
         return clear_offsets(plot.to_screen(self.centers), np.arange(len(self.sizes)), plot)
 
     def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        return [Group(size_bars(self.sizes, rect, style, shot.sizes), during(shot.sizes, 0, 0.4))]
+        return [Group(Sizes(self.sizes).panel(rect, style, shot.sizes), during(shot.sizes, 0, 0.4))]

@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.arrays import Bools, Floats, Ints
+from clusterreel.render.charts.sizes import Sizes
 from clusterreel.render.draw.color import WHITE, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments
 from clusterreel.render.lessons.spectral.analysis import Analysis, KMeansResult
@@ -20,7 +21,6 @@ from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp, stagger
 from clusterreel.render.parts.plot import plot_in
 from clusterreel.render.parts.pose import towards, zoomed
-from clusterreel.render.parts.sizes import size_bars
 from clusterreel.render.parts.tags import TOP_RIGHT
 from clusterreel.render.parts.voronoi import regions
 from clusterreel.render.story.kit import Names, Plot, Reading, Rect, Run, ScatterStage, Style, View
@@ -73,7 +73,7 @@ class SpectralStage(ScatterStage[Shot, Analysis]):
         if shot.panel == "kmeans" and (kmeans := self.analysis.kmeans):
             marks = cut_bars(self._cut_weight, kmeans.cut_weight, shot.kmeans, rect, style)
         elif shot.panel == "sizes":
-            marks = size_bars(self.sizes, rect, style)
+            marks = Sizes(self.sizes).panel(rect, style)
         else:
             marks = super().panel(shot, rect, style)
         return [Group(marks, shot.panel_alpha)]
