@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterreel.arrays import Floats
 from clusterreel.render.draw.color import Color, legible
-from clusterreel.render.draw.marks import Dots, Group, Mark, Segments, Text
+from clusterreel.render.draw.marks import Dots, Group, Mark, Segments, Text, flatten
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import SMALLEST, Style
 from clusterreel.render.parts.clearings import clearings
@@ -76,8 +76,13 @@ def followed_room(plot: Plot) -> list[Rect]:
     ]
 
 
-def followed(xy: Floats, offsets: Floats, plot: Plot, pulse: float = 0) -> list[Mark]:
-    """The highlighted rows at these positions, with their tags at these offsets from them."""
+def followed(
+    xy: Floats, offsets: Floats, plot: Plot, pulse: float = 0, above: Sequence[Mark] = ()
+) -> list[Mark]:
+    """The highlighted rows at these positions, with their tags at these offsets from them.
+
+    A tag fades while any text of the marks `above` needs its place.
+    """
     style, rect, marks = plot.style, plot.rect, list[Mark]()
     ring = max(plot.radius + 5, 9) + 9 * pulse
     for row, at, offset in zip(style.followed, xy.astype(float), offsets, strict=True):
@@ -85,9 +90,20 @@ def followed(xy: Floats, offsets: Floats, plot: Plot, pulse: float = 0) -> list[
         outside = np.maximum(rect[:2] - at, at - (rect.right, rect.bottom)).max()
         size = np.array(tag_size(name := style.row_name(row), style))
         corner = np.clip(at + offset - size / 2, rect[:2], (rect.right, rect.bottom) - size)
-        tag = callout(name, at, Rect(*corner.tolist(), *size.tolist()), style, ring=ring)
-        marks.append(plot.clipped([tag], float(np.clip(1 - outside / 12, 0, 1))))
+        box = Rect(*corner.tolist(), *size.tolist())
+        alpha = float(np.clip(1 - outside / 12, 0, 1)) * (1 - _covered(box, above, style))
+        marks.append(plot.clipped([callout(name, at, box, style, ring=ring)], alpha))
     return marks
+
+
+def _covered(box: Rect, marks: Sequence[Mark], style: Style) -> float:
+    """Wholly once a text touches the box, and in part as one comes near or fades in."""
+    shares = [0.0]
+    for shape, alpha, *_ in flatten(marks):
+        if isinstance(shape, Text):
+            near = style.typeface.bounds(shape).inset(-_PADDING).overlap(box)
+            shares.append(min(3 * alpha, 1) * min(min(near[2:]) / _PADDING, 1))
+    return max(shares)
 
 
 def followed_offsets(plot: Plot) -> Floats:

@@ -68,8 +68,8 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
         under, over = direction.close_up(shot, plot, whole, named)
         pointers, board = direction.blackboard(shot, plot, rect, named)
         marks += [*self.layers(shot, plot), *under, *pointers]
-        marks += [*self._followed(shot, plot, whole, own), *named]
-        return [*marks, *self.overlay(shot, plot, own), *over, *board, *tags]
+        above = [*named, *self.overlay(shot, plot, own), *over, *board, *tags]
+        return [*marks, *self._followed(shot, plot, whole, own, above), *above]
 
     def panel(self, shot: S, rect: Rect, style: Style) -> list[Mark]:
         if shot.sizes > 0.3:
@@ -125,7 +125,9 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
             tags.append(tag(text, rect, style, shot.verdict, self.tag_corner or plot.corner))
         return tags
 
-    def _followed(self, shot: S, plot: Plot, whole: Plot, rect: Rect) -> list[Mark]:
+    def _followed(
+        self, shot: S, plot: Plot, whole: Plot, rect: Rect, above: list[Mark]
+    ) -> list[Mark]:
         """The tags of the highlighted rows, which keep their places as the badges do."""
         if not (style := plot.style).followed:
             return []
@@ -133,7 +135,7 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
         homes = (self._at_home(end, rect, style) for end in (before, after))
         old, new = (callouts.followed_offsets(home) * whole.scale / home.scale for home in homes)
         xy, alpha = self.places(list(style.followed), shot, plot)
-        tags = callouts.followed(xy, lerp(old, new, t), plot, shot.pulse)
+        tags = callouts.followed(xy, lerp(old, new, t), plot, shot.pulse, above)
         return [Group(tags, alpha * (1 - shot.closer))]
 
     def _at_home(self, shot: S, rect: Rect, style: Style) -> Plot:

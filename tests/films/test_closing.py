@@ -12,6 +12,7 @@ from films.support import assert_fit_for_a_page, captions, film_of, said, text_f
 import clusterreel as cr
 from clusterreel.render.draw.marks import Dots, Rects, Text, flatten
 from clusterreel.render.draw.rect import Rect
+from clusterreel.render.parts.callouts import followed, followed_offsets
 from clusterreel.render.report.page import report_html
 
 BIRDS = {"noun": "bird,birds"}
@@ -131,6 +132,19 @@ def test_highlighted_rows_are_tagged_throughout_and_hide_nothing():
         for box in plates:
             assert not ((points > box[:2]) & (points < (box.right, box.bottom))).all(axis=1).any()
         assert not any(all(a.overlap(b)[2:]) for a, b in combinations(plates, 2))
+
+
+def test_a_tag_gives_way_to_a_lessons_own_text():
+    film = film_of(cr.KMeans(k=3).record(table(3)), highlight="1")
+    plot = film.stage.last_plot(film.story.script.shot, film.layout.stage, film.style)
+
+    def labels(*above):
+        marks = followed(plot.xy[:1], followed_offsets(plot), plot, above=above)
+        return [placed.shape for placed in flatten(marks) if isinstance(placed.shape, Text)]
+
+    (label,) = labels()
+    assert not labels(label._replace(x=label.x + 20))
+    assert labels(label._replace(y=label.y + 60)) == [label]
 
 
 @pytest.mark.parametrize("rows", [40, 4000])
