@@ -94,9 +94,9 @@ def test_describing_columns_follow_the_used_rows_and_are_not_clustered():
 
 def test_result_json_has_the_profiles():
     result = cr.KMeans(k=2).fit({"height (cm)": [150.5, 151, 152.5, 190, 192.5]})
-    assert json.loads(result.to_json(["short", "tall"]))["profiles"] == [
-        {"name": "short", "size": 3, "description": "low height"},
-        {"name": "tall", "size": 2, "description": "high height"},
+    assert json.loads(result.to_json())["profiles"] == [
+        {"name": "A", "size": 3, "description": "low height"},
+        {"name": "B", "size": 2, "description": "high height"},
     ]
     assert [profile["name"] for profile in result.profiles] == ["A", "B"]
 

@@ -21,7 +21,7 @@ def followed_marks(
         width, height = tag_size(name, style)
         left = min(max(at[0] - width / 2, rect.x), rect.right - width)
         under = xy[abs(xy[:, 0] - left - width / 2) < width / 2 + radius, 1]
-        box = Rect(left, under.min(initial=at[1]) - ring - _CLEAR - height, width, height)
+        box = Rect(left, float(under.min(initial=at[1])) - ring - _CLEAR - height, width, height)
         while any(all(box.inset(-3).overlap(other)[2:]) for other in boxes):
             box = box._replace(y=box.y - _CLEAR)
         if box.y < rect.y:
