@@ -14,7 +14,7 @@ import pandas as pd
 from matplotlib import rcParams
 from matplotlib.figure import Figure
 
-K, STARTS = 4, 10
+K, STARTS = 4, 10  # clusterreel makes more starts than these
 SCORED, SWEPT, HEATED, RESAMPLED, LEAVES = 4330, 1000, 2000, 2000, 500
 REFERENCES, REFERENCE_ROWS, RESAMPLES = 16, 2000, 20
 

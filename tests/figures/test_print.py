@@ -264,3 +264,10 @@ def test_markers_bury_no_cluster_of_a_large_cloud():
     page = page_of(cr.KMeans(k=2).record(points), "result", {"plot_columns": (1, 2)}, markers=True)
     red, _, blue = page.pixels()[200:400, 450:650].astype(int).reshape(-1, 3).T
     assert min((red > blue + 60).mean(), (blue > red + 60).mean()) > 0.15
+
+
+def test_an_axis_option_is_refused_when_only_charts_are_shown(tmp_path, capsys):
+    command = f"figure kmeans blobs --xlabel x -o {tmp_path / 'a.svg'} --show".split()
+    assert main([*command, "sizes,silhouette"]) == 2
+    assert "--xlabel is for the plot of the data" in capsys.readouterr().err
+    assert main([*command, "sizes,result"]) == 0
