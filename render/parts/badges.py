@@ -9,15 +9,12 @@ from clusterreel.render.draw.color import fade, ink_on
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Rects, Segments, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import SMALL, SMALLEST, Style
-from clusterreel.render.parts.outlines import CIRCLE
-from clusterreel.render.parts.plot import Plot
 from clusterreel.render.parts.text import shortened
 
 _LONGEST_NAME = 240
 _CROWDED = 0.2  # share of the plot that badges may cover before they give way to plain markers
 _PUSHES = 40
 _LEADER_GAP = 9
-_SAMPLE = 1000  # points that stand for a larger set when a badge is placed
 
 
 def badges(
@@ -92,23 +89,6 @@ def crosses(xy: Floats, alpha: Floats, style: Style, arm: float = 10) -> list[Ma
 
 def _type(count: int, style: Style) -> tuple[int, int]:
     return (SMALL, 40) if count <= 12 and not style.compact else (SMALLEST, 31)
-
-
-def beside(groups: Sequence[Ints], plot: Plot) -> Floats:
-    """A place for a badge at the edge of each group of points, where it hides the least."""
-    area = plot.rect.inset(24).trim(top=36)
-    ways = CIRCLE[:: len(CIRCLE) // 12]
-    sample, places = plot.xy[:: -(-len(plot.xy) // _SAMPLE)], np.empty((0, 2))
-    for rows in groups:
-        xy = plot.xy[rows[:: -(-len(rows) // _SAMPLE)]]
-        edges = xy[(xy[:, None] * ways).sum(axis=2).argmax(axis=0)] + ways * (plot.radius + 27)
-        edges = np.clip(edges, area[:2], (area.right, area.bottom))
-        hidden = [
-            (np.abs(edges[:, None] - at).max(axis=2) < reach).sum(axis=1)
-            for at, reach in ((sample, 24), (places, 46))
-        ]
-        places = np.vstack([places, edges[(hidden[0] + _SAMPLE * hidden[1]).argmin()]])
-    return places
 
 
 def trails(start: Floats, end: Floats, centers: int, style: Style) -> list[Mark]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterreel.arrays import Floats
-from clusterreel.render.draw.color import fade
+from clusterreel.render.draw.color import fade, legible, mix
 from clusterreel.render.draw.marks import BOLD, REGULAR, Dots, Group, Mark, Path, Rects, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import BODY, SMALLEST, Style
@@ -19,6 +19,7 @@ from clusterreel.render.parts.text import fitted, shortened
 MOST_ROWS = 12
 _PAD, _GAP, _TITLE = 22, 26, 62
 _LONGEST_TAG = 170
+_BAND = 0.12  # the tint under the row in hand
 
 
 class Entry(NamedTuple):
@@ -63,9 +64,11 @@ def table(sheet: Worksheet, box: Rect, style: Style, filled: float) -> list[Mark
     marks.append(fitted(title, inside.width - _GAP, style))
     marks.append(Path([(inside.x, top), (inside.right, top)], theme.muted, 1.5))
 
+    band_color = mix(theme.panel, theme.accent, _BAND)
+
     def written(entry: Entry, column: int, y: float, is_header: bool = False) -> Text:
         cell, plain = cells[column], theme.muted if is_header else theme.ink
-        ink = plain if entry.cluster is None else style.ink(entry.cluster)
+        ink = plain if entry.cluster is None else legible(style.color(entry.cluster), band_color)
         weight = REGULAR if entry.cluster is None else BOLD
         text = Text(entry.text, cell.cx, y, size, ink, "middle", weight)
         text = text if column else text._replace(x=cell.x + _GAP / 2, anchor="start")
@@ -76,7 +79,7 @@ def table(sheet: Worksheet, box: Rect, style: Style, filled: float) -> list[Mark
         done, band = filled - number * sheet.blanks, Rect(inside.x, top + number * pitch, 0, pitch)
         band = band._replace(width=inside.width).inset(0, 2)
         if lit := _current(sheet, number, filled):
-            marks.append(Rects([band], fade(theme.accent, 0.12 * lit), radius=7))
+            marks.append(Rects([band], fade(theme.accent, _BAND * lit), radius=7))
         for column, entry in enumerate(row):
             if entry.marked and (ringed := during(done, sheet.blanks - 1, sheet.blanks - 0.5)):
                 ring = cells[column]._replace(y=band.y, height=band.height).inset(3, 2)

@@ -104,7 +104,7 @@ def _circle(circle: Circle, radius: float, plot: Plot) -> list[Mark]:
         neighbourhoods(at, reach, theme.accent, plot, ring=3),
     ]
     if not circle.is_counted:
-        return marks
+        return [*marks, Dots(plot.xy[circle.near[1:]], plot.radius + 2, theme.ink, ring=2)]
     count = int(np.searchsorted(circle.distances, radius * (1 + 1e-9), "right"))
     held, size = plot.xy[circle.near[1:count]], max(plot.radius, 2)
     if len(circle.near) <= _MOST_SPOKES:

@@ -67,7 +67,7 @@ def test_the_flagship_never_jumps():
 
 def test_a_short_film_keeps_its_answer():
     film = film_of(run_of("flagship"), duration=10)
-    assert film.frames == 300 and film.timeline.captions[-1].text.startswith("The result")
+    assert film.frames == 300 and film.timeline.captions[-1].text.startswith("2 clusters, and 21")
     assert_well_paced(film)
 
 
@@ -81,14 +81,15 @@ def test_the_numbers_in_the_captions_are_the_runs():
     seed = core.argmax()
     crowded, lonely = (probe.row for probe in film.stage.analysis.probes)
     for phrase in (
-        f"holds 5 points: radius {np.sort(distances[crowded])[4]:.3g}.",
+        f"holds 5: that takes a radius of {np.sort(distances[crowded])[4]:.3g}.",
         f"larger radius: {np.sort(distances[lonely])[4]:.3g}.",
-        f"suggests the radius ε = {result.eps:g}.",
-        f"One of these has {counts[crowded]}, the other only {counts[lonely]}.",
+        f"one radius for all: ε = {result.eps:g}.",
+        f"It has {counts[crowded]}, and needs 5",
+        f"It has only {counts[lonely]} of the 5",
         f"Of the {len(core)} points, {core.sum()} pass this test",
         f"The {(distances[seed, core] <= result.eps).sum() - 1} other core points",
-        f"this cluster has {(result.clusters[core] == result.clusters[seed]).sum()} of",
-        f"{(reached & ~core).sum()} border points",
+        f" has {(result.clusters[core] == result.clusters[seed]).sum()} of",
+        f"{(reached & ~core).sum()} hollow points",
         f"2 clusters and {(~reached).sum()} noise points",
     ):
         assert said(film, phrase), (phrase, captions(film))
@@ -101,7 +102,7 @@ def test_the_numbers_in_the_captions_are_the_runs():
     [
         ("Every point is noise", "only noise"),
         ("was given", "huge eps"),
-        ("never takes off", "five points"),
+        ("was chosen to suit", "five points"),
         ("Most points repeat", "repeats"),
         ("Every point passes", "huge eps"),
         ("Here none does", "five points"),
@@ -139,6 +140,39 @@ def test_a_tiny_neighbourhood_is_magnified():
     film = film_of(run_of("large"))
     assert any("zoom ×" in s.text for s in stage_shapes(film, "radius") if isinstance(s, Text))
     assert min(shape.radius for shape in outlines(film)) > 40
+
+
+def test_half_a_minute_tells_every_step():
+    told = " ".join(s.text for s in film_of(run_of("flagship"), duration=30).timeline.captions)
+    for step in ("Goal", "radius", "is core", "start", "spreads", "border", "noise", "2 clusters"):
+        assert step in told
+
+
+def test_the_intro_has_no_curve():
+    assert not said(film_of(run_of("flagship"), level="intro"), "curve")
+
+
+def test_the_film_and_its_notes_follow_the_noun():
+    film = film_of(run_of("flagship"), noun="bird,birds")
+    texts = [*captions(film), *film.story.code, *map(film.style.words.say, film.run.result.phrases)]
+    noise = film_of(run_of("only noise"), noun="bird,birds")
+    texts += map(noise.style.words.say, noise.run.result.phrases)
+    assert not [text for text in texts if "point" in text] and "Every bird" in texts[-1]
+
+
+def test_a_few_rows_are_worked_in_tables():
+    points = [[0, 0], [1, 0], [2, 0], [3, 0], [9, 0]]
+    script = film_of(DBSCAN(eps=1, min_samples=3).record(points)).story.script
+    sheets = [s for p in script.passages for beat in p.beats if (s := beat.changes.get("sheet"))]
+    counts, growth = ([[entry.text for entry in row] for row in sheet.rows] for sheet in sheets)
+    assert [" ".join(row[1:]) for row in counts] == ["2 no", "3 yes", "3 yes", "2 no", "1 no"]
+    assert growth == [
+        ["row 2", "yes", "a new start", "A"],
+        ["row 3", "yes", "row 2", "A"],
+        ["row 1", "no", "row 2", "A"],
+        ["row 4", "no", "row 3", "A"],
+        ["row 5", "no", "–", "noise"],
+    ]
 
 
 def test_the_report_sweeps_eps():

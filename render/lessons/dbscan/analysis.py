@@ -91,7 +91,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
         k=measure["k"],
         min_samples=result.min_samples,
         probes=[
-            _probe(space, row, measure["k"], eps)
+            probe_of(space, row, measure["k"], eps)
             for row in _probe_rows(view, measured, distances, eps)
         ],
         measured=measured,
@@ -141,7 +141,7 @@ def _probe_rows(view: View, rows: Ints, distances: Floats, eps: float) -> list[i
     return [int(rows[crowded]), int(rows[lonely])]
 
 
-def _probe(space: Space, row: int, k: int, eps: float) -> Probe:
+def probe_of(space: Space, row: int, k: int, eps: float) -> Probe:
     distances = space.distances(np.sqrt(space.squares_from(row)))
     kth = float(np.partition(distances, k - 1)[k - 1])
     near = np.flatnonzero(distances <= max(kth, LENS_REACH * eps))

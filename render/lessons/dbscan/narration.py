@@ -1,18 +1,19 @@
 """The script of the DBSCAN film."""
 
-from clusterreel.render.lessons.dbscan.analysis import Analysis
-from clusterreel.render.lessons.dbscan.shot import Shot
-from clusterreel.render.story.kit import Narrator, Plot, Priority, linear
-from clusterreel.render.story.layout import Layout
+from contextlib import nullcontext
+from typing import Any
+
+from clusterreel.render.lessons.dbscan import by_hand
+from clusterreel.render.lessons.dbscan.counting import BORDER, NOISE, SEED, SPREAD, CountingNarrator
+from clusterreel.render.story.kit import Lit, Priority, linear
 from clusterreel.words import Phrase
 
-RADIUS, CORE, SEED, SPREAD, BORDER, NOISE = range(6)
 _SLOW_WAVES = 2  # after the first seed
 _WAVE_SECONDS = 0.4
 _FASTEST_FRONTIER = 12  # waves a second; past this its outlines would flicker
 
 
-class DbscanNarrator(Narrator[Shot, Analysis]):
+class DbscanNarrator(CountingNarrator):
     lesson, lines = "dbscan", ("radius", "core", "seed", "spread", "border", "noise")
 
     def facts(self) -> list[str]:
@@ -28,71 +29,29 @@ class DbscanNarrator(Narrator[Shot, Analysis]):
         self.show_data(self.analysis.view, 1.6)
 
     def explain(self) -> None:
-        self._radius()
-        self._core()
+        self.choose_radius()
+        self.find_core()
         if self.result.k:
-            self._grow()
-            self._border()
+            self.chapter("grow")
+            self.say("seed", Priority.KEY, seed=self._in_first_colour("seed"))
+            with self.blackboard() if self._is_tabled else nullcontext():
+                self._grow()
+                self._border()
 
-    def _radius(self) -> None:
-        script, analysis, result = self.script, self.analysis, self.result
-        self.chapter("radius")
-        script.light(RADIUS)
-        crowded, *lonely = analysis.probes
-        shape = "circle" if analysis.view.kind == "plane" else "reach"
-        # These can be optional: the next passage hides the probes, wherever they have got to.
-        self.say(f"measure_{shape}", optional=True, count=analysis.k, radius=crowded.k_distance)
-        script.play(0.4, crowded=1)
-        script.play(0.8, crowded_reach=1)
-        script.wait(2.0)
-        if lonely:
-            self.say("measure_lonely", Priority.DETAIL, optional=True, radius=lonely[0].k_distance)
-            script.play(0.3, lonely=1)
-            script.play(1.0, lonely_reach=1)
-            script.wait(1.2)
-        layout = Layout.of(self.settings.pixels, self.settings.hide, len(self.lines), True)
-        if shape == "circle" and not Plot(analysis.view, layout.stage, self.style).equal:
-            self.say("ellipses", optional=True)
-        sampled = len(analysis.measured) < result.n
-        self.say("curve_sample" if sampled else "curve", count=len(analysis.measured))
-        script.play(0.3, crowded=0, lonely=0, glow=1)
-        script.play(2.6, curve=1, steps=self.run.find("measure"))
-        script.play(0.4, glow=0)
-        self.say(self._cut_key(), eps=analysis.eps_text, suggested=result.suggested_eps)
-        script.play(0.4, crowded=1, lonely=1)
-        script.play(1.5, cut=1, crowded_reach=2, lonely_reach=2)
-
-    def _cut_key(self) -> str:
-        if self.result.eps != self.result.suggested_eps:
-            return "cut_lasting" if self.result.from_tree else "cut_given"
-        if self.result.widened:
-            return "cut_widened"
-        if self.result.eps == 0:
-            return "cut_zero" if self.result.n > 1 else "cut_alone"
-        return "cut_above" if self.result.eps >= self.analysis.curve.y[-1] else "cut"
-
-    def _core(self) -> None:
-        script, analysis, result = self.script, self.analysis, self.result
-        self.chapter("core")
-        script.light(CORE)
-        counts = [probe.count(analysis.eps) for probe in analysis.probes]
-        contrast = len(counts) == 2 and counts[0] >= result.min_samples > counts[1]
-        values = {"crowded": counts[0], "lonely": counts[-1], "count": result.min_samples}
-        self.say("rule_contrast" if contrast else "rule", Priority.KEY, **values)
-        script.play(1.0, judged=1)
-        others = result.n - result.core
-        key = "none_core" if not result.core else "sorted_out" if others else "all_core"
-        self.say(key, count=result.core, n=result.n)
-        script.play(0.5, crowded=0, lonely=0)
-        script.play(1.4, sorted=1, steps=self.run.find("core"))
+    def _in_first_colour(self, key: str) -> Lit:
+        cluster = self.analysis.clusters[self.analysis.core[0]]
+        return Lit(self.words(f"dbscan.word.{key}"), int(cluster))
 
     def _grow(self) -> None:
         script, analysis = self.script, self.analysis
-        self.chapter("grow")
         script.light(SEED)
-        end = int(analysis.seeds[1])
-        self.say("seed")
-        script.play(0.5, growth_chart=1)
+        end, glance = int(analysis.seeds[1]), None
+        if self._is_tabled:
+            self.fill(by_hand.growth_sheet(analysis, self.style), 0, rows=0)
+        elif glance := by_hand.first_waves(analysis):
+            script.panels(chart=False)
+            script.set(case=glance)
+        script.play(1.2 if glance else 0.5, growth_chart=1, closer=glance is not None)
         self._advance(1, 1.2)
         script.light(SPREAD)
         if end > 1:
@@ -100,12 +59,16 @@ class DbscanNarrator(Narrator[Shot, Analysis]):
             self._advance(2, 1.4)
         if end > 2:
             self.say("spread", Priority.KEY)
-            slow = min(2 + _SLOW_WAVES, end)
-            for wave in range(3, slow + 1):
+            for wave in range(3, min(2 + _SLOW_WAVES, end) + 1):
                 self._advance(wave, 0.9)
             script.still()
-            self._run_on(end, 5, still=True)
-        self.say("complete", Priority.DETAIL, count=len(analysis.cluster(0)))
+        if glance:
+            script.play(1.0, closer=0)
+            script.set(case=None)
+            script.panels()
+        self._run_on(end, 5, still=True)
+        name = self.lit(analysis.clusters[analysis.core[0]])
+        self.say("complete", Priority.DETAIL, count=len(analysis.cluster(0)), name=name)
         script.play(0.8, named=1)
         self._later_clusters()
         script.play(0.4, frontier=0)
@@ -144,24 +107,48 @@ class DbscanNarrator(Narrator[Shot, Analysis]):
     def _advance(self, wave: int, seconds: float) -> None:
         passed = set(range(round(self.script.shot.waves) + 1, wave + 1))
         steps = [i for i in self.run.find("grow") if self.run.steps[i].stats["wave"] in passed]
-        self.script.play(seconds, waves=wave, ease=linear, steps=steps)
+        joined = int(self.analysis.wave_starts[wave])
+        self._settle(joined, seconds, waves=wave, steps=steps)
+
+    def _settle(self, rows: int, seconds: float, **changes: Any) -> None:
+        """A beat that leaves this many rows settled. On the blackboard it writes them down."""
+        if sheet := self.script.shot.sheet:
+            changes["filled"] = rows * sheet.blanks
+            seconds = max(seconds, 0.6 * (changes["filled"] - self.script.shot.filled))
+        self.script.play(seconds, ease=linear, **changes)
 
     def _border(self) -> None:
         script, result = self.script, self.result
         self.chapter("border")
         script.light(BORDER)
+        if not self._is_tabled:
+            self._one_border_point()
         if result.border:
-            self.say("border", Priority.KEY, count=result.border)
-            script.play(0.8, waiting=1)
+            self.say("border", Priority.KEY, count=result.border, name=self._word("border"))
         else:
             self.say("no_border", Priority.DETAIL)
-        script.play(1.2, border=1, steps=self.run.find("border"))
+        if not self._is_tabled:
+            script.panels(chart=False)
+        script.play(0.8 * bool(result.border), waiting=bool(result.border))
+        self._settle(result.n - result.noise, 1.2, border=1, steps=self.run.find("border"))
         script.still()
         script.play(0.5 * bool(result.border), waiting=0)
         script.light(NOISE)
         if result.noise:
-            self.say("noise", count=result.noise)
-        script.play(1.2, noise=1)
+            self.say("noise", Priority.KEY, count=result.noise, name=self._word("noise"))
+        self._settle(result.n, 1.2, noise=1)
+        if not self._is_tabled:
+            script.panels()
+
+    def _one_border_point(self) -> None:
+        if case := by_hand.border_case(self.run.data, self.analysis, self.style):
+            assert case.ringed is not None and case.joins is not None
+            self.say("border_ask", optional=True, subject=self.subject(case.ringed))
+            with self.close_up(case):
+                self.work(3)
+                self.say("border_joins", name=self.lit(case.joins))
+                self.work()
+                self.decide()
 
     def conclude(self) -> None:
         script, result = self.script, self.result

@@ -27,20 +27,19 @@ class Probes:
     """The probes, laid out on one plot."""
 
     def __init__(self, analysis: Analysis, plot: Plot) -> None:
-        self._analysis, self._plot = analysis, plot
+        self._plot = plot
         spots = [_Spot(analysis, probe, plot) for probe in analysis.probes]
         sides = _label_sides(spots, analysis.eps)
         self._places = {spot.probe: (spot, side) for spot, side in zip(spots, sides, strict=True)}
 
-    def marks(self, shown: Sequence[tuple[Probe, float, float]], judged: float) -> list[Mark]:
+    def marks(self, shown: Sequence[tuple[Probe, float, float]]) -> list[Mark]:
         """Each probe at its opacity: the point, what lies within its radius, and their count."""
-        analysis, plot = self._analysis, self._plot
+        plot = self._plot
         marks: list[Mark] = []
         labels: list[Mark] = []
         for probe, alpha, radius in shown:
             spot, side = self._places[probe]
-            hollowed = judged * (probe.count(analysis.eps) < analysis.min_samples)
-            marks.append(plot.clipped(_neighbourhood(spot, radius, hollowed), alpha))
+            marks.append(plot.clipped(_neighbourhood(spot, radius), alpha))
             labels.append(Group(_pill(spot.label(radius), spot.box(side, radius), plot), alpha))
         return marks if plot.style.compact else marks + labels
 
@@ -89,7 +88,7 @@ class _Spot:
         return Rect(*corner.tolist(), *size.tolist())
 
 
-def _neighbourhood(spot: _Spot, radius: float, hollowed: float) -> list[Mark]:
+def _neighbourhood(spot: _Spot, radius: float) -> list[Mark]:
     plot, theme, at = spot.plot, spot.plot.style.theme, spot.at[None]
     reach, inside = radius * spot.zoom * np.abs(plot.scale), spot.around[: spot.probe.count(radius)]
     marks: list[Mark] = []
@@ -111,7 +110,6 @@ def _neighbourhood(spot: _Spot, radius: float, hollowed: float) -> list[Mark]:
         *marks,
         Dots(inside, max(spot.dot, 2), theme.accent),
         Dots(at, size, theme.ink, edge=theme.panel),
-        Dots(at, 0.6 * size * hollowed, theme.panel),
     ]
 
 

@@ -11,7 +11,6 @@ class Shot(BaseShot):
     crowded_reach: float = 0.0  # 1 at its k-distance, 2 at eps
     lonely: float = 0.0
     lonely_reach: float = 0.0
-    judged: float = 0.0
     curve: float = 0.0
     glow: float = 0.0  # the points that the curve has passed
     cut: float = 0.0

@@ -10,13 +10,13 @@ from clusterreel.render.draw.marks import Dots, Group, Mark, Segments
 from clusterreel.render.lessons.dbscan.analysis import Analysis, Probe
 from clusterreel.render.lessons.dbscan.probe import Probes
 from clusterreel.render.lessons.dbscan.shot import Shot
-from clusterreel.render.parts.badges import beside
 from clusterreel.render.parts.kinds import crosses, hollow, legend
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp, smooth
 from clusterreel.render.parts.outlines import neighbourhoods
 from clusterreel.render.parts.tags import TOP_RIGHT
-from clusterreel.render.story.kit import Names, Plot, Reading, Rect, ScatterStage, Style
+from clusterreel.render.story.kit import Names, Plot, Reading, Rect, Run, ScatterStage, Style
+from clusterreel.render.story.reach import circles
 
 _MOST_LINKS = 3000
 _MOST_OUTLINES = 150
@@ -28,6 +28,11 @@ _BADGE_ROOM = 12_000  # of the stage, for each cluster that is named
 class DbscanStage(ScatterStage[Shot, Analysis]):
     tag_corner = TOP_RIGHT  # the legend has the top left
 
+    def __init__(self, run: Run, analysis: Analysis) -> None:
+        super().__init__(run, analysis)
+        self._turns = analysis.clusters[analysis.core[analysis.wave_starts[analysis.seeds[:-1]]]]
+        self._middles = analysis.view.middles(run.result.clusters)[self._turns]
+
     def plot(self, shot: Shot, rect: Rect, style: Style) -> Plot:
         return self._plot(rect, style)
 
@@ -35,6 +40,8 @@ class DbscanStage(ScatterStage[Shot, Analysis]):
         marks: list[Mark] = []
         if shot.sorted < 1:
             marks.append(plot.dots(fade(plot.style.theme.neutral, 1 - during(shot.sorted, 0.5, 1))))
+        if shot.sheet and not shot.sorted:
+            marks.append(self._tabled_circle(shot.filled, plot))
         if shot.glow:
             marks.append(plot.clipped([self._passed(shot.curve, plot)], shot.glow))
         if shot.waves:
@@ -47,16 +54,18 @@ class DbscanStage(ScatterStage[Shot, Analysis]):
         return marks
 
     def names(self, shot: Shot, plot: Plot) -> Names | None:
-        room = plot.outer.width * (plot.outer.height + _above(plot.style))
+        home = plot.style.home_for(plot.outer)
+        room = home.width * (home.height + _above(plot.style))
         if not shot.named or len(self.sizes) * _BADGE_ROOM >= room:
             return None
-        xy, clusters = self._badge_places(plot)
+        xy, clusters = plot.to_screen(self._middles), self._turns
         shown = np.clip(shot.named - np.arange(len(xy)), 0, 1)
         return Names(xy, clusters, shown, area=plot.rect.trim(top=_LEGEND_HEIGHT))
 
     def overlay(self, shot: Shot, plot: Plot, rect: Rect) -> list[Mark]:
         style, probes = plot.style, self._probes(shot)
-        marks = self._laid_out(plot).marks(probes, shot.judged) if probes else []
+        marks = self._laid_out(plot).marks(probes) if probes else []
+        marks += circles(shot, plot)
         if style.compact:
             return marks
         shown = {"core": shot.sorted, "border": shot.border, "noise": shot.noise}
@@ -195,10 +204,12 @@ class DbscanStage(ScatterStage[Shot, Analysis]):
             ringed = Dots(border, max(plot.radius, 1.5), theme.accent)
         return [*marks, Group([ringed], shot.waiting)]
 
-    @remembered
-    def _badge_places(self, plot: Plot) -> tuple[Floats, Ints]:
-        groups = [self.analysis.cluster(turn) for turn in range(len(self.sizes))]
-        return beside(groups, plot), self.analysis.clusters[[rows[0] for rows in groups]]
+    def _tabled_circle(self, filled: float, plot: Plot) -> Mark:
+        """Round the point whose neighbours are being counted in the table."""
+        row, t = divmod(filled / 2, 1)
+        reach = self.analysis.eps * np.abs(plot.scale)
+        circle = neighbourhoods(plot.xy[int(row) :][:1], reach, plot.style.theme.accent, plot, 2.5)
+        return plot.clipped([circle], min(6 * t, 6 - 6 * t, 1))
 
     def _pointer(self, waves: float, plot: Plot) -> Mark:
         """A ring that closes in on each of the first seeds."""

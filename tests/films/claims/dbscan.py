@@ -1,5 +1,5 @@
 import numpy as np
-from films.claiming import claim, reads
+from films.claiming import case_of, claim, reads
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
@@ -62,7 +62,7 @@ def _(told, count):
 
 
 @claim("dbscan.cut", "dbscan.cut_above", "dbscan.cut_widened", "dbscan.cut_zero")
-@claim("dbscan.cut_alone", "dbscan.cut_given", "dbscan.cut_lasting")
+@claim("dbscan.plain.given", "dbscan.plain.chosen", "dbscan.cut_given", "dbscan.cut_lasting")
 def _(told, eps):
     assert reads(eps, told.result.eps, 6)
 
@@ -85,20 +85,53 @@ def _(told, suggested):
     assert fence <= suggested and (told.result.widened or suggested <= 1.011 * fence)
 
 
-@claim("dbscan.rule", "dbscan.rule_contrast")
-def _(told, count):
-    assert count == told.result.min_samples
+@claim("dbscan.plain.given", "dbscan.plain.chosen")
+def _(told):
+    assert (told.run.algorithm.eps is not None) == told.key.endswith("given")
 
 
-@claim("dbscan.rule_contrast")
-def _(told, count, crowded, lonely):
-    assert [crowded, lonely] == reach(told)[0][probes(told)].sum(axis=1).tolist()
-    assert crowded >= count > lonely
+def row_of(told):
+    return case_of(told).subject[0]
+
+
+@claim("dbscan.count", "dbscan.count_again", "dbscan.border_ask")
+def _(told, subject):
+    radius, inside, needed = case_of(told).measures[:3]
+    assert subject in ("one point", told.film.style.row_name(row_of(told)))
+    assert reads(radius.text, told.result.eps, 6) and needed.bar == told.result.min_samples
+    assert reads(inside.text, reach(told)[0][row_of(told)].sum())
+    assert told.key == "dbscan.count" or not reach(told)[1][row_of(told)]
+
+
+@claim("dbscan.passes", "dbscan.fails")
+def _(told, found, needed, name):
+    count = reach(told)[0][row_of(told)].sum()
+    assert reads(found, count) and needed == told.result.min_samples and name == "core point"
+    assert (count >= needed) == told.key.endswith("passes")
+
+
+@claim("dbscan.border_joins")
+def _(told, name):
+    (row, parent), (near, core) = case_of(told).subject, reach(told)
+    apart = cdist(told.points[[row]], told.points)[0]
+    assert near[row, parent] and core[parent] and reads(apart[parent], apart[core].min())
+    assert reads(case_of(told).measures[-1].text, apart[parent])
+    assert {name} == set(map(told.film.style.name, told.result.clusters[[row, parent]]))
 
 
 @claim("dbscan.sorted_out", "dbscan.all_core", "dbscan.none_core")
-def _(told, count, n):
-    assert (count, n) == (reach(told)[1].sum(), len(told.points))
+def _(told, count, n, needed):
+    assert (count, n, needed) == (reach(told)[1].sum(), len(told.points), told.result.min_samples)
+
+
+@claim("dbscan.seed")
+def _(told, seed):
+    assert seed == "core point" and reach(told)[1][first_seed(told)]
+
+
+@claim("dbscan.border", "dbscan.noise")
+def _(told, name):
+    assert told.key.endswith(name)
 
 
 @claim("dbscan.first_wave")
@@ -108,7 +141,8 @@ def _(told, count):
 
 
 @claim("dbscan.complete")
-def _(told, count):
+def _(told, count, name):
+    assert name == told.film.style.name(told.result.clusters[first_seed(told)])
     near, core = reach(told)
     parts = connected_components(near & core & core[:, None])[1]
     assert count == (parts == parts[first_seed(told)]).sum()

@@ -2,8 +2,7 @@ from functools import lru_cache
 from types import SimpleNamespace
 
 import numpy as np
-from films.claiming import claim, reads
-from films.claims.kmeans import case_of, shows
+from films.claiming import case_of, claim, reads, shows
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from scipy.spatial.distance import cdist
