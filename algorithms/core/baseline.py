@@ -229,7 +229,8 @@ def _ids(folder: Path, labels: Floats) -> Any:
         kinds = {header[0]: pl.Int64, header[2]: pl.Float64}
         table = pl.read_csv(
             file, columns=[0, 1, 2], infer_schema=False, schema_overrides=kinds, glob=False
-        ).sort(header[0])
+        )
+        table = table if table[header[0]].is_sorted() else table.sort(header[0])
         if np.array_equal(table[header[2]].to_numpy(), labels, equal_nan=True):
             return table[header[1]]
     except pl.exceptions.PolarsError, IndexError:

@@ -19,6 +19,9 @@ class Continuity:
     private: bool = False
 
     def of_result(self, result: Result, algorithm: Procedure) -> Result:
+        if algorithm.is_topic and (self.private or self.baseline is not None):
+            name = "private" if self.private else "baseline"
+            raise OptionError(name, "is for one algorithm's lesson, and not for a topic.")
         if self.private and not isinstance(getattr(algorithm, "init", None), str | None):
             problem = "cannot go with centres in --init, which may be rows and would be recorded."
             raise OptionError("private", problem)

@@ -165,22 +165,19 @@ def _by_id(data: Dataset, then: Baseline) -> Ints | None:
     if data.ids is None or then.ids is None or then.labels is None:
         return None
 
-    def usable(ids: pl.Series) -> pl.LazyFrame:
-        # labels.csv puts an apostrophe before an id that a spreadsheet would run.
-        table = pl.LazyFrame({"id": ids.str.strip_chars_start("' ").str.strip_chars_end()})
-        return table.with_row_index().filter(pl.col("id") != "")
-
     today = data.ids.series() if isinstance(data.ids, Texts) else pl.Series(data.ids)
-    old, new = usable(then.ids), usable(today)
-    if (before := old.collect())["id"].n_unique() < len(before):
-        before = before.unique("id", keep="none")
-    pairs = new.join(before.lazy(), "id").collect()
-    rows, sources = pairs["index"].to_numpy(), pairs["index_right"].to_numpy()
-    once = np.bincount(sources)[sources] == 1
-    if once.sum() < max(_FEWEST_IDS * min(len(today), len(then.ids)), 1):
+    ids = pl.concat([then.ids, today]).fill_null("")
+    # labels.csv puts an apostrophe before an id that a spreadsheet would run.
+    if ids.str.starts_with("'").any():
+        ids = ids.str.strip_chars_start("'")
+    sources, rows = matching.twins(ids.hash().to_numpy())
+    first, is_blank = len(then.ids), (ids == "").to_numpy()
+    paired = (sources < first) & (rows >= first) & ~is_blank[rows]
+    sources, rows = sources[paired], rows[paired]
+    if len(rows) < max(_FEWEST_IDS * min(len(today), first), 1):
         return None
     earlier = np.full(len(today), UNKNOWN, np.int32)
-    earlier[rows[once]] = then.labels[sources[once]]
+    earlier[rows - first] = then.labels[sources]
     return earlier if data.used is None else earlier[data.used]
 
 

@@ -32,6 +32,7 @@ class Procedure(Options):
     metrics: ClassVar[tuple[str, ...]] = ("euclidean",)
     k_score: ClassVar[str] = "silhouette"  # the field of a result that is highest at the best k
     labelling_rule: ClassVar[Any] = staticmethod(nearest_row)  # a `Rule`, for new rows
+    is_topic: ClassVar[bool] = False  # it makes several runs to teach an idea
     orders_clusters: ClassVar[bool] = False  # they lie along a line, and stay listed in its order
     is_resampled: ClassVar[bool] = True  # false if a new run on other rows would prove nothing
 

@@ -1,6 +1,6 @@
 """A topic: an idea, taught by several real runs that it chooses."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -34,12 +34,18 @@ class Study(Comparison):
     def lesson(self) -> str:
         return self.topic.name.replace("-", "_")
 
+    def with_each(self, changed: Callable[[Run, str | None], Run]) -> Study:
+        """Only the result that it recommends has names of the user's."""
+        lead = Run(self.topic, self.data, (), self.result, 0)
+        return replace(self, result=changed(lead, None).result)
+
 
 @dataclass(frozen=True)
 class Topic(Algorithm):
     """Its fields are its options, its flagship is its default data, and `study` makes its runs."""
 
     metrics: ClassVar[tuple[str, ...]] = ("euclidean",)
+    is_topic = True
 
     def __init_subclass__(cls) -> None:
         cls.name = cls.__module__.rpartition(".")[2].replace("_", "-")

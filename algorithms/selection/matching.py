@@ -87,6 +87,33 @@ class Places:
         return np.asarray(self.known[np.concatenate(claims)])
 
 
+def twins(hashes: Ints) -> tuple[Ints, Ints]:
+    """The first and the second place of each 64-bit hash that occurs exactly twice.
+
+    Each hash's low bits give way to its place, since sorting is several times as fast as a join
+    or an argsort. Those that then crowd together are sorted again whole.
+    """
+    low = np.uint64(2 ** len(hashes).bit_length() - 1)
+    packed = np.sort(hashes & ~low | np.arange(len(hashes), dtype=np.uint64))
+    places = (packed & low).view(np.int64)
+    at, crowded = _runs(packed | low)
+    rest = np.sort(places[crowded])
+    rest = rest[np.argsort(hashes[rest], kind="stable")]
+    more = _runs(hashes[rest])[0]
+    one, other = (np.concatenate([places[at + i], rest[more + i]]) for i in (0, 1))
+    same = hashes[one] == hashes[other]
+    return one[same], other[same]
+
+
+def _runs(rising: Ints) -> tuple[Ints, Bools]:
+    """Where each run of exactly two equal values starts, and which values are in longer runs."""
+    same = np.pad(rising[1:] == rising[:-1], 2)[: len(rising) + 3]
+    before, after = same[1:-2], same[2:-1]
+    return np.flatnonzero(after & ~before & ~same[3:]), (
+        (before & after) | (after & same[3:]) | (before & same[:-3])
+    )
+
+
 def by_rows(flows: Flows, then_sizes: Ints, now_sizes: Ints) -> Ints:
     """The earlier cluster of each of today's, or -1: the pairing that keeps most rows together.
 

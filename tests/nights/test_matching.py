@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 import clusterreel as cr
 from clusterreel.algorithms.core.baseline import Baseline
 from clusterreel.algorithms.core.names import COLORS
-from clusterreel.algorithms.selection.matching import Flows, by_rows
+from clusterreel.algorithms.selection.matching import Flows, by_rows, twins
 from clusterreel.render.look.theme import THEMES
 
 RELEASED = Path(__file__).parents[1] / "project/released/0.1.0"
@@ -209,6 +209,24 @@ def test_the_pairing_keeps_as_many_rows_together_as_scipy_finds():
         np.add.at(counts, (now, then), 1)
         found = by_rows(Flows.of(then, now), np.bincount(then), np.bincount(now))
         assert found.tolist() == linear_sum_assignment(counts, maximize=True)[1].tolist()
+
+
+def test_twins_are_exact_even_where_hashes_differ_only_in_their_low_bits():
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        high, low = (rng.integers(most, size=3 * seed, dtype=np.uint64) for most in (40, 2))
+        hashes = high << np.uint64(58) | low
+        places = [np.flatnonzero(hashes == each).tolist() for each in np.unique(hashes)]
+        found = np.column_stack(twins(hashes)).tolist()
+        assert sorted(found) == sorted(pair for pair in places if len(pair) == 2)
+
+
+def test_a_topic_takes_names_and_neither_a_baseline_nor_privacy():
+    run = cr.explain("scaling", segments()[0], k=3)
+    assert cr.Lesson(run, cluster_names="a,b,c").run.result.names == ("a", "b", "c")
+    for options in ({"private": True}, {"baseline": RELEASED / "lesson"}):
+        with pytest.raises(cr.InputError, match="not for a topic"):
+            cr.Lesson(run, **options).to_files()
 
 
 def test_each_entry_of_a_comparison_follows_its_own():
