@@ -155,6 +155,11 @@ def cases(scratch: Path) -> Iterator[Case]:
     panels = figure("result,silhouette,profile,heatmap", scratch, 1_000_000)
     yield Case("figure-1m", "Four panels, 1M × 4", panels)
 
+    for by in ("ids", "places"):
+        matching = Command([sys.executable, HERE / "nights.py", by], prints_seconds=True)
+        work = f"What `--baseline` adds, 1M × 4, shuffled, by {by}"
+        yield Case(f"baseline-{by}", work, lambda command=matching: command, target=1)
+
     yield Case("help", "`--help`", reel("--help"), target=0.3)
     small = lambda: reel(f"fit kmeans {_table(scratch, 300)} -k 3")()  # noqa: E731
     yield Case("small-fit", "`fit` on a CSV of 300 rows", small, target=1)

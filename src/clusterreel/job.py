@@ -123,7 +123,10 @@ class Job:
         if len(self.algorithms) > 1:
             return continuity.of_run(progress.during("Clustering", self.record)).result
         work = partial(self.algorithms[0].fit, self.source, **self.data.changed())
-        return continuity.of_result(progress.during("Clustering", work), self.algorithms[0])
+        result = progress.during("Clustering", work)
+        for note in result.notes * self.film.private:  # which the result is about to lose
+            progress.say(note)
+        return continuity.of_result(result, self.algorithms[0])
 
     def record(self) -> Run:
         if len(self.algorithms) > 1:
