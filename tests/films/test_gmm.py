@@ -10,6 +10,7 @@ from films.support import (
     assert_well_paced,
     captions,
     film_of,
+    key_frames,
     said,
 )
 from scipy.stats import multivariate_normal
@@ -40,8 +41,9 @@ def run_of(case):
     return CASES[case]()
 
 
-def stage_shapes(film, still):
-    marks = film.stage.draw(film.timeline.stills[still].shot, film.layout.stage, film.style)
+def stage_shapes(film, still, on_paper=False):
+    style = film.style.on_paper() if on_paper else film.style
+    marks = film.stage.draw(film.timeline.stills[still].shot, film.layout.stage, style)
     return [placed.shape for placed in flatten(marks)]
 
 
@@ -74,23 +76,23 @@ def test_the_numbers_in_the_captions_are_the_runs():
     film = film_of(run)
     weighted = [densities(run.steps[i], run.data.points) for i in run.find("start", "maximize")]
     likelihoods = [np.log(table.sum(axis=1)).sum() for table in weighted]
-    gains = np.diff(likelihoods)
+    levels = [f"−{-likelihood:,.0f}" for likelihood in likelihoods]
     doubtful = (weighted[-1].max(axis=1) < 0.9 * weighted[-1].sum(axis=1)).sum()
     for phrase in (
-        f"explains the data: −{-likelihoods[0]:,.0f}.",
-        f"rises by {gains[0]:.3g}.",
-        f"Round 3 adds {gains[2]:.3g} to",
-        f"Rounds 4 to 8 creep along a plateau, gaining {gains[3:8].sum():.3g}.",
-        f"gain {gains[8:].sum():.3g} by round {len(gains)}.",
-        f"Round {len(gains)} gains only {gains[-1]:.3g},",
+        f"It scores {levels[0]},",
+        f"That lifts the log-likelihood to {levels[1]}.",
+        f"Round 3 lifts the log-likelihood to {levels[3]}.",
+        f"Rounds 4 to 8 creep along a plateau, to {levels[8]}.",
+        f"reach {levels[-1]} by round {len(levels) - 1}.",
+        f"Round {len(levels) - 1} gains too little",
         f"{doubtful} point stays in doubt",
         "clusters of {}, {} and {} points.".format(*run.result.sizes),
     ):
         assert said(film, phrase), (phrase, captions(film))
     shares = weighted[0][film.stage.analysis.probe] / weighted[0][film.stage.analysis.probe].sum()
-    texts = [shape.text for shape in stage_shapes(film, "expect") if isinstance(shape, Text)]
+    texts = [shape.text for shape in stage_shapes(film, "expect", True) if isinstance(shape, Text)]
     name = film.style.name(run.result.numbering[shares.argmax()])
-    assert texts[texts.index(f"{shares.max():.0%}") - 1] == name
+    assert f"{name} {shares.max():.0%}" in texts
 
 
 @pytest.mark.parametrize(
@@ -99,7 +101,8 @@ def test_the_numbers_in_the_captions_are_the_runs():
         ("has collapsed", "five points"),
         ("little moves", "five points"),
         ("best of 10", "large"),
-        ("each bell", "one column"),
+        ("a second run", "large"),
+        ("is a bell,", "one column"),
         ("it favours 3", "uneven"),
         ("limit of 1 round", "capped"),
         ("likeliest for no point", "unused"),
@@ -112,7 +115,7 @@ def test_a_claim_is_made_only_where_it_is_true(phrase, case):
 
 
 def test_a_capped_or_steady_run_is_not_called_settled_or_stuck():
-    assert not said(film_of(run_of("capped")), "EM stops")
+    assert not said(film_of(run_of("capped")), "the run stops")
     assert not said(film_of(run_of("many")), "plateau")
 
 
@@ -134,3 +137,41 @@ def test_blends_are_the_true_shares():
         weighted = densities(run.steps[scene.step], run.data.points)
         shares = weighted / weighted.sum(axis=1, keepdims=True)
         assert scene.blends.shares[scene.blends.pick] == pytest.approx(shares, abs=0.045)
+
+
+def test_a_second_run_ends_where_the_first_did_and_in_its_colours():
+    film = film_of(GaussianMixture(k=3).record(BLOBS))
+    own, (first, *_, last) = film.stage.scenes[-1], film.stage.analysis.rerun.scenes
+    assert last.means == pytest.approx(own.means, abs=0.01)
+    assert np.abs(first.means - own.means).max() > 0.2
+    assert_no_jumps(film)
+    assert not film.timeline.stills["iterate"].shot.rerun
+
+
+def test_the_intro_shows_each_term_that_it_uses():
+    film = film_of(run_of("uneven"), level="intro")
+    texts = {
+        placed.shape.text
+        for frame in key_frames(film)
+        for placed in flatten(film.marks(frame))
+        if isinstance(placed.shape, Text)
+    }
+    for term in ("ikelihood", "BIC", "densit", "deviation", "k-means", "E step", "M step"):
+        assert not [text for text in texts if term in text]
+
+
+def test_a_few_rows_are_worked_in_tables():
+    values = np.array([0, 1, 1.5, 2.5, 3, 4.5, 5, 6])
+    run = GaussianMixture(init="1;5").record(values)
+    passages = film_of(run).story.script.passages
+    sheets = [s for p in passages for beat in p.beats if (s := beat.changes.get("sheet"))]
+    shares, update = (
+        np.array([[float(entry.text.strip("%")) for entry in row[1:]] for row in sheet.rows])
+        for sheet in sheets[:2]
+    )
+    exact = densities(run.steps[0], values)
+    exact /= exact.sum(axis=1, keepdims=True)
+    masses = exact.sum(axis=0)
+    assert shares == pytest.approx(100 * exact, abs=0.51)
+    assert update == pytest.approx(np.array([masses, masses / 0.08, values @ exact / masses]), 0.02)
+    assert sheets[-1].title == "The final shares"

@@ -8,7 +8,7 @@ from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.render.lessons.dbscan.analysis import Analysis, Probe, probe_of
-from clusterreel.render.story.cases import row_title
+from clusterreel.render.story.cases import distance_heading, row_title
 from clusterreel.render.story.kit import Case, Entry, Measure, Style, Worksheet
 from clusterreel.render.story.reach import Circle, Reach
 
@@ -27,7 +27,7 @@ class Glance(Case):
         return self.framed
 
 
-def count_case(probe: Probe, analysis: Analysis, style: Style) -> Reach:
+def count_case(data: Dataset, probe: Probe, analysis: Analysis, style: Style) -> Reach:
     """The points within eps of one, against the number that a core point needs."""
     words, eps, needed = style.words, analysis.eps, analysis.min_samples
     count = probe.count(eps)
@@ -42,6 +42,7 @@ def count_case(probe: Probe, analysis: Analysis, style: Style) -> Reach:
         row_title(probe.row, style),
         [probe.row],
         measures,
+        about="" if analysis.view.faithful else distance_heading(data, analysis.view, words),
         conclusion=words(f"dbscan.card.{'enough' if count >= needed else 'too_few'}"),
         framed=circle.frame(analysis.view),
         circles=[circle],
@@ -59,7 +60,7 @@ def border_case(data: Dataset, analysis: Analysis, style: Style) -> Reach | None
     lengths = space.distances(np.array(apart))
     best = int(np.abs(lengths - 0.8 * analysis.eps).argmin())
     pair = _link(rows[best], analysis)
-    case = count_case(probe_of(space, rows[best], analysis.k, analysis.eps), analysis, style)
+    case = count_case(data, probe_of(space, rows[best], analysis.k, analysis.eps), analysis, style)
     cluster, text = int(analysis.clusters[pair[0]]), style.words.number(lengths[best])
     nearest = Measure(style.words("dbscan.card.nearest"), text, None, cluster, view.xy[pair])
     return replace(

@@ -100,7 +100,7 @@ class CountingNarrator(Narrator[Shot, Analysis], ABC):
         for turn, (is_core, probe) in enumerate(sorted(outcomes.items(), reverse=True)):
             key, priority = ("count_again", Priority.DETAIL) if turn else ("count", Priority.KEY)
             self.say(key, priority, optional=True, subject=self.subject(probe.row))
-            with self.close_up(by_hand.count_case(probe, analysis, self.style)):
+            with self.close_up(by_hand.count_case(self.run.data, probe, analysis, self.style)):
                 self.script.play(1.2 if turn else 2.4, worked=1, ease=linear)
                 self.work(2)
                 count, name = Lit(self.words.number(probe.count(analysis.eps))), self._word("core")

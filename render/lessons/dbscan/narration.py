@@ -5,7 +5,7 @@ from typing import Any
 
 from clusterreel.render.lessons.dbscan import by_hand
 from clusterreel.render.lessons.dbscan.counting import BORDER, NOISE, SEED, SPREAD, CountingNarrator
-from clusterreel.render.story.kit import Lit, Priority, linear
+from clusterreel.render.story.kit import Priority, linear
 from clusterreel.words import Phrase
 
 _SLOW_WAVES = 2  # after the first seed
@@ -33,14 +33,10 @@ class DbscanNarrator(CountingNarrator):
         self.find_core()
         if self.result.k:
             self.chapter("grow")
-            self.say("seed", Priority.KEY, seed=self._in_first_colour("seed"))
+            self.say("seed", Priority.KEY, seed=self._word("core"))
             with self.blackboard() if self._is_tabled else nullcontext():
                 self._grow()
                 self._border()
-
-    def _in_first_colour(self, key: str) -> Lit:
-        cluster = self.analysis.clusters[self.analysis.core[0]]
-        return Lit(self.words(f"dbscan.word.{key}"), int(cluster))
 
     def _grow(self) -> None:
         script, analysis = self.script, self.analysis

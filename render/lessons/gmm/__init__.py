@@ -9,6 +9,6 @@ from clusterreel.render.story.kit import FilmSettings, Run, Story, Style
 
 
 def tell(run: Run, style: Style, settings: FilmSettings) -> Story[Shot]:
-    analysis = analyse(run, settings, style.words)
+    analysis = analyse(run, settings, style)
     narrator = MixtureNarrator(run, style, settings, analysis, Shot(bic=float(bool(analysis.bic))))
     return narrator.story(MixtureStage(run, analysis), lambda: section(run, analysis, style))

@@ -26,7 +26,7 @@ def section(run: Run, analysis: Analysis, style: Style) -> Section:
     rounds = Rounds(run, words, "gmm")
     say = rounds.say
     charts = [
-        replace(analysis.chart, note=say("likelihood_note")),
+        replace(analysis.climb.chart, note=say("likelihood_note")),
         replace(rounds.chart("gain", run.find("maximize")), log_y=True),
         rounds.switches("expect"),
     ]
@@ -37,14 +37,14 @@ def section(run: Run, analysis: Analysis, style: Style) -> Section:
     if analysis.fell is not None:
         findings.append(Phrase("gmm.fell", round=analysis.fell))
     if analysis.better is not None:
-        findings.append(Phrase("gmm.poor", better=words.number(analysis.better, 4)))
+        findings.append(Phrase("gmm.poor", better=analysis.level(analysis.better, words)))
     return Section(
         method=[Phrase("gmm.report.method"), Phrase("gmm.report.limits")],
         formula=FORMULA,
         reference=REFERENCE,
         findings=findings,
         facts=[
-            (analysis.chart.title, words.number(result.log_likelihood, 6)),
+            (analysis.climb.chart.title, words.number(result.log_likelihood, 6)),
             (words("gmm.bic"), words.number(result.bic, 6)),
             (say("runs"), words.number(len(ends) or 1)),
         ],

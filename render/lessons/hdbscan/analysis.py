@@ -104,7 +104,7 @@ def _duels(tree: Condensed, chosen: Bools, owners: Ints) -> list[Duel]:
         duel = Duel(branch, float(tree.stabilities[branch]), (first, first + 1), scores)
         best[branch] = max(duel.score, sum(scores))
         is_final = chosen[branch] or owners[branch] < 0
-        is_plain = np.isfinite(best[branch]) and min(duel.score, *scores) > 0
+        is_plain = np.isfinite(best[branch]) and min(duel.score, sum(scores)) > 0
         is_clear = abs(duel.score - sum(scores)) > 0.02 * best[branch] if is_plain else False
         rival = duels.get(duel.stays_whole, duel)
         if is_final and is_clear and tree.sizes[branch] >= tree.sizes[rival.branch]:

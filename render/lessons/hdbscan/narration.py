@@ -145,9 +145,10 @@ class HdbscanNarrator(Narrator[Shot, Analysis]):
 
     def _told_splits(self) -> list[int]:
         """The first branch of the first split, and that of the largest split after it."""
-        sizes = self.analysis.tree.sizes
+        tree = self.analysis.tree
+        sizes = tree.sizes * (tree.stabilities > 0)  # a branch that does not last is not seen
         smaller = np.minimum(sizes[3::2], sizes[4::2])
-        return [1, 3 + 2 * int(smaller.argmax())] if len(smaller) else [1] * (len(sizes) > 1)
+        return [1, 3 + 2 * int(smaller.argmax())] if smaller.any() else [1] * (len(sizes) > 1)
 
     def _foot(self, edge: int) -> float:
         return min(_HEADROOM * self.analysis.branches.depth(self.analysis.lengths[edge]), 1)

@@ -1,7 +1,8 @@
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from films.claiming import claim, lists, reads, sizes_of
+from films.claiming import case_of, claim, lists, reads, reads_percent, shows, sizes_of
 from scipy.special import logsumexp, softmax
 
 import clusterreel as cr
@@ -68,9 +69,26 @@ def slack(told):
     return (1e-3 if told.result.collapsed.any() else 1e-6) * len(told.points)
 
 
-def gained(told, shown, first, last):
-    exact = likelihood_at(told.run, last) - likelihood_at(told.run, first)
-    return shown > 0 and reads(shown, exact, slack=slack(told))
+def is_level(told, shown, exact):
+    if "×" in shown:
+        return reads(shown, exact, 4)
+    written = float(shown.replace(",", "").replace("−", "-"))
+    last_digit = 10 ** -len(shown.partition(".")[2])
+    return abs(written - exact) <= last_digit / 2 + slack(told) + 1e-9 * abs(exact)
+
+
+def reached(told, shown, first, last):
+    before, after = likelihood_at(told.run, first), likelihood_at(told.run, last)
+    return is_level(told, shown, after) and after > before - slack(told)
+
+
+def shares_at(run, round):
+    return softmax(log_densities(run, round), axis=1)
+
+
+def component(told, name):
+    names = list(map(told.film.style.name, told.result.numbering))
+    return names.index(name)
 
 
 def round_of(run, step):
@@ -109,7 +127,7 @@ def _(told, trials):
 
 @claim("gmm.likelihood_is")
 def _(told, likelihood):
-    assert reads(likelihood, likelihood_at(told.run, 0), 4, slack(told))
+    assert is_level(told, likelihood, likelihood_at(told.run, 0))
 
 
 @claim("gmm.blend")
@@ -118,14 +136,91 @@ def _(told):
         assert softmax(log_densities(told.run, 0), axis=1).max(axis=1).min() < 0.96
 
 
-@claim("gmm.maximize")
+@claim("gmm.ellipse", "gmm.bell", "gmm.likelihood_is", "gmm.expect_one", "gmm.blend")
+@claim("gmm.no_blend", "gmm.others", "gmm.hardly_moves", "gmm.no_better")
 def _(told, name):
-    assert name in map(told.film.style.name, range(told.result.k))
+    assert name in ("Gaussian", "log-likelihood", "E step", "M step")
+
+
+@claim("gmm.weights")
+def _(told, weights):
+    exact = told.run.steps[0].state["weights"][np.argsort(told.result.numbering)]
+    shown = weights.replace(" and ", ", ").split(", ")
+    assert all(reads_percent(*pair) for pair in zip(shown, exact, strict=True))
+
+
+@claim("gmm.expect")
+def _(told, subject):
+    case = case_of(told)
+    assert subject in ("one point", told.film.style.row_name(case.subject[0]))
+    if not is_solvable(told.run) or told.result.collapsed.any():
+        return
+    logs = log_densities(told.run, 0)[case.subject[0]]
+    bids = np.exp(logs - logs.max() * bool(case.about))
+    assert reads(case.measures[2].text, bids.sum())
+    for measure in case.measures[:2]:
+        j = component(told, told.film.style.name(measure.cluster))
+        weight, (own, rest) = told.run.steps[0].state["weights"][j], measure.text.split(" × ")
+        density, bid = rest.split(" = ")
+        assert reads(own, weight, 4)
+        assert bids[j] < 1e-12 or (reads(density, bids[j] / weight, 4) and reads(bid, bids[j]))
+
+
+@claim("gmm.divided_rest")
+def _(told, first, second, rest):
+    assert sum(int(share.strip("%")) for share in (first, second, rest)) == 100
+
+
+@claim("gmm.divided", "gmm.divided_rest")
+def _(told, first, second):
+    case = case_of(told)
+    assert [first, second] == [measure.text.split(" = ")[1] for measure in case.measures[3:]]
+    if is_solvable(told.run):
+        exact = np.sort(shares_at(told.run, 0)[case.subject[0]])[::-1]
+        assert shows(first[:-1], 100 * exact[0]) and shows(second[:-1], 100 * exact[1])
+
+
+@claim("gmm.refit", "gmm.refit_centre", "gmm.refit_close")
+def _(told, name):
+    data, j = told.run.data, component(told, name)
+    if not is_solvable(told.run) or np.abs(data.values).max() > 1e6 * np.ptp(data.values):
+        return
+    shares = shares_at(told.run, 0)[:, j]
+    for measure, column in zip(case_of(told).measures[2:], data.values.T, strict=False):
+        total, mean = measure.text.split(" ÷ ")[0], measure.text.split(" = ")[1]
+        if abs(exact := shares @ column) > 1e-6 * np.abs(column).sum():
+            assert reads(total, exact, 4) and reads(mean, exact / shares.sum())
+
+
+@claim("gmm.refit_weight")
+def _(told, name, mass, n):
+    assert n == len(told.points)
+    if is_solvable(told.run):
+        exact = shares_at(told.run, 0)[:, component(told, name)].sum()
+        assert reads(mass, exact, 4)
+        assert reads_percent(case_of(told).measures[1].text.split(" = ")[1], round(exact / n, 6))
 
 
 @claim("gmm.others")
-def _(told, gain):
-    assert gained(told, gain, 0, 1)
+def _(told, likelihood):
+    assert reached(told, likelihood, 0, 1)
+
+
+@claim("gmm.learnt", "gmm.learnt_nothing")
+def _(told, count):
+    first, last = told.run.steps[1].labels, told.run.steps[-1].labels
+    assert count == (first != last).sum() and bool(count) == (told.key == "gmm.learnt")
+
+
+@claim("gmm.rerun.climb")
+def _(told, count):
+    """Some random start does take that many rounds to the run's own end."""
+    own = replace(told.run.algorithm, k=told.result.k, init="random", restarts=1)
+    ends = (replace(own, seed=seed).fit(told.run.data) for seed in range(6))
+    best = told.result.log_likelihood
+    assert any(
+        end.iterations == count and abs(end.log_likelihood - best) < 1e-3 * end.n for end in ends
+    )
 
 
 @claim("gmm.hardly_moves")
@@ -140,22 +235,23 @@ def _(told, round):
 
 
 @claim("gmm.round_gain")
-def _(told, round, gain):
-    assert gained(told, gain, round - 1, round)
+def _(told, round, likelihood):
+    assert reached(told, likelihood, round - 1, round)
     every = [likelihood_at(told.run, r) for r in range(told.result.iterations + 1)]
     assert np.diff(every).min() > -slack(told)
 
 
 @claim("gmm.lapse", "gmm.plateau", "gmm.escape")
-def _(told, first, last, gain):
+def _(told, first, last, likelihood):
     assert (first - 1, last) == (round_of(told.run, told.before), round_of(told.run, told.step))
-    assert gained(told, gain, first - 1, last)
+    assert reached(told, likelihood, first - 1, last)
 
 
 @claim("gmm.no_gain")
 def _(told, first, last):
     assert (first - 1, last) == (round_of(told.run, told.before), round_of(told.run, told.step))
-    assert likelihood_at(told.run, last) < likelihood_at(told.run, first - 1) + slack(told)
+    every = [likelihood_at(told.run, r) for r in range(told.result.iterations + 1)]
+    assert every[last] - every[first - 1] < max(0.01 * np.ptp(every), 1e-3) + slack(told)
 
 
 @claim("gmm.fell")
@@ -164,8 +260,10 @@ def _(told, round):
 
 
 @claim("gmm.settled")
-def _(told, round, gain):
-    assert round == len(told.run.find("maximize")) and gained(told, gain, round - 1, round)
+def _(told, round):
+    gain = likelihood_at(told.run, round) - likelihood_at(told.run, round - 1)
+    assert round == len(told.run.find("maximize"))
+    assert gain < told.run.algorithm.tol * len(told.points) + slack(told)
 
 
 @claim("gmm.settled_exactly")
@@ -208,5 +306,5 @@ def _(told, count):
 @claim("gmm.poor")
 def _(told, better):
     careful = cr.GaussianMixture(k=told.result.components, covariance=told.result.covariance)
-    reached = likelihood_at(careful.record(told.run.data), -1)
-    assert reads(better, reached, 4) and reached > likelihood_at(told.run, -1)
+    summit = likelihood_at(careful.record(told.run.data), -1)
+    assert is_level(told, better, summit) and summit > likelihood_at(told.run, -1)
