@@ -15,7 +15,7 @@ from clusterreel.algorithms.core.parameters import (
 )
 from clusterreel.algorithms.core.result import Result, cluster_means
 from clusterreel.algorithms.core.step import Outcome, Step, Steps
-from clusterreel.algorithms.hierarchical.building import build, check
+from clusterreel.algorithms.hierarchical.building import build, check, usual_linkage
 from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.algorithms.selection.gap import Gap
 from clusterreel.arrays import Floats, Ints
@@ -46,8 +46,10 @@ class Hierarchical(Algorithm):
 
     k: ClusterCount = k_option("number of clusters, or 'auto' for the widest gap in the tree")
     k_range: tuple[int, int] = k_range_option()
-    linkage: Literal["single", "complete", "average", "ward"] = option(
-        "ward", "how the distance between two clusters is measured"
+    linkage: Literal["single", "complete", "average", "ward"] | None = option(
+        None,
+        "how the distance between two clusters is measured "
+        "(default: ward, or average for a distance matrix or places)",
     )
 
     def start(self, data: Dataset) -> Steps:
@@ -57,10 +59,10 @@ class Hierarchical(Algorithm):
         return self._steps(Space(points))
 
     def _steps(self, space: Space) -> Steps:
-        n = len(space)
-        check(space, self.linkage)
+        n, linkage = len(space), self.linkage or usual_linkage(space)
+        check(space, linkage)
         ks = candidate_ks_on(self.k, self.k_range, space.values)
-        tree = build(space, self.linkage)
+        tree = build(space, linkage)
         yield Step("start", stats={"clusters": n}, state={"tree": tree})
         yield from _merge_steps(tree)
 
@@ -82,7 +84,7 @@ class Hierarchical(Algorithm):
             None if space.is_matrix else cluster_means(space.values, labels),
             iterations=n - 1,
             notes=tuple(notes),
-            details={"linkage": self.linkage, "last_heights": heights},
+            details={"linkage": linkage, "last_heights": heights},
         )
 
     def _is_one_cloud(self, space: Space, tree: Floats, ks: range, labels: Ints) -> bool:

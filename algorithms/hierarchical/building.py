@@ -17,6 +17,12 @@ MAX_PAIRED = 30_000  # all pairwise distances take 7.2 GB
 _FEW_POINTS, _FEW_VALUES = 1_000, 200_000  # scipy then takes less time than compiling would
 
 
+def usual_linkage(space: Space) -> str:
+    """Ward's needs means and straight lines. Places fall back on those only past `MAX_PAIRED`."""
+    is_arcs = space.metric == "haversine" and len(space) <= MAX_PAIRED
+    return "average" if space.is_matrix or is_arcs else "ward"
+
+
 def check(space: Space, linkage: str) -> None:
     if linkage == "ward" and space.is_matrix:
         problem = "'ward' needs coordinates. With distances, use average, complete or single."

@@ -197,7 +197,7 @@ PLACES = {"lat": [1.5, 5, 7], "lon": [2.5, 3, 1]}
         (cr.DBSCAN(), [[0, 1], [2, 0]], {"metric": "precomputed"}, "differs from its row"),
         (cr.DBSCAN(), np.eye(3), {"metric": "precomputed"}, "Turn similarities into distances"),
         (cr.DBSCAN(), PLACES, {"metric": "precomputed"}, "3 rows and 2 columns"),
-        (cr.Hierarchical(k=2), ROADS, {}, "'ward' needs coordinates"),
+        (cr.Hierarchical(k=2, linkage="ward"), ROADS, {}, "'ward' needs coordinates"),
     ],
 )
 def test_what_makes_no_sense_is_refused_by_name(algorithm, data, options, message):

@@ -3,9 +3,11 @@
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
+from clusterreel.render.charts.branches import LeafNames
 from clusterreel.render.charts.tree import Tree
-from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments, Text
+from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Path, Segments, Text
 from clusterreel.render.look.style import SMALL, SMALLEST
+from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import ticks, widest
@@ -23,26 +25,31 @@ def _axis_top(tree: Tree, merges: int) -> float:
     return _HEADROOM * float(reached)
 
 
+@remembered
+def axis_room(tree: Tree, style: Style) -> float:
+    """Fixed by the extremes, so that the tree does not shift sideways as the labels change."""
+    extremes = (ticks(0, _axis_top(tree, done), 7, style.words) for done in (0, tree.n - 1))
+    return max(widest(found, style) for found in extremes) + 26
+
+
 class Dendrogram:
     def __init__(
-        self, tree: Tree, rect: Rect, style: Style, merges: tuple[int, int], t: float
+        self, tree: Tree, rect: Rect, style: Style, merges: tuple[int, int], t: float, foot: float
     ) -> None:
-        """The tree on its way from one number of merges to the next."""
+        """The tree on its way from one number of merges to the next, over `foot` for names."""
         self.tree, self.rect, self.style = tree, rect, style
         self._tops, self._t = [_axis_top(tree, done) for done in merges], t
         self.top = lerp(self._tops[0], self._tops[1], t)
-        # Fixed by the extremes, so that the tree does not shift sideways as the labels change.
-        extremes = (ticks(0, _axis_top(tree, done), 7, style.words) for done in (0, tree.n - 1))
-        room = max(widest(found, style) for found in extremes) + 8
-        self.area = rect.trim(left=room + 18, top=44, bottom=12)
+        top = 8 if style.compact else 44
+        self.area = rect.trim(left=axis_room(tree, style), top=top, bottom=8 + foot)
         self.width = min(max(0.45 * self.area.width / tree.n, 1.3), 3)
 
     def axes(self) -> list[Mark]:
         style, area, muted = self.style, self.area, self.style.theme.muted
         name = style.words("hierarchical.dendrogram")
         title = Text(name, self.rect.x, self.rect.y + 14, SMALL, muted)
-        marks: list[Mark] = [fitted(title, self.rect.width, style)]
-        most = min(int(area.height / 60), 7)
+        marks: list[Mark] = [] if style.compact else [fitted(title, self.rect.width, style)]
+        most = max(min(int(area.height / 60), 7), 1)
         old, new = (ticks(0, top / 1.02, most, style.words) for top in self._tops)
         was, stays = ({round(tick.value / self.top, 9) for tick in found} for found in (old, new))
         # Ticks that go have faded before those that come appear, so no two labels overlap.
@@ -57,7 +64,9 @@ class Dendrogram:
 
     def leaves(self, color: Floats, pick: Ints) -> Mark:
         leaves = np.arange(self.tree.n)
-        return Dots(self._place(leaves), 1.3 * self.width, color, pick[leaves])
+        dots = Dots(self._place(leaves), 1.3 * self.width, color, pick[leaves])
+        followed = self._place(np.array(self.style.followed, int))
+        return Group([dots, Dots(followed, 8, self.style.theme.accent, ring=2.5)])
 
     def branches(self, first: int, last: int, t: float) -> tuple[Floats, Floats, Ints]:
         """The ends of the lines for these merges, and the node whose colour each has.
@@ -77,10 +86,25 @@ class Dendrogram:
         accent, feet = self.style.theme.accent, start[:2]
         return Group([Segments(start, end, self.width + 2, accent), Dots(feet, 6, accent)])
 
-    def knife(self, height: float) -> Mark:
-        y = self._level(height)
-        line = [(self.area.x, y), (self.area.right, y)]
-        return Path(line, self.style.theme.accent, 3, dash=(12, 9))
+    def names(self, names: LeafNames, inks: Ints) -> list[Mark]:
+        """`inks` has the cluster of each leaf, from left to right."""
+        leaves = [
+            leaf._replace(cluster=None if ink < 0 else ink)
+            for leaf, ink in zip(names.leaves, inks.tolist(), strict=True)
+        ]
+        return names._replace(leaves=leaves).marks(self.area.trim(bottom=-4), False, self.style)
+
+    def knife(self, height: float, count: int) -> list[Mark]:
+        """The cut, and in the corner how many branches it crosses."""
+        style, y = self.style, self._level(height)
+        line = Path([(self.area.x, y), (self.area.right, y)], style.theme.accent, 3, dash=(12, 9))
+        text = style.words("hierarchical.crossed", count=count)
+        label = Text(
+            text, self.rect.right, self.rect.y + 14, SMALL, style.theme.accent, "end", BOLD
+        )
+        title = style.typeface.width(style.words("hierarchical.dendrogram"), SMALL)
+        fits = title + style.typeface.bounds(label).width + 20 <= self.rect.width
+        return [line, label] if fits and not style.compact else [line]
 
     def crossings(self, nodes: Ints, height: float) -> Floats:
         """Where the branches above these nodes pass this height."""

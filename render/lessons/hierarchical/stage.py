@@ -1,47 +1,63 @@
-"""The merging clusters, beside the dendrogram that records them."""
+"""The merging clusters, beside the dendrogram that records them and any table of distances."""
 
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
-from clusterreel.render.draw.color import fade
-from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Rects, Segments
+from clusterreel.render.draw.marks import Group, Mark, Path, Segments
 from clusterreel.render.lessons.hierarchical.analysis import Analysis
-from clusterreel.render.lessons.hierarchical.dendrogram import Dendrogram
+from clusterreel.render.lessons.hierarchical.by_hand import LinkCase, over_the_veil, tagged
+from clusterreel.render.lessons.hierarchical.layout import Rooms, rooms
 from clusterreel.render.lessons.hierarchical.shot import Shot
-from clusterreel.render.parts.badges import badges
+from clusterreel.render.lessons.hierarchical.tree_card import TreeCard
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import between, during, lerp
 from clusterreel.render.parts.outlines import hulls, reaches
-from clusterreel.render.parts.plot import CORNER
 from clusterreel.render.parts.recolor import Recolor
 from clusterreel.render.story.kit import Names, Plot, Reading, Rect, Run, ScatterStage, Style
 
 _MOST_BUBBLES = 70
-_BOLD_MERGES = 30  # the top of the tree stays bold, however fine its twigs
-_NARROW = 420
-_NAME_ROOM = 60
 
 
 class HierarchicalStage(ScatterStage[Shot, Analysis]):
     def __init__(self, run: Run, analysis: Analysis) -> None:
         super().__init__(run, analysis)
-        self.tree, self.scenes = analysis.tree, analysis.scenes
+        self.tree, self.scenes, self.linkage = analysis.tree, analysis.scenes, run.result.linkage
+        self.card = TreeCard(analysis, run.result.k)
 
-    def plot(self, shot: Shot, rect: Rect, style: Style) -> Plot:
-        return self._layout(rect, style, _points_only(shot, style))[0]
+    def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
+        where, beside = self._rooms(shot, rect, style), list[Mark]()
+        if where.tree:
+            beside += self.card.marks(shot, where.tree, style)
+        if where.table and self.analysis.table:
+            beside += self.analysis.table.marks(shot, where.table, style)
+        points = super().draw(shot, rect, style) if where.seen else []
+        return [Group(points, where.seen), Group(beside, clip=rect)]
 
-    def backdrop(self, shot: Shot, plot: Plot, rect: Rect) -> list[Mark]:
-        card = self._layout(rect, plot.style, _points_only(shot, plot.style))[1]
-        tree = self._dendrogram(shot, card, plot.style) if card else []
-        return super().backdrop(shot, plot, rect) + tree
+    def room(self, shot: Shot, rect: Rect, style: Style) -> Rect:
+        return self._rooms(shot, rect, style).points
+
+    def last_plot(self, shot: Shot, rect: Rect, style: Style) -> Plot:
+        return self.plot(shot, self.room(shot, rect, style), style)
 
     def layers(self, shot: Shot, plot: Plot) -> list[Mark]:
         before, after, t = between(shot.scene, len(self.scenes))
         color, pick = self._recolor(before, after, plot.style).at(t)
-        marks = [plot.clipped(self._bubbles(before, after, t, plot)), plot.dots(color, pick)]
-        if shot.mark:
-            marks.append(plot.clipped(self._marked_pair(shot, color, pick, plot), shot.mark))
+        if shot.cut:
+            color, pick = self._final(before, plot.style).at(shot.cut)
+        # A close-up outlines its own groups, and outlining all as the camera moves is slow.
+        bubbles = self._bubbles(before, after, t, plot) if shot.closer < 0.2 else []
+        marks = [plot.clipped(bubbles, during(shot.closer, 0.2, 0)), plot.dots(color, pick)]
+        if shot.mark and not shot.case:
+            marks.append(plot.clipped(self._marked_pair(shot, plot), shot.mark))
+        if self.analysis.table and not plot.style.page and shot.cut < 0.5:
+            alpha = during(shot.written, 0, 0.2) * during(shot.closer, 0.2, 0) * (1 - 2 * shot.cut)
+            marks.append(Group(self._tags(plot), alpha))
         return marks
+
+    def overlay(self, shot: Shot, plot: Plot, rect: Rect) -> list[Mark]:
+        if isinstance(shot.case, LinkCase) and shot.closer and not plot.style.compact:
+            return over_the_veil(shot.case, shot, plot)
+        return []
 
     def names(self, shot: Shot, plot: Plot) -> Names | None:
         xy = plot.to_screen(self.analysis.centers)
@@ -56,56 +72,24 @@ class HierarchicalStage(ScatterStage[Shot, Analysis]):
             value = style.words.number(chart.y[now - 1])
         return Reading(chart, merges - 1, value, label, rest=0.35 * shot.knife)
 
-    @remembered
-    def _layout(self, rect: Rect, style: Style, points_only: bool) -> tuple[Plot, Rect | None]:
-        """The dendrogram goes beside the points, or below if that gives either much more room."""
-        view = self.analysis.view
-        if points_only:
-            return Plot(view, rect, style), None
-        left, right = rect.split_x(0.6 * rect.width, 16)
-        upper, lower = rect.split_y(0.58 * rect.height, 16)
-        beside, above = Plot(view, left, style), Plot(view, upper, style)
-        gain = 0.8 if right.width < _NARROW else 1.3 if above.equal else np.inf
-        is_better = np.prod(above.scale) / np.prod(beside.scale) > gain**2
-        return (above, lower) if is_better and rect.height >= 560 else (beside, right)
-
-    def _dendrogram(self, shot: Shot, card: Rect, style: Style) -> list[Mark]:
-        before, after, t = between(shot.grown, len(self.scenes))
-        done, next_done = self.scenes[before], self.scenes[after]
-        inside = card.inset(2 if style.page else 20, 14)
-        dendrogram = Dendrogram(self.tree, inside, style, (done, next_done), t)
-        color, pick = self._branch_colors(style).at(shot.cut)
-        marks = [Rects([card], style.theme.panel, radius=CORNER), *dendrogram.axes()]
-        marks.append(Group([dendrogram.leaves(color, pick)], shot.appear))
-        bold = max(self.tree.n - 1 - _BOLD_MERGES, 0)
-        for first, last, grown in ((0, done, 1), (done, next_done, t)):
-            middle = min(max(bold, first), last)
-            for merges, width in (((first, middle), dendrogram.width), ((middle, last), 3)):
-                start, end, nodes = dendrogram.branches(*merges, grown)
-                marks.append(Segments(start, end, width, color, pick[nodes]))
-        if shot.mark:
-            grown = 1 if done >= shot.marked else t
-            marks.append(Group([dendrogram.highlight(shot.marked, grown)], shot.mark))
-        if shot.knife:
-            before, after, t = between(shot.scene, len(self.scenes))
-            low, high = (
-                self.tree.cut_height(self.tree.n - self.scenes[i]) for i in (before, after)
-            )
-            marks.append(Group([dendrogram.knife(lerp(low, high, t))], shot.knife))
-        if shot.cut and (k := len(self.sizes)) * _NAME_ROOM <= dendrogram.area.width:
-            finals = self.tree.clusters(self.tree.n - k)
-            at = dendrogram.crossings(finals, self.tree.cut_height(k))
-            marks += badges(at, self.analysis.cut_wears[finals], card, style, shot.cut)
-        return marks
+    def _rooms(self, shot: Shot, rect: Rect, style: Style) -> Rooms:
+        table = self.analysis.table.width(style) if self.analysis.table else 0
+        return rooms(shot, rect, style, self.analysis.view, table, self.card.width_for_names(style))
 
     @remembered
-    def _branch_colors(self, style: Style) -> Recolor:
-        return Recolor(self.analysis.wears, self.analysis.cut_wears, style)
+    def _tags(self, plot: Plot) -> list[Mark]:
+        return tagged(list(range(self.tree.n)), plot.moved(radius=plot.radius + 6), [])
 
     @remembered
     def _recolor(self, before: int, after: int, style: Style) -> Recolor:
         standing = (self.tree.clusters(self.scenes[i]) for i in (before, after))
         old, new = (self.tree.spread(nodes, self.analysis.wears[nodes]) for nodes in standing)
+        return Recolor(old, new, style)
+
+    @remembered
+    def _final(self, scene: int, style: Style) -> Recolor:
+        nodes, analysis = self.tree.clusters(self.scenes[scene]), self.analysis
+        old, new = (self.tree.spread(nodes, w[nodes]) for w in (analysis.wears, analysis.cut_wears))
         return Recolor(old, new, style)
 
     @remembered
@@ -138,22 +122,10 @@ class HierarchicalStage(ScatterStage[Shot, Analysis]):
         start, end = corners.reshape(-1, 2), np.roll(corners, 1, axis=1).reshape(-1, 2)
         return [*marks, Segments(start, end, 1.5, np.repeat(colors, corners.shape[1], axis=0))]
 
-    def _marked_pair(self, shot: Shot, color: Floats, pick: Ints, plot: Plot) -> list[Mark]:
-        theme = plot.style.theme
-        members = np.concatenate([self.tree.points(c) for c in self.tree.children[shot.marked - 1]])
-        reach = reaches(plot.xy[members], np.zeros(1, int)) + plot.radius + 15
-        ring = hulls(reach + 70 * (1 - shot.mark))[0]
-        marks: list[Mark] = [Path(ring, theme.accent, 3, closed=True)]
-        if shot.marked == self.analysis.example:
-            veil = Rects([plot.rect.inset(2)], fade(theme.panel, 0.6), radius=CORNER)
-            marks[:0] = [veil, plot.dots(color, pick[members], plot.xy[members])]
-            start, end = (plot.to_screen(ends) for ends in self.analysis.links)
-            many, end = len(start) > 1, lerp(start, end, during(shot.mark, 0.3, 1))
-            marks.append(Segments(start, end, 1.3 if many else 4, fade(theme.ink, 1 - 0.5 * many)))
-            if not many:
-                marks.append(Dots(np.vstack([start, end]), 7, theme.ink, edge=theme.background))
-        return marks
-
-
-def _points_only(shot: Shot, style: Style) -> bool:
-    return style.compact or (style.page and not (shot.grown or shot.mark or shot.knife))
+    def _marked_pair(self, shot: Shot, plot: Plot) -> list[Mark]:
+        """A ring round the two that merge, and what the linkage measures between them."""
+        accent, members = plot.style.theme.accent, self.tree.points(self.tree.n + shot.marked - 1)
+        reach = reaches(plot.xy[members], np.zeros(1, int)) + plot.radius + 12
+        ring = Path(hulls(reach + 70 * (1 - shot.mark))[0], accent, 3, closed=True)
+        link = self.analysis.links.get(shot.marked)
+        return [ring, *(link.marks(self.linkage, plot, shot.mark, accent) if link else [])]
