@@ -57,10 +57,10 @@ def test_the_flagship_is_smooth_and_true():
 
 
 def test_equal_points_and_tied_cuts_are_told_as_such():
-    film = film_of(cr.Hierarchical(k=2, linkage="single").record([0, 0, *range(0, 24, 2)]))
+    film = film_of(cr.Hierarchical(k=3, linkage="single").record([-9] * 3 + [*range(0, 24, 2)]))
     assert said(film, "in 2 merges at distance 0")
     assert said(film, "the two closest merge, at distance 2")
-    assert said(film, "no cut gives exactly 2 clusters")
+    assert said(film, "no cut gives exactly 3 clusters")
     assert not said(film, "branches cross")
 
 
@@ -114,6 +114,6 @@ def test_rings_are_named_on_their_own_points():
 
 
 def test_a_forced_cut_is_not_called_natural_and_chaining_is_named():
-    film = film_of(cr.Hierarchical(k=3, linkage="single").record("blobs", n=600))
+    film = film_of(cr.Hierarchical(k=3, linkage="single").record("speckled"))
     assert said(film, "does not single out k = 3")
     assert said(film, "Single linkage chains")

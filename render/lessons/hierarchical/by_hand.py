@@ -78,7 +78,7 @@ class Cases:
         )
 
     def _neighbours(self, link: Link) -> Floats:
-        """The points next to a pair, to show that they are farther; unless the pair would vanish."""
+        """The points next to a pair, to show that they are farther, if they are not too far."""
         ends, xy = link.line(0), self.view.xy
         far = np.hypot(*(xy - ends.mean(axis=0)).T)
         nearest = np.argpartition(far, min(3, len(xy) - 1))[:4]

@@ -33,7 +33,8 @@ def rooms(shot: Shot, rect: Rect, style: Style, view: View, table: float, named:
         rect, sheet = _slid(rect, table if is_beside else 0.6 * rect.height, shot.table, is_beside)
         is_below = is_beside and (is_flat or widest.width - table < 840)
     if is_below:
-        points, tree = _slid(rect, (0.46 + 0.1 * shot.spread) * rect.height, shot.tree, False)
+        slid = shot.tree * (1 - shot.closer)  # a close-up's card needs the height
+        points, tree = _slid(rect, (0.46 + 0.1 * shot.spread) * rect.height, slid, False)
         return Rooms(points, tree, sheet)
     usual = max(0.44 * rect.width, named if table else 0)
     wanted = max(named, usual) if named <= widest.width else usual

@@ -146,7 +146,7 @@ class MergingNarrator(Narrator[Shot, Analysis], ABC):
     def _example(self, merge: int) -> None:
         case = self._case_of(merge, "groups")
         sizes = (self.words.number(len(rows)) for rows in (case.link.one, case.link.other))
-        one, other = map(Lit, sizes, case.wears)
+        one, other = map(Lit, sizes, case.wears, strict=True)
         distance = Lit(self._cases.written(case.link.distance(case.linkage)))
         self.say("groups", optional=True, one=one, other=other)
         with self._under_the_camera(case):

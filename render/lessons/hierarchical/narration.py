@@ -30,7 +30,9 @@ class HierarchicalNarrator(MergingNarrator):
         self.show_data(self.analysis.view, 1.8, steps=[0])
         self.say("data", optional=True, count=self.result.n)
         self.script.light(START)
-        self.script.wait(1.0)
+        self.script.play(0.8, alone=1)
+        self.script.wait(0.8)
+        self.script.play(0.8, alone=0)
 
     def explain(self) -> None:
         self.script.light()

@@ -7,6 +7,7 @@ from clusterreel.render.story.kit import BaseShot
 
 @dataclass(frozen=True)
 class Shot(BaseShot):
+    alone: float = 0.0  # each point has a ring, as a cluster of its own
     scene: float = 0.0  # a place in `Analysis.scenes`; it runs back as the cut comes down
     grown: float = 0.0  # the same for the dendrogram, which never shrinks
     marked: int = 1  # the merge that `mark` points out

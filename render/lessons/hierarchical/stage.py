@@ -11,7 +11,7 @@ from clusterreel.render.lessons.hierarchical.shot import Shot
 from clusterreel.render.lessons.hierarchical.tree_card import TreeCard
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import between, during, lerp
-from clusterreel.render.parts.outlines import hulls, reaches
+from clusterreel.render.parts.outlines import hulls, reaches, ringed
 from clusterreel.render.parts.recolor import Recolor
 from clusterreel.render.story.kit import Names, Plot, Reading, Rect, Run, ScatterStage, Style
 
@@ -47,6 +47,8 @@ class HierarchicalStage(ScatterStage[Shot, Analysis]):
         # A close-up outlines its own groups, and outlining all as the camera moves is slow.
         bubbles = self._bubbles(before, after, t, plot) if shot.closer < 0.2 else []
         marks = [plot.clipped(bubbles, during(shot.closer, 0.2, 0)), plot.dots(color, pick)]
+        if shot.alone:
+            marks.append(plot.clipped([ringed(plot.xy, plot, 6, 1.5, 0.8, 0.6)], shot.alone))
         if shot.mark and not shot.case:
             marks.append(plot.clipped(self._marked_pair(shot, plot), shot.mark))
         if self.analysis.table and not plot.style.page and shot.cut < 0.5:

@@ -1,4 +1,4 @@
-"""All distances between the standing clusters, laid out as a road atlas does, folding as they merge."""
+"""The distances between all clusters, laid out as in a road atlas, and folding as they merge."""
 
 import math
 from dataclasses import dataclass

@@ -72,7 +72,7 @@ class TreeCard:
 
     @remembered
     def _names(self, card: Rect, style: Style) -> tuple[LeafNames, float]:
-        """The leaves' names, and how far they have come in, as the card nears the width for them."""
+        """The leaves' names, and how far they have come in as the card widens."""
         needed, n = self.width_for_names(style), self.tree.n
         if not needed or not (named := during(card.width, needed - 120, needed)):
             return LeafNames([], 0), 0

@@ -12,6 +12,7 @@ LINKAGES = "single", "complete", "average", "ward"
 CLOUD = np.random.default_rng(0).normal(size=(40, 3))
 EXAMPLES = {
     "strays": lambda: cr.Hierarchical(k=2, linkage="single").record("speckled"),
+    "repeats": lambda: cr.Hierarchical(k=2).record(np.vstack([CLOUD, CLOUD[:1]])),
     "cosine": lambda: cr.Hierarchical(k=2, linkage="average").record(CLOUD, metric="cosine"),
     "roads": lambda: cr.Hierarchical(k=2).record(squareform(pdist(CLOUD))),
     **{kind: partial(cr.Hierarchical(k=3, linkage=kind).record, CLOUD) for kind in LINKAGES},
