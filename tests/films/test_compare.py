@@ -6,6 +6,7 @@ from films.support import (
     assert_no_jumps,
     assert_well_laid_out,
     assert_well_paced,
+    captions,
     film_of,
     said,
 )
@@ -15,6 +16,7 @@ import clusterreel as cr
 from clusterreel.algorithms.core.counterparts import counterparts
 from clusterreel.algorithms.core.entries import algorithms_of, as_entry, split_entries
 from clusterreel.output.tables import write_labels
+from clusterreel.render.draw.marks import Path, flatten
 
 SIX = "kmeans,kmeans@init=worst,spectral,dbscan,gmm,hierarchical@linkage=single"
 
@@ -81,6 +83,52 @@ def test_only_known_classes_name_a_winner():
     unknown = film_of(cr.compare("kmeans,hierarchical@linkage=single", known.data.values, k=2))
     assert said(unknown, "no score can name a winner")
     assert not said(unknown, "known classes exactly")
+
+
+def test_a_cloud_left_as_noise_wins_nothing():
+    rng = np.random.default_rng(0)
+    spreads, middles = np.repeat([0.1, 0.1, 9], 40), np.repeat([0, 3, 60], 40)
+    points = rng.normal(size=(120, 2)) * spreads[:, None] + middles[:, None]
+    run = cr.compare("dbscan@eps=0.4,gmm@k=3", points, truth=np.repeat([0, 1, 2], 40))
+    assert run.runs[0].result.ari == 1
+    film = film_of(run)
+    assert said(film, "Only the Gaussian mixture finds") and said(film, "DBSCAN leaves 33%")
+    assert film.section.tables[0].rows[0][-2:] == ("1.00*", "67%")
+
+
+def test_only_the_tile_that_the_caption_names_is_running():
+    film = film_of(cr.compare("kmeans,dbscan,gmm", "moons"))
+    titles, seen = [tile.title for tile in film.stage.tiles], set()
+    for now in map(film.timeline.at, range(0, film.frames, 5)):
+        if now.shot.race % 1:
+            seen.add(number := int(now.shot.race))
+            (lit,) = now.caption.lit
+            assert now.caption[lit.start : lit.end] == titles[number]
+            assert (now.shot.spoken_of, now.shot.focus) == ((number,), number)
+    assert seen == {0, 1, 2}
+
+
+def test_a_short_cut_names_every_run_and_the_verdict():
+    film = film_of(cr.compare(SIX, "moons"), duration=30)
+    told = " ".join(span.text for span in film.timeline.captions)
+    assert all(f"{tile.title}: " in told for tile in film.stage.tiles) and "it right" in told
+
+
+def test_linkages_are_compared_with_their_trees():
+    entries = "hierarchical,hierarchical@linkage=single"
+    film = film_of(cr.compare(entries, "blobs", n=60))
+    assert_well_laid_out(film)
+    assert_fit_for_a_page(film)
+    marks = [placed.shape for placed in flatten(film.marks(film.poster))]
+    assert sum(isinstance(mark, Path) and bool(mark.dash) for mark in marks) == 2, "the cuts"
+    owners = [film.style.words.say(text).partition(":")[0] for text in film.section.method[1:]]
+    assert owners == ["Ward linkage and Single linkage", "Ward linkage", "Single linkage"]
+
+
+def test_an_introduction_names_no_score():
+    film = film_of(cr.compare("kmeans,kmeans@k=3,dbscan", "moons"), level="intro")
+    shown = " ".join([*captions(film), *film.section.tables[0].headers]).lower()
+    assert "right cluster" in shown and not any(w in shown for w in ("silhouette", "rand index"))
 
 
 def test_runs_with_one_aim_are_ranked_by_it():

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from clusterreel.algorithms.core.comparison import Comparison
 from clusterreel.render.lessons.compare.entries import Entry, entries_of, measure_alike
 from clusterreel.render.lessons.compare.scoreboard import Scoreboard
-from clusterreel.render.lessons.compare.verdict import verdict
+from clusterreel.render.lessons.compare.verdict import Finding, verdict
 from clusterreel.render.story.kit import BaseAnalysis, FilmSettings, Style, View
-from clusterreel.words import Phrase
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis(BaseAnalysis):
     entries: list[Entry]
     scoreboard: Scoreboard
-    findings: list[Phrase]
+    findings: list[Finding]
 
 
 def analyse(run: Comparison, settings: FilmSettings, style: Style) -> Analysis:
@@ -22,5 +21,7 @@ def analyse(run: Comparison, settings: FilmSettings, style: Style) -> Analysis:
     view = View.of(run.data, settings, words)
     is_alike = measure_alike(entries)
     views = [view if is_alike else View.of(own.data, settings, words) for own in run.runs]
-    findings = verdict(entries, run.result.agreement, words)
-    return Analysis(view, entries, Scoreboard.of(entries, views, words), findings)
+    findings = verdict(entries, run.result.agreement, words, settings.level == "intro")
+    return Analysis(
+        view, entries, Scoreboard.of(entries, views, words, settings.level == "intro"), findings
+    )

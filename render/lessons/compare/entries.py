@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
 from clusterreel.render.story.story import Story
 from clusterreel.words import Phrase, Wording, Words
+lazy from clusterreel.algorithms.selection.mistakes import Mistakes
 
+_MUCH_NOISE = 0.1
 _PLAIN = ("k", "seed", "weights")  # settings that do not belong in a title
 
 
@@ -26,6 +29,25 @@ class Entry:
     result: Result
     story: Story
     counterparts: tuple[int, ...]  # for each cluster, the one whose colour and name it wears
+    algorithm: str  # the title, less any settings
+    linkage: str = ""  # if that is all that tells it from the other hierarchical entries
+
+    @cached_property
+    def placed(self) -> float | None:
+        """The share of the rows of known class that are in that class's cluster.
+
+        The adjusted Rand index cannot rank the entries, since it takes noise for a cluster.
+        """
+        result, truth = self.result, self.result.data.truth
+        if result.ari is None or truth is None:
+            return None
+        mistakes = Mistakes.of(truth, result.clusters, result.k)
+        return 1 - (len(mistakes.rows) + mistakes.noise) / mistakes.known
+
+    @property
+    def is_noisy(self) -> bool:
+        """Whether it leaves out so much that its silhouette and its index flatter it."""
+        return bool(self.result.noise > _MUCH_NOISE * self.result.n)
 
 
 def entries_of(comparison: Comparison, style: Style, settings: FilmSettings) -> list[Entry]:
@@ -48,7 +70,23 @@ def entries_of(comparison: Comparison, style: Style, settings: FilmSettings) -> 
             idea = Phrase(key)
         elif summary and title.casefold() not in summary.casefold():
             idea = Phrase("compare.idea", name=title, summary=summary)
-        entries.append(Entry(title + suffix, name + suffix, idea, own.result, story, matches))
+        entries.append(
+            Entry(title + suffix, name + suffix, idea, own.result, story, matches, title)
+        )
+    return _by_linkage(entries, comparison, words)
+
+
+def _by_linkage(entries: list[Entry], comparison: Comparison, words: Words) -> list[Entry]:
+    """Hierarchical entries that differ only in their linkage are called by it."""
+    trees = [i for i, run in enumerate(comparison.runs) if run.lesson == "hierarchical"]
+    kinds = [entries[i].result.linkage for i in trees]
+    rest = [
+        ({**comparison.entries[i].changed(), "linkage": ""}, comparison.preparing[i]) for i in trees
+    ]
+    if 1 < len(set(kinds)) == len(kinds) and all(other == rest[0] for other in rest):
+        for i, kind in zip(trees, kinds, strict=True):
+            title, name = (words(f"hierarchical.{form}.{kind}") for form in ("named", "linkage"))
+            entries[i] = replace(entries[i], title=title, name=name, linkage=kind)
     return entries
 
 

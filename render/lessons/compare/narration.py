@@ -1,17 +1,20 @@
 """The script of a comparison."""
 
+from clusterreel.algorithms.core.comparison import Comparison
 from clusterreel.render.lessons.compare.analysis import Analysis
+from clusterreel.render.lessons.compare.entries import Entry
 from clusterreel.render.lessons.compare.shot import Shot
-from clusterreel.render.story.kit import Narrator, Priority, linear
-from clusterreel.render.story.pacing import reading_time
+from clusterreel.render.lessons.compare.verdict import Finding, sentence_case
+from clusterreel.render.story.kit import Lit, Narrator, Priority, linear
 from clusterreel.words import Phrase
 
-_RACE_SECONDS = 22
+_RUN_SECONDS = 7
 
 
 class CompareNarrator(Narrator[Shot, Analysis]):
     lesson = "compare"
     closes = False
+    run: Comparison
 
     def title(self) -> str:
         return self.words("compare.title", count=len(self.analysis.entries))
@@ -29,34 +32,74 @@ class CompareNarrator(Narrator[Shot, Analysis]):
             self.say("prepared_apart", Priority.KEY)
 
     def explain(self) -> None:
-        script, entries = self.script, self.analysis.entries
         self.chapter("run")
-        ideas = list(dict.fromkeys(entry.idea for entry in entries if entry.idea))
-        ideas.append(Phrase("compare.clocks"))
-        # The runs advance at an even pace, however long each caption is.
-        times = [reading_time(self.words.say(idea)) for idea in ideas]
-        for count, idea in enumerate(ideas, 1):
-            script.say(idea, Priority.NORMAL if count < len(ideas) else Priority.DETAIL)
-            seconds = times[count - 1] * max(_RACE_SECONDS / sum(times), 1)
-            script.set(spoken_of=tuple(i for i, entry in enumerate(entries) if entry.idea == idea))
-            script.play(seconds, race=sum(times[:count]) / sum(times), ease=linear)
-            script.pause()
-            if count == (len(ideas) + 1) // 2:
-                script.still()
+        for number, entry in enumerate(self.analysis.entries):
+            self._turn(number, entry)
 
     def conclude(self) -> None:
         self.say("matched")
-        self.script.play(0.8, finished=1)
+        self.script.set(spoken_of=())
+        self.script.play(1.0, apart=0)
+        self.script.play(0.6, finished=1)
         self.script.result()
         self.script.pause()
+        self.script.wait(1.5)
 
     def score(self) -> None:
+        """What the pictures show is said over them, and what the scores say over the board."""
         script, (headline, *findings) = self.script, self.analysis.findings
+        self._point(headline, Priority.ANSWER)
+        if findings and findings[0].sentence.key == "compare.close":
+            self._point(findings.pop(0), Priority.KEY, optional=True)
         self.chapter("scores")
-        script.say(headline, Priority.ANSWER)
+        board = self.analysis.scoreboard
+        self.say("board_known" if board.has_truth else "board", Priority.KEY)
+        script.set(spoken_of=())
         script.play(0.8, scores=1)
-        script.play(0.7, bars=1)
+        script.play(0.9, bars=1)
         script.pause()
         script.wait(1.5)
+        if board.has_silhouettes:
+            self.say("what_silhouette", optional=True)
         for finding in findings:
-            script.say(finding, Priority.KEY, optional=True)
+            self._point(finding, Priority.KEY, optional=True)
+
+    def _point(self, finding: Finding, priority: Priority, optional: bool = False) -> None:
+        self.script.say(finding.sentence, priority, optional)
+        self.script.play(0.5, spoken_of=finding.entries)
+
+    def _turn(self, number: int, entry: Entry) -> None:
+        """The tile grows, runs under its own caption, and is left with its answer."""
+        script, result, name = self.script, entry.result, Lit(sentence_case(entry))
+        gist = f"compare.gist.{entry.linkage or self.run.runs[number].lesson}"
+        brief = self.words(gist if gist in self.words else "compare.found", count=result.k)
+        self.say(
+            "turn", Priority.KEY, idea=self._idea(number, entry), name=Lit(entry.title), gist=brief
+        )
+        script.set(spoken_of=(number,))
+        script.play(0.9, apart=1, focus=number)
+        script.play(0.6, live=1)
+        script.play(_RUN_SECONDS, race=number + 1, ease=linear)
+        script.pause()
+        if number == len(self.analysis.entries) - 1:
+            script.still()
+        key = "ends_noisy" if result.noise else "ends"
+        share = self.words.percent(result.noise / result.n)
+        self.say(key, Priority.DETAIL, optional=True, name=name, count=result.k, share=share)
+        script.wait(1.0)
+        script.say("")
+        script.play(0.3, live=0)
+
+    def _idea(self, number: int, entry: Entry) -> Phrase:
+        name = Lit(sentence_case(entry))
+        if entry.linkage:
+            return Phrase(f"compare.linkage.{entry.linkage}", name=name)
+        if any(other.idea == entry.idea for other in self.analysis.entries[:number]):
+            return Phrase("compare.again", name=Lit(entry.name))
+        idea = self.words.say(entry.idea)
+        # An idea names its algorithm, and there the entry's own name takes its place.
+        at = idea.lower().find(entry.algorithm.lower())
+        if at < 0:
+            return Phrase("compare.turn_of", name=name, rest=idea)
+        rest = idea[at + len(entry.algorithm) :]
+        return Phrase("compare.named_in", before=idea[:at], name=Lit(entry.title), rest=rest)

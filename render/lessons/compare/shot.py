@@ -7,8 +7,11 @@ from clusterreel.render.story.kit import BaseShot
 
 @dataclass(frozen=True)
 class Shot(BaseShot):
-    race: float = 0.0  # from each lesson's first chapter, which `appear` plays, to its result
-    spoken_of: tuple[int, ...] = ()  # the tiles that the caption is about
-    finished: float = 0.0
+    apart: float = 0.0  # the grid gives way to one large tile, with the others beside it
+    focus: float = 0.0  # which tile that is
+    race: float = 0.0  # the tiles run in turn: at 1.5, the second is half way
+    live: float = 0.0  # the large tile shows its lesson's own picture, and not only the points
+    spoken_of: tuple[int, ...] = ()  # the tiles or rows that the caption is about
+    finished: float = 0.0  # every tile shows its lesson's result
     scores: float = 0.0
     bars: float = 0.0

@@ -1,23 +1,27 @@
 """A tile for each algorithm, and the scoreboard that takes their place."""
 
-import math
 from dataclasses import dataclass
+
+import numpy as np
 
 from clusterreel.render.draw.marks import BOLD, Group, Mark, Rects, Text
 from clusterreel.render.lessons.compare.analysis import Analysis
 from clusterreel.render.lessons.compare.entries import Entry, in_tile
 from clusterreel.render.lessons.compare.shot import Shot
+from clusterreel.render.lessons.compare.tiles import HEADER, focused, grid, with_tree
+from clusterreel.render.lessons.hierarchical.shot import Shot as TreeShot
+from clusterreel.render.lessons.hierarchical.stage import HierarchicalStage
 from clusterreel.render.look.style import BODY, SMALLEST
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp
-from clusterreel.render.parts.plot import CORNER
+from clusterreel.render.parts.plot import CORNER, plot_in
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.story.kit import Plot, Rect, Stage, Style
+from clusterreel.render.story.kit import BaseShot, Plot, Rect, Stage, Style
 from clusterreel.render.story.timeline import Timeline
 
 _TICKS_A_SECOND = 200  # of a tile's own timeline, fine enough to play smoothly at any speed
-_HEADER, _FOOTER = 42, 34
-_WIDEST_PICTURE = 1.5  # times its height
+_FOOTER = 34
+_LEAST_TREE = 110
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,87 +31,114 @@ class Tile:
     timeline: Timeline
     counterparts: tuple[int, ...]
     clusters: int
+    noise: int
 
     @classmethod
     def of(cls, entry: Entry) -> Tile:
-        story = entry.story
+        story, result = entry.story, entry.result
         timeline = Timeline(story.script.silent_until_result(), _TICKS_A_SECOND)
-        return cls(entry.title, story.stage, timeline, entry.counterparts, entry.result.k)
+        return cls(entry.title, story.stage, timeline, entry.counterparts, result.k, result.noise)
 
-    def tick(self, shot: Shot) -> int:
+    def tick(self, share: float) -> int:
+        """From the end of its first chapter, where the data is in, to its result."""
         opened, end = self.timeline.chapters[0].end - 1, self.timeline.stills["result"].frame
-        return round(lerp(opened * shot.appear, float(end), shot.race))
+        return round(lerp(opened, float(end), share))
 
 
 class CompareStage(Stage[Shot]):
     def __init__(self, analysis: Analysis) -> None:
         self.tiles, self.board = [Tile.of(e) for e in analysis.entries], analysis.scoreboard
+        self.has_trees = sum(isinstance(t.stage, HierarchicalStage) for t in self.tiles) > 1
 
     def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         if shot.scores >= 0.5:
-            return [Group(self.board.marks(rect, style, shot.bars), during(shot.scores, 0.5, 1))]
-        cells, footer = self._layout(rect, style)
+            board = self.board.marks(rect, style, shot.bars, () if style.page else shot.spoken_of)
+            return [Group(board, during(shot.scores, 0.5, 1))]
+        cells, room, footer = self._layout(rect, style)
+        cells = cells if style.page else focused(cells, room, shot.focus, shot.apart)
         marks: list[Mark] = [*footer]
-        for number, (tile, (cell, own)) in enumerate(zip(self.tiles, cells, strict=True)):
-            now = tile.timeline.at(tile.tick(shot))
-            header, body = cell.split_y(_HEADER)
-            marks.append(Group(tile.stage.draw(now.shot, body, own), clip=body.inset(-4)))
-            is_lit = number in shot.spoken_of and not style.page
-            ink = style.theme.accent if is_lit else style.theme.ink
-            if is_lit:
-                marks.append(Rects([body], ink, radius=CORNER, ring=2))
-            title = Text(tile.title, header.x + 4, header.y + 17, BODY, ink, weight=BOLD)
-            marks.append(title := fitted(title, header.width - 8, style))
-            chapter = tile.timeline.chapters[now.chapter].text
-            found = style.words("compare.found", count=tile.clusters)
-            status = found if shot.finished >= 0.5 else chapter
-            room = header.width - style.typeface.bounds(title).width - 30
-            if style.typeface.width(status, SMALLEST) <= room:
-                text = Text(status, header.right - 4, title.y, SMALLEST, style.theme.muted, "end")
-                marks.append(Group([text], abs(2 * shot.finished - 1)))
+        # The large tile passes over the others.
+        for number in sorted(range(len(cells)), key=lambda n: n == round(shot.focus)):
+            marks += self._tile(number, shot, cells[number], style)
         return [Group(marks, 1 - 2 * shot.scores)]
 
+    def _tile(self, number: int, shot: Shot, cell: Rect, style: Style) -> list[Mark]:
+        tile, own, theme = self.tiles[number], self._styles(style)[number], style.theme
+        share = during(shot.race, number, number + 1)
+        now, (header, body) = tile.timeline.at(tile.tick(share)), cell.split_y(HEADER)
+        live = max(shot.finished, shot.live * (number == round(shot.focus)))
+        live = float(share > 0) if style.page else live
+        points, tree = self._shared(tile, body, now.shot, own, share, live)
+        drawn = self._points(number, points, own, shot.appear, share == 1) if live < 1 else []
+        if live:
+            drawn.append(Group(tile.stage.draw(now.shot, points, own), live))
+        marks: list[Mark] = [Group([*drawn, *tree], clip=body.inset(-4))]
+        is_lit = number in shot.spoken_of and not style.page
+        ink = theme.accent if is_lit else theme.ink
+        if is_lit:
+            marks.append(Rects([body], ink, radius=CORNER, ring=2))
+        title = Text(tile.title, header.x + 4, header.y + 17, BODY, ink, weight=BOLD)
+        marks.append(title := fitted(title, header.width - 8, style))
+        room = header.width - style.typeface.bounds(title).width - 30
+        found = style.words("compare.found", count=tile.clusters)
+        noisy = style.words("compare.found_noise", found=found, count=tile.noise)
+        ended = [noisy] * bool(tile.noise) + [found]
+        wanted = ended if share == 1 else [tile.timeline.chapters[now.chapter].text] * (share > 0)
+        for status in [text for text in wanted if style.typeface.width(text, SMALLEST) <= room][:1]:
+            marks.append(Text(status, header.right - 4, title.y, SMALLEST, theme.muted, "end"))
+        return marks
+
+    def _shared(
+        self, tile: Tile, body: Rect, shot: BaseShot, style: Style, share: float, live: float
+    ) -> tuple[Rect, list[Mark]]:
+        """The room of the points, and the dendrogram beside them when linkages are compared."""
+        slid = 1 if share else live
+        if not (slid and self.has_trees and isinstance(tile.stage, HierarchicalStage)):
+            return body, []
+        assert isinstance(shot, TreeShot)
+        points, card = with_tree(body)
+        if style.page and min(card[2:]) < _LEAST_TREE:
+            return body, []
+        points = Rect(*lerp(np.array(body), np.array(points), slid).tolist())
+        return points, [Group(_tree(tile, shot, card, style), during(slid, 0.5, 1))]
+
+    def _points(
+        self, number: int, rect: Rect, style: Style, appear: float, done: bool
+    ) -> list[Mark]:
+        """All that a tile shows while it waits or moves."""
+        plot = plot_in(self.board.views[number], rect, style)
+        if done:
+            return [plot.backdrop, plot.dots(style.table, style.pick(self.board.clusters[number]))]
+        return [plot.backdrop, plot.appearing(appear)]
+
     @remembered
-    def _layout(self, rect: Rect, style: Style) -> tuple[list[tuple[Rect, Style]], list[Mark]]:
-        """The tiles, over one line that says for them all what their axes are."""
-        view, cells = self.board.view, self._cells(rect.trim(bottom=_FOOTER), style)
+    def _styles(self, style: Style) -> list[Style]:
+        return [in_tile(style, tile.counterparts) for tile in self.tiles]
+
+    @remembered
+    def _layout(self, rect: Rect, style: Style) -> tuple[list[Rect], Rect, list[Mark]]:
+        """The tiles and their room, over one line that says for them all what their axes are."""
+        view, room, own = self.board.view, rect.trim(bottom=_FOOTER), self._styles(style)[0]
+        cells = grid(len(self.tiles), room, view, self.has_trees)
         axes = style.words(
             "compare.line" if view.kind == "line" else "compare.axes",
             x=view.x.label,
             y=view.y.label,
         )
-        note = Plot(view, cells[0][0].trim(top=_HEADER), cells[0][1]).note
-        text = " · ".join(filter(None, [note, axes * view.labelled]))
+        body = cells[0].trim(top=HEADER)
+        text = " · ".join(filter(None, [Plot(view, body, own).note, axes * view.labelled]))
         if not self.board.has_one_view:
-            plots = (
-                Plot(own, cells[0][0].trim(top=_HEADER), cells[0][1]) for own in self.board.views
-            )
+            plots = (Plot(each, body, own) for each in self.board.views)
             notes = dict.fromkeys(part for plot in plots for part in plot.note.split(" · ") if part)
             text = " · ".join([style.words("compare.own_views"), *notes])
         if not text:
-            return self._cells(rect, style), []
-        y = cells[-1][0].bottom + _FOOTER - 13
+            return grid(len(self.tiles), rect, view, self.has_trees), rect, []
+        y = (cells[-1] if style.page else room).bottom + _FOOTER - 13
         line = Text(text, rect.right, y, SMALLEST, style.theme.muted, "end")
-        return cells, [fitted(line, rect.width, style)]
+        return cells, room, [fitted(line, rect.width, style)]
 
-    def _cells(self, rect: Rect, style: Style) -> list[tuple[Rect, Style]]:
-        """The grid that gives the largest pictures, with a short last row centred."""
-        count, gap, x, y = len(self.tiles), 20, self.board.view.x, self.board.view.y
-        is_squarish = 0.5 * (y.high - y.low) < x.high - x.low < 1.25 * (y.high - y.low)
-        shape = 1 if is_squarish and self.board.view.kind != "line" else _WIDEST_PICTURE
 
-        def grid(columns: int) -> list[Rect]:
-            rows = math.ceil(count / columns)
-            spare = max(rect.height - rows * (rect.width / columns + _HEADER), 0)
-            return rect.inset(0, spare / 2).grid(columns, rows, gap)
-
-        def picture_width(columns: int) -> float:
-            cell = grid(columns)[0]
-            return min(cell.width, shape * (cell.height - _HEADER))
-
-        columns = max(range(1, count + 1), key=picture_width)
-        cells = grid(columns)[:count]
-        shift = -count % columns * (cells[0].width + gap) / 2
-        cells = [c._replace(x=c.x + shift) if c.y == cells[-1].y else c for c in cells]
-        styles = [in_tile(style, tile.counterparts) for tile in self.tiles]
-        return list(zip(cells, styles, strict=True))
+@remembered
+def _tree(tile: Tile, shot: TreeShot, card: Rect, style: Style) -> list[Mark]:
+    assert isinstance(tile.stage, HierarchicalStage)
+    return tile.stage.card.marks(shot, card, style)

@@ -14,6 +14,7 @@ from clusterreel.render.parts.ticks import ticks, widest
 from clusterreel.render.story.kit import Rect, Style
 
 _MOST_ZOOM = 100
+_ROOMY_TILE = 450
 _HEADROOM = 1.12
 
 
@@ -40,7 +41,8 @@ class Dendrogram:
         self.tree, self.rect, self.style = tree, rect, style
         self._tops, self._t = [_axis_top(tree, done) for done in merges], t
         self.top = lerp(self._tops[0], self._tops[1], t)
-        top = 8 if style.compact else 44
+        self._is_titled = not style.compact or min(rect[2:]) > _ROOMY_TILE
+        top = 44 if self._is_titled else 8
         self.area = rect.trim(left=axis_room(tree, style), top=top, bottom=8 + foot)
         self.width = min(max(0.45 * self.area.width / tree.n, 1.3), 3)
 
@@ -48,7 +50,7 @@ class Dendrogram:
         style, area, muted = self.style, self.area, self.style.theme.muted
         name = style.words("hierarchical.dendrogram")
         title = Text(name, self.rect.x, self.rect.y + 14, SMALL, muted)
-        marks: list[Mark] = [] if style.compact else [fitted(title, self.rect.width, style)]
+        marks: list[Mark] = [fitted(title, self.rect.width, style)] * self._is_titled
         most = max(min(int(area.height / 60), 7), 1)
         old, new = (ticks(0, top / 1.02, most, style.words) for top in self._tops)
         was, stays = ({round(tick.value / self.top, 9) for tick in found} for found in (old, new))
@@ -104,7 +106,7 @@ class Dendrogram:
         )
         title = style.typeface.width(style.words("hierarchical.dendrogram"), SMALL)
         fits = title + style.typeface.bounds(label).width + 20 <= self.rect.width
-        return [line, label] if fits and not style.compact else [line]
+        return [line, label] if fits and self._is_titled else [line]
 
     def crossings(self, nodes: Ints, height: float) -> Floats:
         """Where the branches above these nodes pass this height."""

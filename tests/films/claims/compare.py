@@ -1,9 +1,11 @@
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
-from films.claiming import claim, reads, reads_score
+from films.claiming import WORDS, claim, reads, reads_percent, reads_score
 from films.claims.default import Shrink
 from films.claims.kmeans import inertia_of
+from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
@@ -18,6 +20,7 @@ class Halves(cr.Algorithm):
         yield cr.Step("split", (points[:, 0] > np.median(points[:, 0])).astype(int))
 
 
+LINKAGES = "single", "complete", "average", "ward"
 LINE = np.append(np.linspace(0, 1, 101), np.linspace(9, 10, 99))
 SIDES = (LINE > 5).astype(int)
 EXAMPLES = {
@@ -27,6 +30,7 @@ EXAMPLES = {
     "alike": lambda: cr.compare([cr.KMeans(k=2), Halves()], LINE),
     "best": lambda: cr.compare("kmeans@k=2,kmeans@k=3", LINE, truth=SIDES | (LINE == 0)),
     "both best": lambda: cr.compare("kmeans,ckmeans", LINE, k=2, truth=SIDES | (LINE == 0)),
+    "linkages": lambda: cr.compare([cr.Hierarchical(linkage=kind) for kind in LINKAGES], "moons"),
     "starts": lambda: cr.compare("kmeans,kmeans@init=worst", "blobs", k=8),
 }
 
@@ -42,9 +46,29 @@ def labellings(told):
 
 def named(told, names):
     """The places of these entries."""
-    entries = entries_of(told.run, told.film.style, told.film.settings)
-    known = [entry.name.casefold() for entry in entries]
-    return [known.index(name.casefold()) for name in names]
+    known = [(entry.name.casefold(), entry.title.casefold()) for entry in entries(told)]
+    return [[name.casefold() in pair for pair in known].index(True) for name in names]
+
+
+def entries(told):
+    return entries_in(told.film)
+
+
+@lru_cache(1)
+def entries_in(film):
+    return entries_of(film.run, film.style, film.settings)
+
+
+def placed(told):
+    """Each run's share of the known rows that the best pairing of clusters and classes gets right."""
+    truth, shares = told.run.data.truth, []
+    for labels in labellings(told):
+        counts, judged = np.zeros((labels.max() + 2, truth.max() + 1)), (truth >= 0) & (labels >= 0)
+        np.add.at(counts, (labels[judged], truth[judged]), 1)
+        shares.append(
+            counts[linear_sum_assignment(counts, maximize=True)].sum() / (truth >= 0).sum()
+        )
+    return np.array(shares)
 
 
 def aris(told):
@@ -73,16 +97,47 @@ def _(told, name, summary):
     assert (name, summary) in [(type(a).__name__, a.summary()) for a in told.run.algorithms]
 
 
+@claim("compare.turn_of", "compare.named_in")
+def _(told, name, before, rest):
+    (entry,) = {entries(told)[place] for place in named(told, [name])}
+    idea = WORDS.say(entry.idea)
+    assert idea.lower() in (rest.lower(), f"{before}{entry.algorithm}{rest}".lower())
+
+
+@claim("compare.again", *(f"compare.linkage.{kind}" for kind in LINKAGES))
+def _(told, name):
+    (place,) = named(told, [name])
+    own = told.run.runs[place]
+    if told.key.endswith("again"):
+        assert own.lesson in [run.lesson for run in told.run.runs[:place]]
+    else:
+        assert told.key.endswith(own.result.linkage)
+
+
+@claim("compare.ends", "compare.ends_noisy")
+def _(told, name, count, share):
+    labels = labellings(told)[named(told, [name])[0]]
+    assert count == len(set(labels) - {-1}) and reads_percent(share, np.mean(labels < 0))
+    assert (labels < 0).any() == told.key.endswith("noisy")
+
+
+@claim("compare.noisy")
+def _(told, names, share):
+    noise = np.mean(labellings(told)[named(told, names)[0]] < 0)
+    assert reads_percent(share, noise) and noise > 0.1
+
+
 @claim("compare.exact", "compare.all_exact")
 def _(told, names):
-    assert named(told, names) == np.flatnonzero(aris(told) == 1).tolist()
+    assert named(told, names) == np.flatnonzero(placed(told) == 1).tolist()
+    assert (aris(told)[named(told, names)] == 1).all()
 
 
 @claim("compare.best", "compare.all_best", "compare.none_good", "compare.all_none_good")
-def _(told, names, ari):
-    scores = aris(told)
-    assert reads_score(ari, scores.max()) and scores.max() < (0.8 if "none" in told.key else 1)
-    assert scores[named(told, names)].min() > scores.max() - 0.01
+def _(told, names, share):
+    scores = placed(told)
+    assert reads_percent(share, scores.max()) and scores.max() < (0.85 if "none" in told.key else 1)
+    assert scores[named(told, names)].min() > scores.max() - 0.011
 
 
 @claim("compare.all_exact", "compare.all_best", "compare.all_none_good")
@@ -92,18 +147,19 @@ def _(told, names):
 
 @claim("compare.close")
 def _(told, names):
-    assert aris(told)[named(told, names)].min() >= 0.95
+    assert placed(told)[named(told, names)].min() >= 0.98
 
 
 @claim("compare.misled", "compare.silhouette")
 def _(told, names):
     scores = np.array([silhouette(told.points, labels) for labels in labellings(told)])
+    scores[[np.mean(labels < 0) > 0.1 for labels in labellings(told)]] = -1
     assert scores[named(told, names)].min() > scores.max() - 0.01
 
 
 @claim("compare.misled")
 def _(told, names):
-    assert aris(told)[named(told, names)].max() < aris(told).max()
+    assert placed(told)[named(told, names)].max() < placed(told).max()
     assert sum(len(set(labels) - {-1}) > 1 for labels in labellings(told)) > 1, "it has no choice"
 
 
