@@ -89,10 +89,12 @@ def test_a_cloud_left_as_noise_wins_nothing():
     rng = np.random.default_rng(0)
     spreads, middles = np.repeat([0.1, 0.1, 9], 40), np.repeat([0, 3, 60], 40)
     points = rng.normal(size=(120, 2)) * spreads[:, None] + middles[:, None]
-    run = cr.compare("dbscan@eps=0.4,gmm@k=3", points, truth=np.repeat([0, 1, 2], 40))
+    run = cr.compare(
+        "dbscan@eps=0.4,kmeans@k=3@init=0,0;3,3;60,60", points, truth=np.repeat([0, 1, 2], 40)
+    )
     assert run.runs[0].result.ari == 1
     film = film_of(run)
-    assert said(film, "Only the Gaussian mixture finds") and said(film, "DBSCAN leaves 33%")
+    assert said(film, "Only k-means") and said(film, "DBSCAN leaves 33%")
     assert film.section.tables[0].rows[0][-2:] == ("1.00*", "67%")
 
 

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from clusterreel.algorithms.core.comparison import Comparison
 from clusterreel.algorithms.core.counterparts import counterparts
 from clusterreel.algorithms.core.entries import as_settings, distinct_settings
@@ -14,6 +12,7 @@ from clusterreel.render.lessons import algorithm_name, story_of
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
 from clusterreel.render.story.story import Story
+from clusterreel.render.story.tiles import matched
 from clusterreel.words import Phrase, Wording, Words
 lazy from clusterreel.algorithms.selection.mistakes import Mistakes
 
@@ -111,5 +110,4 @@ def shared_cost(entries: Sequence[Entry], words: Words) -> tuple[str, list[float
 
 
 def in_tile(style: Style, matches: tuple[int, ...]) -> Style:
-    slots = tuple(style.pick(np.array(matches, int)).tolist())
-    return replace(style, slots=slots, names=tuple(map(style.name, matches)), compact=True)
+    return replace(matched(style, matches), compact=True)

@@ -8,7 +8,7 @@ from clusterreel.render.lessons.compare.verdict import Finding, sentence_case
 from clusterreel.render.story.kit import Lit, Narrator, Priority, linear
 from clusterreel.words import Phrase
 
-_RUN_SECONDS = 7
+_RUN_SECONDS = 8
 
 
 class CompareNarrator(Narrator[Shot, Analysis]):
@@ -38,7 +38,6 @@ class CompareNarrator(Narrator[Shot, Analysis]):
 
     def conclude(self) -> None:
         self.say("matched")
-        self.script.set(spoken_of=())
         self.script.play(1.0, apart=0)
         self.script.play(0.6, finished=1)
         self.script.result()
@@ -54,19 +53,21 @@ class CompareNarrator(Narrator[Shot, Analysis]):
         self.chapter("scores")
         board = self.analysis.scoreboard
         self.say("board_known" if board.has_truth else "board", Priority.KEY)
-        script.set(spoken_of=())
-        script.play(0.8, scores=1)
+        script.play(0.8, scores=1, spoken=0)
         script.play(0.9, bars=1)
         script.pause()
         script.wait(1.5)
-        if board.has_silhouettes:
-            self.say("what_silhouette", optional=True)
         for finding in findings:
+            if finding.sentence.key in ("compare.misled", "compare.silhouette"):
+                self.say("what_silhouette", Priority.KEY, optional=True)
+                script.play(0.4, spoken=0)
             self._point(finding, Priority.KEY, optional=True)
 
     def _point(self, finding: Finding, priority: Priority, optional: bool = False) -> None:
         self.script.say(finding.sentence, priority, optional)
-        self.script.play(0.5, spoken_of=finding.entries)
+        if self.script.shot.spoken:
+            self.script.play(0.3, spoken=0)
+        self.script.play(0.8, spoken_of=finding.entries, spoken=1)
 
     def _turn(self, number: int, entry: Entry) -> None:
         """The tile grows, runs under its own caption, and is left with its answer."""
@@ -76,8 +77,7 @@ class CompareNarrator(Narrator[Shot, Analysis]):
         self.say(
             "turn", Priority.KEY, idea=self._idea(number, entry), name=Lit(entry.title), gist=brief
         )
-        script.set(spoken_of=(number,))
-        script.play(0.9, apart=1, focus=number)
+        script.play(0.9, apart=1, focus=number, spoken_of=(number,), spoken=1)
         script.play(0.6, live=1)
         script.play(_RUN_SECONDS, race=number + 1, ease=linear)
         script.pause()
@@ -88,7 +88,7 @@ class CompareNarrator(Narrator[Shot, Analysis]):
         self.say(key, Priority.DETAIL, optional=True, name=name, count=result.k, share=share)
         script.wait(1.0)
         script.say("")
-        script.play(0.3, live=0)
+        script.play(0.4, live=0, spoken=0)
 
     def _idea(self, number: int, entry: Entry) -> Phrase:
         name = Lit(sentence_case(entry))

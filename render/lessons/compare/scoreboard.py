@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from clusterreel.arrays import Ints
-from clusterreel.render.draw.marks import BOLD, Mark, Rects, Text
+from clusterreel.render.draw.marks import BOLD, Group, Mark, Rects, Text
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.lessons.compare.entries import Entry, in_tile, shared_cost
 from clusterreel.render.look.style import BODY, SMALL, SMALLEST, Style
@@ -37,7 +37,6 @@ class Scoreboard:
     clusters: list[Ints]
     counterparts: list[tuple[int, ...]]
     has_truth: bool
-    has_silhouettes: bool
     note: str
 
     @classmethod
@@ -72,12 +71,11 @@ class Scoreboard:
         if has_truth := any(share is not None for share in placed):
             cells = ["–" if share is None else words.percent(share) for share in placed]
             columns.append(Column(words("compare.heading.placed"), cells, placed, decisive=True))
-        has_silhouettes = not is_intro and any(r.silhouette is not None for r in results)
         is_starred = any(_FLATTERED in cell for column in columns for cell in column.cells)
         note = words("compare.flattered") if is_starred else ""
         clusters = [narrowed(result.clusters) for result in results]
         titles, matches = [e.title for e in entries], [e.counterparts for e in entries]
-        return cls(titles, columns, views, clusters, matches, has_truth, has_silhouettes, note)
+        return cls(titles, columns, views, clusters, matches, has_truth, note)
 
     @property
     def view(self) -> View:
@@ -98,9 +96,12 @@ class Scoreboard:
             rows,
         )
 
-    def marks(self, rect: Rect, style: Style, grown: float, lit: Sequence[int]) -> list[Mark]:
+    def marks(
+        self, rect: Rect, style: Style, grown: float, lit: Sequence[int], alpha: float
+    ) -> list[Mark]:
         theme, (still, cells, rows) = style.theme, self._frame(rect, style)
-        marks = [*still, *(Rects([rows[row]], theme.accent, radius=CORNER, ring=2) for row in lit)]
+        rims = [Rects([rows[row]], theme.accent, radius=CORNER, ring=2) for row in lit]
+        marks = [*still, Group(rims, alpha)]
         for column, boxes in cells:
             assert column.bars is not None
             color = theme.accent if column.decisive else theme.neutral

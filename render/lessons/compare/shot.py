@@ -12,6 +12,7 @@ class Shot(BaseShot):
     race: float = 0.0  # the tiles run in turn: at 1.5, the second is half way
     live: float = 0.0  # the large tile shows its lesson's own picture, and not only the points
     spoken_of: tuple[int, ...] = ()  # the tiles or rows that the caption is about
+    spoken: float = 0.0  # their rims
     finished: float = 0.0  # every tile shows its lesson's result
     scores: float = 0.0
     bars: float = 0.0

@@ -4,24 +4,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterreel.render.draw.marks import BOLD, Group, Mark, Rects, Text
+from clusterreel.render.draw.marks import Group, Mark, Text
 from clusterreel.render.lessons.compare.analysis import Analysis
 from clusterreel.render.lessons.compare.entries import Entry, in_tile
 from clusterreel.render.lessons.compare.shot import Shot
-from clusterreel.render.lessons.compare.tiles import HEADER, focused, grid, with_tree
+from clusterreel.render.lessons.compare.spotlight import focused
+from clusterreel.render.lessons.hierarchical.layout import with_tree
 from clusterreel.render.lessons.hierarchical.shot import Shot as TreeShot
 from clusterreel.render.lessons.hierarchical.stage import HierarchicalStage
-from clusterreel.render.look.style import BODY, SMALLEST
+from clusterreel.render.look.style import SMALLEST
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp
-from clusterreel.render.parts.plot import CORNER, plot_in
+from clusterreel.render.parts.plot import plot_in
 from clusterreel.render.parts.text import fitted
 from clusterreel.render.story.kit import BaseShot, Plot, Rect, Stage, Style
+from clusterreel.render.story.tiles import HEADER, Heading, grid, header
 from clusterreel.render.story.timeline import Timeline
 
 _TICKS_A_SECOND = 200  # of a tile's own timeline, fine enough to play smoothly at any speed
 _FOOTER = 34
 _LEAST_TREE = 110
+_ROOM_FOR_NOISE = 440
+_WIDEST_PICTURE = 1.5  # times its height
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +56,9 @@ class CompareStage(Stage[Shot]):
 
     def draw(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         if shot.scores >= 0.5:
-            board = self.board.marks(rect, style, shot.bars, () if style.page else shot.spoken_of)
+            board = self.board.marks(
+                rect, style, shot.bars, shot.spoken_of, shot.spoken * (not style.page)
+            )
             return [Group(board, during(shot.scores, 0.5, 1))]
         cells, room, footer = self._layout(rect, style)
         cells = cells if style.page else focused(cells, room, shot.focus, shot.apart)
@@ -63,30 +69,23 @@ class CompareStage(Stage[Shot]):
         return [Group(marks, 1 - 2 * shot.scores)]
 
     def _tile(self, number: int, shot: Shot, cell: Rect, style: Style) -> list[Mark]:
-        tile, own, theme = self.tiles[number], self._styles(style)[number], style.theme
+        tile, own = self.tiles[number], self._styles(style)[number]
         share = during(shot.race, number, number + 1)
-        now, (header, body) = tile.timeline.at(tile.tick(share)), cell.split_y(HEADER)
+        now, body = tile.timeline.at(tile.tick(share)), cell.trim(top=HEADER)
         live = max(shot.finished, shot.live * (number == round(shot.focus)))
         live = float(share > 0) if style.page else live
         points, tree = self._shared(tile, body, now.shot, own, share, live)
         drawn = self._points(number, points, own, shot.appear, share == 1) if live < 1 else []
         if live:
             drawn.append(Group(tile.stage.draw(now.shot, points, own), live))
-        marks: list[Mark] = [Group([*drawn, *tree], clip=body.inset(-4))]
-        is_lit = number in shot.spoken_of and not style.page
-        ink = theme.accent if is_lit else theme.ink
-        if is_lit:
-            marks.append(Rects([body], ink, radius=CORNER, ring=2))
-        title = Text(tile.title, header.x + 4, header.y + 17, BODY, ink, weight=BOLD)
-        marks.append(title := fitted(title, header.width - 8, style))
-        room = header.width - style.typeface.bounds(title).width - 30
-        found = style.words("compare.found", count=tile.clusters)
-        noisy = style.words("compare.found_noise", found=found, count=tile.noise)
-        ended = [noisy] * bool(tile.noise) + [found]
-        wanted = ended if share == 1 else [tile.timeline.chapters[now.chapter].text] * (share > 0)
-        for status in [text for text in wanted if style.typeface.width(text, SMALLEST) <= room][:1]:
-            marks.append(Text(status, header.right - 4, title.y, SMALLEST, theme.muted, "end"))
-        return marks
+        status = tile.timeline.chapters[now.chapter].text * (share > 0)
+        if share == 1:
+            status = style.words("compare.found", count=tile.clusters)
+            noisy = style.words("compare.found_noise", found=status, count=tile.noise)
+            status = noisy if tile.noise and cell.width >= _ROOM_FOR_NOISE else status
+        lit = shot.spoken * (number in shot.spoken_of)
+        picture = Group([*drawn, *tree], clip=body.inset(-4))
+        return [picture, *header(Heading(tile.title, status), cell, style, lit)]
 
     def _shared(
         self, tile: Tile, body: Rect, shot: BaseShot, style: Style, share: float, live: float
@@ -111,6 +110,12 @@ class CompareStage(Stage[Shot]):
             return [plot.backdrop, plot.dots(style.table, style.pick(self.board.clusters[number]))]
         return [plot.backdrop, plot.appearing(appear)]
 
+    def _grid(self, rect: Rect) -> list[Rect]:
+        view = self.board.view
+        across, up = view.x.high - view.x.low, view.y.high - view.y.low
+        shape = 1 if 0.5 * up < across < 1.25 * up and view.kind != "line" else _WIDEST_PICTURE
+        return grid(rect, len(self.tiles), shape + self.has_trees)
+
     @remembered
     def _styles(self, style: Style) -> list[Style]:
         return [in_tile(style, tile.counterparts) for tile in self.tiles]
@@ -119,7 +124,7 @@ class CompareStage(Stage[Shot]):
     def _layout(self, rect: Rect, style: Style) -> tuple[list[Rect], Rect, list[Mark]]:
         """The tiles and their room, over one line that says for them all what their axes are."""
         view, room, own = self.board.view, rect.trim(bottom=_FOOTER), self._styles(style)[0]
-        cells = grid(len(self.tiles), room, view, self.has_trees)
+        cells = self._grid(room)
         axes = style.words(
             "compare.line" if view.kind == "line" else "compare.axes",
             x=view.x.label,
@@ -132,7 +137,7 @@ class CompareStage(Stage[Shot]):
             notes = dict.fromkeys(part for plot in plots for part in plot.note.split(" · ") if part)
             text = " · ".join([style.words("compare.own_views"), *notes])
         if not text:
-            return grid(len(self.tiles), rect, view, self.has_trees), rect, []
+            return self._grid(rect), rect, []
         y = (cells[-1] if style.page else room).bottom + _FOOTER - 13
         line = Text(text, rect.right, y, SMALLEST, style.theme.muted, "end")
         return cells, room, [fitted(line, rect.width, style)]

@@ -60,7 +60,7 @@ def entries_in(film):
 
 
 def placed(told):
-    """Each run's share of the known rows that the best pairing of clusters and classes gets right."""
+    """Each run's share of the known rows that the best pairing with the classes gets right."""
     truth, shares = told.run.data.truth, []
     for labels in labellings(told):
         counts, judged = np.zeros((labels.max() + 2, truth.max() + 1)), (truth >= 0) & (labels >= 0)
@@ -92,16 +92,13 @@ def _(told, count):
     assert count == len(told.run.runs)
 
 
-@claim("compare.idea")
-def _(told, name, summary):
-    assert (name, summary) in [(type(a).__name__, a.summary()) for a in told.run.algorithms]
-
-
 @claim("compare.turn_of", "compare.named_in")
 def _(told, name, before, rest):
     (entry,) = {entries(told)[place] for place in named(told, [name])}
-    idea = WORDS.say(entry.idea)
-    assert idea.lower() in (rest.lower(), f"{before}{entry.algorithm}{rest}".lower())
+    own = told.run.runs[named(told, [name])[0]]
+    summary = own.algorithm.summary()
+    idea = WORDS(key) if (key := f"{own.lesson}.idea") in WORDS else summary
+    assert f"{before}{entry.algorithm}{rest}".lower().endswith(idea.lower())
 
 
 @claim("compare.again", *(f"compare.linkage.{kind}" for kind in LINKAGES))

@@ -2,8 +2,7 @@ from functools import partial
 from itertools import combinations
 
 import numpy as np
-from films.claiming import claim, lists, reads, reads_percent, sizes_of
-from scipy.cluster.hierarchy import linkage
+from films.claiming import case_of, claim, lists, reads, reads_percent, shows, sizes_of
 from scipy.spatial.distance import pdist, squareform
 
 import clusterreel as cr
@@ -65,34 +64,12 @@ def merging(told, merge):
 
 def written(text, exact):
     """In three digits, or to the decimals of the table."""
-    if reads(text, exact):
-        return True
-    half = 0.5 * 10.0 ** -len(text.partition(".")[2])
-    return abs(float(text.replace(",", "")) - exact) <= half + 1e-4 * exact
+    return reads(text, exact) or shows(text, exact)
 
 
 def link_of(told):
-    """The two groups under the camera as the sentence is said."""
-    case = None
-    for passage in told.film.story.script.passages:
-        if any(getattr(sentence, "key", "") == told.key for sentence in passage.sentences):
-            return case.link.one.tolist(), case.link.other.tolist()
-        for beat in passage.beats:
-            case = beat.changes.get("case", case)
-    raise AssertionError("it is not said")
-
-
-def heights(told):
-    """Of each merge in turn. Ties may be broken in any order, so they are scipy's only without."""
-    own = np.array([step.stats["height"] for step in told.run.steps if "height" in step.stats])
-    distances = pairs(told)
-    if (np.diff(np.sort(distances)) > 1e-6 * distances.min()).all():
-        assert np.allclose(own, linkage(distances, told.result.linkage)[:, 2], 1e-4, 0)
-    return own
-
-
-def around_the_cut(told, k):
-    return heights(told)[len(told.points) - k - 1 :][:2]
+    link = case_of(told).link
+    return link.one.tolist(), link.other.tolist()
 
 
 @claim("hierarchical.data", "hierarchical.goal")
