@@ -94,7 +94,7 @@ def test_a_cloud_left_as_noise_wins_nothing():
     )
     assert run.runs[0].result.ari == 1
     film = film_of(run)
-    assert said(film, "Only k-means") and said(film, "DBSCAN leaves 33%")
+    assert said(film, "Only k-means") and said(film, "DBSCAN (eps=0.4) leaves 33%")
     assert film.section.tables[0].rows[0][-2:] == ("1.00*", "67%")
 
 

@@ -38,7 +38,7 @@ class CompareNarrator(Narrator[Shot, Analysis]):
 
     def conclude(self) -> None:
         self.say("matched")
-        self.script.play(1.0, apart=0)
+        self.script.play(1.6, apart=0)
         self.script.play(0.6, finished=1)
         self.script.result()
         self.script.pause()
@@ -77,7 +77,7 @@ class CompareNarrator(Narrator[Shot, Analysis]):
         self.say(
             "turn", Priority.KEY, idea=self._idea(number, entry), name=Lit(entry.title), gist=brief
         )
-        script.play(0.9, apart=1, focus=number, spoken_of=(number,), spoken=1)
+        script.play(1.6, apart=1, focus=number, spoken_of=(number,), spoken=1)
         script.play(0.6, live=1)
         script.play(_RUN_SECONDS, race=number + 1, ease=linear)
         script.pause()

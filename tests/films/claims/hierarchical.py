@@ -72,6 +72,19 @@ def link_of(told):
     return link.one.tolist(), link.other.tolist()
 
 
+def heights(told):
+    """Of each merge in turn. Ties may be broken in any order, so they are scipy's only without."""
+    own = np.array([step.stats["height"] for step in told.run.steps if "height" in step.stats])
+    distances = pairs(told)
+    if (np.diff(np.sort(distances)) > 1e-6 * distances.min()).all():
+        assert np.allclose(own, linkage(distances, told.result.linkage)[:, 2], 1e-4, 0)
+    return own
+
+
+def around_the_cut(told, k):
+    return heights(told)[len(told.points) - k - 1 :][:2]
+
+
 @claim("hierarchical.data", "hierarchical.goal")
 def _(told, count):
     assert count == len(told.points)
