@@ -77,7 +77,8 @@ class CompareNarrator(Narrator[Shot, Analysis]):
         self.say(
             "turn", Priority.KEY, idea=self._idea(number, entry), name=Lit(entry.title), gist=brief
         )
-        script.play(1.6, apart=1, focus=number, spoken_of=(number,), spoken=1)
+        script.play(0.4, spoken_of=(number,), spoken=1)
+        script.play(1.5, apart=1, focus=number)
         script.play(0.6, live=1)
         script.play(_RUN_SECONDS, race=number + 1, ease=linear)
         script.pause()

@@ -44,11 +44,11 @@ def rooms(shot: Shot, rect: Rect, style: Style, view: View, table: float, named:
     return Rooms(_slid(rect, usual, shot.tree, True)[0], tree, sheet, during(shot.spread, 0.3, 0))
 
 
-def with_tree(body: Rect) -> tuple[Rect, Rect]:
+def with_tree(body: Rect, share: float = 0.55) -> tuple[Rect, Rect]:
     """The room of a tile's points, and that of its dendrogram."""
     if body.width > 1.3 * body.height:
-        return body.split_x(0.55 * body.width, 8)
-    return body.split_y(0.52 * body.height, 8)
+        return body.split_x(share * body.width, 8)
+    return body.split_y(share * body.height, 8)
 
 
 def _slid(rect: Rect, size: float, t: float, beside: bool) -> tuple[Rect, Rect | None]:

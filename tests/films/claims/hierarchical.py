@@ -3,6 +3,7 @@ from itertools import combinations
 
 import numpy as np
 from films.claiming import case_of, claim, lists, reads, reads_percent, shows, sizes_of
+from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
 import clusterreel as cr
@@ -77,7 +78,7 @@ def heights(told):
     own = np.array([step.stats["height"] for step in told.run.steps if "height" in step.stats])
     distances = pairs(told)
     if (np.diff(np.sort(distances)) > 1e-6 * distances.min()).all():
-        assert np.allclose(own, linkage(distances, told.result.linkage)[:, 2], 1e-4, 0)
+        assert np.allclose(own, hierarchy.linkage(distances, told.result.linkage)[:, 2], 1e-4, 0)
     return own
 
 
