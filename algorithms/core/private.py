@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from clusterreel.algorithms.core.result import Result, plain
+from clusterreel.algorithms.core.result import Result, cluster_spreads, plain
 from clusterreel.algorithms.selection.disclosure import FEWEST_PRIVATE, rounded
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
@@ -41,8 +41,9 @@ class PrivateResult(Result):
             raise OptionError("private", problem)
         large = result.rearranged(np.flatnonzero(result.sizes >= FEWEST_PRIVATE))
         large = replace(large, data=replace(large.data, names=None, descriptors=()))
-        assert large.spreads is not None
-        centers, spreads = rounded(large.centers_or_means, large.spreads)
+        # Of every row: a sample could hold fewer than five of a small cluster.
+        spreads = cluster_spreads(large.data.unbroken(large.data.values), large.clusters, large.k)
+        centers, spreads = rounded(large.centers_or_means, spreads)
         descriptions = np.array([str(large.description(i)) for i in range(large.k)], object)
         if large.k == 1 and large.noise < FEWEST_PRIVATE:  # it would be a comparison with those few
             descriptions[0] = ""

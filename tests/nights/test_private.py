@@ -111,6 +111,13 @@ def test_two_nights_do_not_give_away_the_row_between_them():
     assert np.abs(totals[1] - totals[0] - added).min() > 1
 
 
+def test_a_small_cluster_of_a_large_table_is_measured_on_all_its_rows():
+    values = np.random.default_rng(0).normal(size=(60_000, 40))
+    values[:6] += 1000
+    result = cr.Lesson(cr.KMeans(k=2).record(values), private=True).run.result
+    assert result.spreads[1] == pytest.approx(values[:6].std(axis=0), rel=0.05)
+
+
 def test_a_private_lesson_is_a_baseline_and_can_be_rebuilt():
     for night, places in enumerate([[(0, 0), (2, 14), (20, 0)], [(2, 0), (0, 14), (20, 0)]]):
         values, segment = segments(places, seed=night)
