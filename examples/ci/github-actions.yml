@@ -1,19 +1,24 @@
-# Copy to .github/workflows/lessons.yml in the repository that holds reel.toml.
+# Copy to .github/workflows/nightly.yml in the repository that holds reel.toml.
 # requirements.txt there names clusterreel; docs/ci.md shows how.
-# In the repository's settings, let Pages deploy from GitHub Actions.
-name: Lessons
+# In the repository's settings, let Pages deploy from GitHub Actions, and add the secret DATA_URL.
+name: Nightly report
 
 on:
-  push:
-    branches: [main]
-  pull_request:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
 
 permissions:
   contents: read
 
+# Each night follows the one before, so two must not run at once.
+concurrency: nightly-report
+
 jobs:
   build:
     runs-on: ubuntu-24.04
+    env:
+      NUMBA_CACHE_DIR: ${{ github.workspace }}/kernels
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
@@ -25,25 +30,39 @@ jobs:
           sudo apt-get update
           sudo apt-get install --yes --no-install-recommends libcairo2-dev pkg-config
           pip install --requirement requirements.txt
-      # Builds go by content, so with the last build restored only changed lessons are rendered.
-      # The cache holds the per-row files: leave this step out if they must not be stored.
-      - uses: actions/cache@v6
+      - name: Fetch tonight's table
+        run: curl --fail --silent --show-error --location --output customers.csv "$DATA_URL"
+        env:
+          DATA_URL: ${{ secrets.DATA_URL }}
+      # The last build is the baseline. It holds each row's id and label.
+      - uses: actions/cache/restore@v6
         with:
-          path: lessons
-          key: lessons-${{ github.sha }}
-          restore-keys: lessons-
-      - name: Build the lessons
-        run: clusterreel build reel.toml -o lessons
-      # These steps also follow a failed build: the report is what explains a missed expectation.
+          path: |
+            lessons
+            kernels
+          key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: nightly-
+      - name: Build the report
+        run: clusterreel build reel.toml -o lessons --baseline lessons --junit junit.xml
+      # These steps also follow a failed build: the report is what explains a missed expectation,
+      # and the next night then follows the last good one.
+      - if: ${{ !cancelled() && hashFiles('junit.xml') != '' }}
+        uses: actions/cache/save@v6
+        with:
+          path: |
+            lessons
+            kernels
+          key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
       - name: Show the summary, and gather the current lessons without their per-row files
-        if: ${{ !cancelled() && hashFiles('lessons/summary.md') != '' }}
+        if: ${{ !cancelled() && hashFiles('junit.xml') != '' }}
         run: |
           cat lessons/summary.md >> "$GITHUB_STEP_SUMMARY"
           mkdir public
           current=$(python3 -c "import json; print(*json.load(open('lessons/lessons.json')))")
           # shellcheck disable=SC2086  # lesson names hold no spaces
-          tar -c -C lessons --exclude labels.csv --exclude result.json \
+          tar -c -C lessons --exclude labels.csv --exclude result.json --exclude baseline.json \
             index.html summary.md $current | tar -x -C public
+          cp junit.xml public/
       - name: Keep the reports
         if: ${{ !cancelled() && hashFiles('public/summary.md') != '' }}
         uses: actions/upload-pages-artifact@v5
@@ -51,9 +70,9 @@ jobs:
           path: public
           retention-days: 14
 
+  # Only a night that met its expectations is published.
   publish:
     needs: build
-    if: github.event_name == 'push'
     runs-on: ubuntu-24.04
     permissions:
       pages: write

@@ -1,32 +1,44 @@
 # Copy to .gitlab-ci.yml in the repository that holds reel.toml.
 # requirements.txt there names clusterreel; docs/ci.md shows how.
+# Add a pipeline schedule, and the masked variable DATA_URL.
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "schedule" || $CI_PIPELINE_SOURCE == "web"
+
 lessons:
   stage: build
   image: python:3.15
-  # Builds go by content, so with the last build restored only changed lessons are rendered.
-  # The cache holds the per-row files: leave it out if they must not be stored.
+  # Each night follows the one before, so two must not run at once.
+  resource_group: nightly-report
+  variables:
+    NUMBA_CACHE_DIR: $CI_PROJECT_DIR/kernels
+  # The last build is the baseline. It holds each row's id and label.
   cache:
-    key: lessons
-    paths: [lessons/]
+    key: nightly
+    paths: [lessons/, kernels/]
     when: always
   script:
     - apt-get update
     - apt-get install --yes --no-install-recommends libcairo2-dev pkg-config
     - pip install --requirement requirements.txt
-    - clusterreel build reel.toml -o lessons
+    - curl --fail --silent --show-error --location --output customers.csv "$DATA_URL"
+    - clusterreel build reel.toml -o lessons --baseline lessons --junit junit.xml
   # This also follows a failed build: the report is what explains a missed expectation.
   # It gathers the current lessons without their per-row files.
   after_script:
     - |
       mkdir public
       current=$(python3 -c "import json; print(*json.load(open('lessons/lessons.json')))")
-      tar -c -C lessons --exclude labels.csv --exclude result.json \
+      tar -c -C lessons --exclude labels.csv --exclude result.json --exclude baseline.json \
         index.html summary.md $current | tar -x -C public
   artifacts:
     when: always
     expose_as: Lessons
     paths: [public/]
+    reports:
+      junit: junit.xml
 
+# Only a night that met its expectations is published.
 pages:
   stage: deploy
   needs: [lessons]
