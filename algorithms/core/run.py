@@ -16,6 +16,7 @@ from clusterreel.algorithms.core.step import Step
 from clusterreel.algorithms.selection.gap import Gap
 from clusterreel.algorithms.selection.stability import Stability
 from clusterreel.algorithms.selection.sweep import Sweep
+from clusterreel.arrays import Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.watch import checkpoint
 lazy from clusterreel.algorithms.core.lopsided import Lopsided, lopsided
@@ -75,15 +76,24 @@ class Run:
         """The indices of the steps in these phases."""
         return [i for i, step in enumerate(self.steps) if step.phase in phases]
 
-    def states(self, indices: Iterable[int]) -> dict[int, Step]:
-        """These steps with their arrays. Ask once: a run too large to keep is run again."""
+    def states(self, indices: Iterable[int], rows: Ints | None = None) -> dict[int, Step]:
+        """These steps with their arrays. Ask once: a run too large to keep is run again.
+
+        With `rows`, only those rows' labels are kept.
+        """
+
+        def cut(step: Step) -> Step:
+            if rows is None or step.labels is None:
+                return step
+            return replace(step, labels=step.labels[rows])
+
         wanted = {int(index) for index in indices}
-        found = {i: self.steps[i] for i in wanted if i < self.whole_steps}
+        found = {i: cut(self.steps[i]) for i in wanted if i < self.whole_steps}
         if len(found) < len(wanted):
             for index, step in enumerate(begin(self.algorithm, self.data)):
                 checkpoint()
                 if index in wanted and index not in found:
-                    found[index] = _copied(step)[0]
+                    found[index] = _copied(cut(step))[0]
                 if len(found) == len(wanted):
                     break
         return found

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clusterreel.algorithms.selection.courses import courses
 from clusterreel.algorithms.selection.disclosure import Statistic, may_show
 from clusterreel.algorithms.selection.traits import Trait, traits
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.data.descriptors import Descriptor
+from clusterreel.data.forms import Curves, Glyphs
 from clusterreel.data.measures import Measure, measures
 from clusterreel.words import Phrase
 
@@ -50,12 +52,29 @@ class Portraits:
     @cached_property
     def traits(self) -> list[tuple[Trait, ...]]:
         """For each cluster, with the clearest first."""
-        if self.data.is_matrix:
+        if self.data.is_matrix or isinstance(self.data.form, Curves | Glyphs):
             return [()] * len(self.sizes)
         found = traits(self.data.unbroken(self.data.values), self.clusters, self.sizes)
         return [() if self.is_private(cluster) else own for cluster, own in enumerate(found)]
 
+    @cached_property
+    def means(self) -> Floats:
+        """(k, d) in the data's own units."""
+        bins, k = np.add(self.clusters, 1, dtype=np.intp), len(self.sizes)
+        sums = [np.bincount(bins, column, k + 1)[1:] for column in self.data.values.T]
+        return np.column_stack(sums) / self.sizes[:, None]
+
+    @cached_property
+    def courses(self) -> list[tuple[Phrase, ...]]:
+        """In place of traits, where the rows are curves."""
+        if not (isinstance(form := self.data.form, Curves) and len(self.sizes)):
+            return [()] * len(self.sizes)
+        found = courses(form, self.data.values, self.clusters, self.sizes, self.means)
+        return [() if self.is_private(cluster) else own for cluster, own in enumerate(found)]
+
     def description(self, cluster: int) -> Phrase:
+        if course := self.courses[cluster]:
+            return Phrase("meaning.traits", traits=course)
         if own := self.traits[cluster]:
             named = (trait_phrase(trait, self.measures[trait.column].label) for trait in own)
             return Phrase("meaning.traits", traits=tuple(named))
@@ -65,6 +84,8 @@ class Portraits:
         """Why a cluster has no traits: a key of [meaning.plain]."""
         if self.sizes[cluster] == self.data.n:
             return "whole"
+        if isinstance(self.data.form, Curves | Glyphs) and not self.is_private(cluster):
+            return "curves" if isinstance(self.data.form, Curves) else "glyphs"
         return "single" if self.is_private(cluster) else "matrix" if self.data.is_matrix else "none"
 
     def members(self, cluster: int) -> Ints:
@@ -75,13 +96,20 @@ class Portraits:
         rows, points = self.members(cluster), self.data.points
         if self.data.is_matrix:
             return int(rows[points[np.ix_(rows, rows)].sum(axis=1).argmin()])
+        return int(rows[self._squares_from_mean(rows).argmin()])
+
+    def most_typical(self, cluster: int, count: int) -> Ints:
+        rows = self.members(cluster)
+        return rows[np.argsort(self._squares_from_mean(rows), kind="stable")[:count]]
+
+    def _squares_from_mean(self, rows: Ints) -> Floats:
+        points = self.data.points
         blocks = np.array_split(
             rows, min(len(rows) * points.shape[1] // _BLOCK_CELLS + 1, len(rows))
         )
         origin = points[rows[0]]  # so that a large offset costs no digits
         mean = origin + sum((points[block] - origin).sum(axis=0) for block in blocks) / len(rows)
-        squares = [((points[block] - mean) ** 2).sum(axis=1) for block in blocks]
-        return int(rows[np.concatenate(squares).argmin()])
+        return np.concatenate([((points[block] - mean) ** 2).sum(axis=1) for block in blocks])
 
     def accounts(self, cluster: int) -> list[Commonest | Median]:
         """What each describing column says of the cluster, unless it has only gaps there."""

@@ -25,9 +25,14 @@ class Trait(NamedTuple):
 
 def traits(values: Floats, labels: Ints, sizes: Ints) -> list[tuple[Trait, ...]]:
     """Each cluster's clearest differences, in order. Noise counts among the other rows."""
-    totals = np.append(sizes, len(labels) - sizes.sum())  # so that label -1 finds the noise
-    if np.count_nonzero(totals) < 2:
+    if np.count_nonzero(sizes) + (sizes.sum() < len(labels)) < 2:
         return [()] * len(sizes)
+    return list(map(_clearest, *standings(values, labels, sizes), strict=True))
+
+
+def standings(values: Floats, labels: Ints, sizes: Ints) -> tuple[Floats, Floats]:
+    """For each cluster and column: its lead over the other rows, and how many lie within it."""
+    totals = np.append(sizes, len(labels) - sizes.sum())  # so that label -1 finds the noise
     rows = _some_of_each(labels, totals, values.shape[1])
     groups = labels[rows] % len(totals)
     counts = np.maximum(np.bincount(groups, minlength=len(totals)), 1)
@@ -39,7 +44,7 @@ def traits(values: Floats, labels: Ints, sizes: Ints) -> list[tuple[Trait, ...]]
     # Mann and Whitney's share of pairings won, and the share of the others that a cluster spans.
     lead = ((mean - own / 2) / (1 - own) - 0.5).round(9)
     between = ((np.sqrt(12 * np.maximum(variance, 0)) - own) / (1 - own)).round(9)
-    return list(map(_clearest, lead, between, strict=True))
+    return lead, between
 
 
 def _some_of_each(labels: Ints, totals: Ints, columns: int) -> Ints:

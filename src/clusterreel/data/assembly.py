@@ -16,10 +16,13 @@ from clusterreel.data.choice import (
     require_numbers,
 )
 from clusterreel.data.dataset import Dataset, Needs
+from clusterreel.data.forms import Form, Glyphs
+from clusterreel.data.glyphs import pixel_columns
 from clusterreel.data.matrices import matrix_in
-from clusterreel.data.no_data import without_codes
+from clusterreel.data.no_data import NO_CODES, without_codes
 from clusterreel.data.notation import missing_numbers
 from clusterreel.data.preparing import about_metric, about_steps, preparation_of, require_directions
+from clusterreel.data.series import curves_in
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Column, Table, Texts
 from clusterreel.data.totals import total_rows
@@ -64,6 +67,9 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
         weighed = is_present(np.asarray(weights.numbers), codes)
 
     wanted, excluded = asked_columns(names, settings)
+    form: Form | None = Glyphs(*settings.glyphs) if settings.glyphs else table.photo
+    if isinstance(form, Glyphs):
+        wanted = pixel_columns(form, table, names, wanted, {*reserved, *excluded})
     gathered = gather_filled if settings.impute else gather
 
     def select(table: Table) -> tuple[Choice, list[Phrase], Values]:
@@ -77,7 +83,7 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
         return choice, [note for _, note in unwanted], values
 
     matrix = None
-    if settings.metric == "precomputed" or not (settings.metric or needs.one_column):
+    if settings.metric == "precomputed" or not (settings.metric or needs.one_column or form):
         offered = wanted or [i for i in range(len(names)) if i not in (*reserved, *excluded)]
         matrix = matrix_in(table, names, offered, asked=settings.metric is not None)
     if matrix:
@@ -88,12 +94,17 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
     else:
         # Codes lie at the ends of a column's range, which copying the values gives for nothing.
         choice, row_notes, values = select(table)
-        cleared = without_codes(table, choice.features, values, names, settings.missing, codes)
+        missing = (NO_CODES,) if form else settings.missing  # 99 and 255 are shades like any other
+        cleared = without_codes(table, choice.features, values, names, missing, codes)
         if cleared is not table:
             choice, row_notes, values = select(table := cleared)
     columns = tuple(names[i] for i in choice.features)
     check_magnitudes(values, columns, settings.scale != "none")
     preparation = preparation_of(values, names, choice.features, settings, needs, bool(matrix))
+    if table.photo and (choice.features != [*range(len(names))] or truth):
+        form = None  # a picture's film needs whole colours, and has no place for known classes
+    elif not (form or matrix):
+        form = curves_in(columns, values.matrix)
 
     truth_codes, truth_names = (
         classes(truth, values.used, settings.missing) if truth else (None, ())
@@ -112,11 +123,16 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
         ids=Texts(identifier.cells) if identifier else None,
         names=Texts(named.cells) if named else None,
         descriptors=tuple(descriptor(table.columns[i], names[i], settings) for i in described),
+        form=form,
         notes=(
             *table.notes,
             *notes.about_columns(table, choice, columns, preparation),
             *row_notes,
-            *notes.about_values(values, columns, preparation),
+            *(
+                notes.about_pixels(table.photo, values)
+                if table.photo
+                else notes.about_values(values, columns, preparation, not settings.glyphs)
+            ),
             *about_steps(preparation, columns),
             *about_metric(preparation.metric, settings, columns),
         ),

@@ -10,6 +10,7 @@ import numpy as np
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.data import sphere
 from clusterreel.data.descriptors import Descriptor
+from clusterreel.data.forms import Form, Photo
 from clusterreel.data.preparation import Preparation
 from clusterreel.data.settings import Metric
 from clusterreel.data.wording import counted, listed
@@ -52,6 +53,7 @@ class Dataset:
     index: Any = None  # a pandas frame's
     names: Sequence[str] | None = None  # likewise; unlike ids, the user has asked to show them
     descriptors: tuple[Descriptor, ...] = ()
+    form: Form | None = None
     notes: tuple[Wording, ...] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)  # data options not at their default
 
@@ -118,6 +120,7 @@ class Dataset:
             index=None,
             names=None,
             descriptors=(),
+            form=None if isinstance(self.form, Photo) else self.form,
             id_column=None,
             notes=(),
         )

@@ -21,8 +21,8 @@ from clusterreel.data.formats.foreign import refuse_foreign
 from clusterreel.data.formats.text import as_utf8
 from clusterreel.data.settings import DataSettings
 from clusterreel.data.table import Table, line_too_long
-from clusterreel.errors import InputError, suggestion
-lazy from clusterreel.data.formats import arff, binary, delimited, json, workbook
+from clusterreel.errors import InputError, OptionError, suggestion
+lazy from clusterreel.data.formats import arff, binary, delimited, json, picture, workbook
 
 _CHUNK = 1 << 24
 _TRUSTED = 1 << 28  # more bytes than this are measured before they are kept
@@ -131,6 +131,12 @@ def _table(raw: bytes, name: str, settings: DataSettings) -> Table:
     if raw.startswith(b"\x93NUMPY"):
         settings.allow("a .npy file", "decimal")
         return binary.read_npy(raw, settings)
+    if raw.startswith((b"\x89PNG\r\n", b"\xff\xd8\xff")):
+        settings.allow("a picture")
+        if settings.glyphs or settings.samples == "columns":
+            option = "glyphs" if settings.glyphs else "samples"
+            raise OptionError(option, "does not apply to a picture, whose rows are its pixels.")
+        return picture.read(raw)
     refuse_foreign(raw)
     text, notes = as_utf8(raw, settings.encoding)
     if _ARFF.match(text):

@@ -8,6 +8,7 @@ import numpy as np
 
 from clusterreel.arrays import Floats
 from clusterreel.data.choice import Choice
+from clusterreel.data.forms import Photo
 from clusterreel.data.preparation import Preparation
 from clusterreel.data.table import Table
 from clusterreel.data.values import Values
@@ -28,14 +29,20 @@ def about_columns(
         yield Phrase("data.note.left_out", groups=_groups(list(choice.left_out.items())))
 
 
+def about_pixels(photo: Photo, values: Values) -> Iterator[Phrase]:
+    yield Phrase("forms.note.picture", width=photo.width, height=photo.height)
+    if values.incomplete:
+        yield Phrase("forms.note.transparent", count=values.incomplete)
+
+
 def about_values(
-    values: Values, names: Sequence[str], preparation: Preparation
+    values: Values, names: Sequence[str], preparation: Preparation, by_column: bool
 ) -> Iterator[Phrase]:
     if values.used is not None and values.incomplete:
         yield _skipped(len(values.used), values.incomplete, values.gaps, names)
     if values.filled:
         yield Phrase("preparation.note.filled", count=values.filled)
-    if preparation.metric in ("haversine", "precomputed"):
+    if preparation.metric in ("haversine", "precomputed") or not by_column:
         return
     spans = values.high - values.low
     # A constant column does turn a direction.

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
+from clusterreel.data.forms import parse_glyphs
 from clusterreel.errors import OptionError
 from clusterreel.limits import MAX_POINTS
 from clusterreel.options import Options, option
@@ -15,7 +16,7 @@ METRICS: tuple[Metric, ...] = get_args(Metric)
 # An entry of a comparison may set these for itself.
 PREPARING = ("columns", "exclude", "impute", "log", "scale", "pca", "metric")
 READING = ("sheet", "missing", "samples", "delimiter", "decimal", "encoding", "header_row")
-_FOR_ANY_SOURCE = (*PREPARING, "truth", "names", "describe", "missing", "samples")
+_FOR_ANY_SOURCE = (*PREPARING, "truth", "names", "describe", "glyphs", "missing", "samples")
 _TAKEN_AS_GIVEN = frozendict(haversine="places", precomputed="a table of distances")
 _DELIMITER_NAMES = {
     "tab": "\t",
@@ -53,6 +54,9 @@ class DataSettings(Options):
     names: Any = option(None, "column of the rows' names, to be shown", metavar="COLUMN")
     describe: tuple[str | int, ...] = option(
         (), "columns that describe the clusters without being clustered", metavar="A,B"
+    )
+    glyphs: tuple[int, int] | None = option(
+        None, "rows are small images of this width and height", metavar="WxH", parse=parse_glyphs
     )
     exclude: tuple[str | int, ...] = option((), "columns to leave out", metavar="A,B")
     impute: Literal["median"] | None = option(None, "fill gaps (default: skip their rows)")
@@ -96,7 +100,7 @@ class DataSettings(Options):
     def refuse_steps_under(self, metric: Metric) -> None:
         """Places and distances mean what they do only as they stand."""
         for name in self.changed() if metric in _TAKEN_AS_GIVEN else ():
-            if name in ("impute", "log", "scale", "pca"):
+            if name in ("glyphs", "impute", "log", "scale", "pca"):
                 raise OptionError(
                     name,
                     f"does not apply to {_TAKEN_AS_GIVEN[metric]} (the metric is {metric}). Leave "

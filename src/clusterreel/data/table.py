@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 lazy import polars as pl
 
 from clusterreel import limits
+from clusterreel.data.forms import Photo
 from clusterreel.errors import InputError
 from clusterreel.words import Phrase
 
@@ -37,6 +38,7 @@ class Table:
     matrix: NDArray[Any] | None = None  # all the columns, where they came as one array
     index: Column | None = None  # row names that are not a column, as in pandas
     typed: bool = False  # whether it came as lines of text or as a sheet
+    photo: Photo | None = None
 
     def __post_init__(self) -> None:
         if not self.columns or not self.rows:

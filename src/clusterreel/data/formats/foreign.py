@@ -30,6 +30,11 @@ _FORMATS = (
     (rb"\x89HDF\r\n|CDF[\x01\x02\x05]", "an HDF5 or netCDF file", "Save a table of it as CSV."),
     (rb"ARROW1\x00\x00|FEA1\x00", "an Arrow or Feather file", "Save it as Parquet or CSV."),
     (rb"SQLite format 3\x00", "an SQLite database", "Export one table as CSV."),
+    (
+        rb"GIF8[79]a|RIFF.{4}WEBP|II\*\x00|MM\x00\*|\x00{3}.ftyp(hei[cx]|mif1|avif)",
+        "a GIF, WebP, TIFF, HEIC or AVIF picture",
+        "Save it as PNG or JPEG.",
+    ),
     (rb"%PDF-\d", "a PDF", "Copy its table into a spreadsheet, and save that."),
 )
 
