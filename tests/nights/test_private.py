@@ -4,6 +4,7 @@ import json
 import pickle
 import re
 from pathlib import Path
+from zipfile import ZipFile, is_zipfile
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from nights_support import PLACES, by_segment, result_in, segments, stored, writ
 from pypdf import PdfReader
 
 import clusterreel as cr
+from clusterreel.output.formats import FORMATS
 from clusterreel.render.draw.marks import Dots, Rects, flatten
 from clusterreel.render.parts.plot import plot_in
 
@@ -43,7 +45,11 @@ def readable(folder):
                 name,
                 " ".join(page.extract_text() for page in PdfReader(Path(folder, name)).pages),
             )
-        elif not name.endswith((".mp4", ".png", ".svg")):
+        elif is_zipfile(Path(folder, name)):
+            with ZipFile(Path(folder, name)) as parts:
+                texts = (parts.read(part).decode() for part in parts.namelist() if ".xml" in part)
+                yield name, re.sub("<[^>]*>", " ", " ".join(texts))
+        elif not name.endswith((".mp4", ".gif", ".png", ".svg", ".tiff")):
             yield name, re.sub(r"base64,[\w+/=]+|[0-9a-f]{64}", "", content.decode())
 
 
@@ -53,7 +59,7 @@ def test_no_marker_reaches_any_file(algorithm):
     Path("then").mkdir()
     fitted = succeeds("fit", *command[1 : -len(TINY)]).out
     Path("then/result.json").write_text(fitted)
-    formats = "mp4,html,pdf" if algorithm == "kmeans" else "html"
+    formats = ",".join(FORMATS) if algorithm == "kmeans" else "html"
     succeeds(*command, "--private", "--baseline", "then", "-o", "out", "--formats", formats)
     assert re.search(MARKER, fitted) or algorithm not in ("kmeans", "dbscan", "ckmeans")
     assert not {"labels.csv", "steps.csv"} & contents("out").keys()
