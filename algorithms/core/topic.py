@@ -7,10 +7,11 @@ from typing import Any, ClassVar, Self
 from clusterreel.algorithms import EXPLAIN
 from clusterreel.algorithms.core.algorithm import Algorithm
 from clusterreel.algorithms.core.comparison import Comparison, in_turn
+from clusterreel.algorithms.core.drive import drain
 from clusterreel.algorithms.core.procedure import Procedure
 from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.run import Run
-from clusterreel.algorithms.core.step import Steps
+from clusterreel.algorithms.core.step import Step, Steps
 from clusterreel.data import load
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import InputError, OptionError
@@ -102,6 +103,13 @@ class Topic(Algorithm):
         """A missing `k` is that of a built-in set, or else is chosen from the data."""
         known: dict[str, Any] = {"k": data.k or "auto"}
         return replace(self, **known) if getattr(self, "k", 0) is None else self
+
+
+def in_brief(algorithm: Procedure, data: Dataset) -> Run:
+    """A run that keeps no arrays of its steps, for a topic that makes many. It can replay them."""
+    steps: list[Step] = []
+    result = drain(algorithm, data, lambda step: steps.append(Step(step.phase, stats=step.stats)))
+    return Run(algorithm, data, tuple(steps), result, 0)
 
 
 def _summary(name: str, result: Result) -> dict[str, Any]:

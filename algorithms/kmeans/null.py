@@ -11,7 +11,7 @@ from clusterreel.algorithms.selection.sampling import sample
 from clusterreel.arrays import Floats, read_only
 
 _STARTS, _ROUNDS = 3, 30
-_STRONG_STRUCTURE = 0.7  # the customary reading of a mean silhouette
+STRONG_STRUCTURE = 0.7  # the customary reading of a mean silhouette
 _MOST_CELLS, _FEWEST_ROWS, _MOST_KS, _LARGEST_K = 200_000, 2000, 12, 100  # for `gap_of`
 
 
@@ -22,7 +22,7 @@ def null_test(points: Floats, ks: Sequence[int]) -> Gap:
 
 def is_one_cloud(points: Floats, ks: Sequence[int], silhouette: float) -> bool:
     """Whether to answer 1. A strong silhouette settles it, even on too few points for a test."""
-    return silhouette < _STRONG_STRUCTURE and not null_test(points, ks).clustered
+    return silhouette < STRONG_STRUCTURE and not null_test(points, ks).clustered
 
 
 def gap_of(result: Result, k_range: tuple[int, int]) -> Gap | None:

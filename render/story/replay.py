@@ -1,5 +1,6 @@
 """Any run in brief, as one tile of a topic: its points take their colours as its centres move."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,6 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.marks import Dots, Mark
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import Style
-from clusterreel.render.parts.badges import crosses
 from clusterreel.render.parts.camera import veil
 from clusterreel.render.parts.chart import Reading
 from clusterreel.render.parts.memo import remembered
@@ -21,6 +21,7 @@ from clusterreel.render.story.scatter import BaseAnalysis, Names, ScatterStage
 from clusterreel.render.story.shot import BaseShot
 
 _MOST_ROUNDS = 10
+_MOST_BOLD = 12
 _MOST_RINGS = 2000  # more would be one blot, so the other points are dimmed in their place
 
 
@@ -30,6 +31,17 @@ class Play(BaseShot):
     progress: float = 0.0  # from no clusters to the result
     named: float = 0.0
     ringed: float = 0.0
+
+
+def discs(xy: Floats, clusters: Sequence[int], alpha: float | Floats, style: Style) -> list[Mark]:
+    """Centres that are on the move: bold enough to follow, where a cross would be lost."""
+    radius, marks = 9 if style.compact or len(xy) > _MOST_BOLD else 13, list[Mark]()
+    fills = [style.color(cluster) for cluster in clusters]
+    for more, color in ((5.5, style.theme.background), (3, style.theme.ink), (0, fills)):
+        colors = np.array(np.broadcast_to(color, (len(xy), 4)))
+        colors[:, 3] = alpha
+        marks.append(Dots(xy, radius + more, colors))
+    return marks
 
 
 class Replay[P: Play = Play](ScatterStage[P, BaseAnalysis]):
@@ -44,8 +56,10 @@ class Replay[P: Play = Play](ScatterStage[P, BaseAnalysis]):
         order = np.argsort(result.numbering)[-result.k :]
         self.labels: list[Ints] = [np.full(result.n, -1, np.int8)]
         self.centers: list[Floats] = []
-        for step in map(states.__getitem__, rounds):
-            if step.labels is not None and step.centers is not None:
+        self.steps: list[int] = []  # of the run, one for each round that is shown
+        for index in rounds:
+            if (step := states[index]).labels is not None and step.centers is not None:
+                self.steps.append(index)
                 self.labels.append(narrowed(numbering[step.labels]))
                 self.centers.append(view.project(self.placed(step.centers[order])))
         self.has_centers = bool(self.centers)
@@ -67,8 +81,7 @@ class Replay[P: Play = Play](ScatterStage[P, BaseAnalysis]):
         marks = [plot.dots(table, pick), *self._rings(shot, plot, table, pick)]
         if self.has_centers and (alpha := shot.seeded * (1 - shot.named)):
             xy = plot.to_screen(self.centers_at(shot))
-            arm = 9 if plot.style.compact else 13
-            marks.append(plot.clipped(crosses(xy, np.ones(len(xy)), plot.style, arm), alpha))
+            marks.append(plot.clipped(discs(xy, range(len(xy)), 1, plot.style), alpha))
         return marks
 
     def names(self, shot: P, plot: Plot) -> Names | None:

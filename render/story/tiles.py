@@ -20,7 +20,7 @@ from clusterreel.render.story.shot import BaseShot
 from clusterreel.render.story.story import Stage
 
 HEADER = 42
-_GAP = 28
+GAP = 28
 _ROOMY = 520, 330  # a smaller tile is drawn in the compact style
 _KIT_FIELDS = tuple(item.name for item in fields(BaseShot) if item.name != "glide")
 
@@ -52,7 +52,7 @@ def grid(rect: Rect, count: int, shape: float = 1.3) -> list[Rect]:
     def cells(columns: int) -> list[Rect]:
         rows = math.ceil(count / columns)
         spare = max(rect.height - rows * (rect.width / columns + HEADER), 0)
-        return rect.inset(0, spare / 2).grid(columns, rows, _GAP)
+        return rect.inset(0, spare / 2).grid(columns, rows, GAP)
 
     def picture_width(columns: int) -> float:
         cell = cells(columns)[0]
@@ -60,7 +60,7 @@ def grid(rect: Rect, count: int, shape: float = 1.3) -> list[Rect]:
 
     columns = max(range(1, count + 1), key=picture_width)
     found = cells(columns)[:count]
-    shift = -count % columns * (found[0].width + _GAP) / 2
+    shift = -count % columns * (found[0].width + GAP) / 2
     return [c._replace(x=c.x + shift) if c.y == found[-1].y else c for c in found]
 
 

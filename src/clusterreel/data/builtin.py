@@ -114,6 +114,12 @@ def _stretched(n: int, noise: float, rng: Generator) -> Sample:
     return centers[classes] + along * (0.8, 0.6) + across * (-0.6, 0.8), classes
 
 
+def _clumps(n: int, noise: float, rng: Generator) -> Sample:
+    classes = _classes(n, 5)
+    centers = np.array([(-1.65, -0.5), (-1.05, 0.7), (0.05, -0.6), (0.75, 0.75), (1.7, -0.3)])
+    return centers[classes] + rng.normal(0, noise, (n, 2)), classes
+
+
 def _customers(n: int, noise: float, rng: Generator) -> Sample:
     """Starting out, well paid, and retired. By income alone, the last lie between the others."""
     classes = _classes(n, 3)
@@ -136,6 +142,7 @@ SETS = {
     "speckled": BuiltIn("Two moons among stray points", 2, 330, 0.07, _speckled),
     "densities": BuiltIn("Two tight clumps beside a loose cloud", 3, 150, 0.075, _densities),
     "blobs": BuiltIn("Three round blobs", 3, 1000, 0.22, _blobs),
+    "clumps": BuiltIn("Five round clumps, where a bad start sticks", 5, 300, 0.21, _clumps),
     "circles": BuiltIn("One ring inside another", 2, 300, 0.06, _circles),
     "spirals": BuiltIn("Two interleaved spirals", 2, 400, 0.025, _spirals),
     "stretched": BuiltIn("Three long, slanted blobs", 3, 600, 0.1, _stretched),
