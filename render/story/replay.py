@@ -19,6 +19,7 @@ from clusterreel.render.parts.recolor import Recolor, narrowed
 from clusterreel.render.parts.view import View
 from clusterreel.render.story.scatter import BaseAnalysis, Names, ScatterStage
 from clusterreel.render.story.shot import BaseShot
+from clusterreel.words import Words
 
 _MOST_ROUNDS = 10
 _MOST_BOLD = 12
@@ -31,6 +32,11 @@ class Play(BaseShot):
     progress: float = 0.0  # from no clusters to the result
     named: float = 0.0
     ringed: float = 0.0
+
+
+def amount(value: float, words: Words) -> str:
+    """Three digits or to the unit, with no "k" for thousands to be taken for the k of k-means."""
+    return words.number(value) if abs(value) < 1e6 else words.compact(value)
 
 
 def discs(xy: Floats, clusters: Sequence[int], alpha: float | Floats, style: Style) -> list[Mark]:

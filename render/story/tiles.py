@@ -13,15 +13,16 @@ from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import BODY, SMALL, SMALLEST, Style
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp
-from clusterreel.render.parts.plot import CORNER
+from clusterreel.render.parts.plot import CORNER, Plot
 from clusterreel.render.parts.text import fitted
+from clusterreel.render.parts.view import View
 from clusterreel.render.story.narrator import Narrator
 from clusterreel.render.story.shot import BaseShot
 from clusterreel.render.story.story import Stage
 
 HEADER = 42
 GAP = 28
-_ROOMY = 520, 330  # a smaller tile is drawn in the compact style
+_FOOTER = 34
 _KIT_FIELDS = tuple(item.name for item in fields(BaseShot) if item.name != "glide")
 
 
@@ -98,6 +99,9 @@ class TiledStage[S: TiledShot](Stage[S]):
     """A lesson names its tiles as it likes, and gives the `heading` and the marks of each."""
 
     shape: ClassVar[float] = 1.3  # of a tile's picture, at its best
+    roomy: ClassVar[tuple[float, float]] = 520, 330  # a smaller tile has the compact style
+
+    view: View | None = None  # if the tiles of points share one
 
     @abstractmethod
     def heading(self, tile: Any, shot: S, style: Style) -> Heading:
@@ -115,37 +119,62 @@ class TiledStage[S: TiledShot](Stage[S]):
         return [rect] if len(tiles) == 1 else grid(rect, len(tiles), self.shape)
 
     def draw(self, shot: S, rect: Rect, style: Style) -> list[Mark]:
-        t = shot.arranged
-        new = self._places(shot.tiles, rect)
-        old = self._places(shot.earlier, rect) if t < 1 else {}
-        marks: list[Mark] = []
+        t, (new, footer) = shot.arranged, self._places(shot.tiles, rect, style)
+        old, old_footer = self._places(shot.earlier, rect, style) if t < 1 else ({}, [])
+        leaving, coming = 1 - during(t, 0, 0.25), during(t, 0.75, 1)
+        marks: list[Mark] = [Group(old_footer, leaving), Group(footer, coming)]
         for tile, home in (old | new).items():
+            cell, alpha, homes = home, coming if tile in new else leaving, [(home, 1.0)]
             if tile in old and tile in new:
                 moved = lerp(np.array(old[tile]), np.array(home), during(t, 0.15, 0.85))
                 cell, alpha = Rect(*moved.tolist()), 1.0
-                home = min(old[tile], home, key=lambda each: each.width * each.height)
-            else:
-                cell, alpha = home, during(t, 0.75, 1) if tile in new else 1 - during(t, 0, 0.25)
+                # It travels in the style of its smaller cell, and fades to or from the other.
+                ends = [(old[tile], 1 - during(t, 0, 0.15)), (home, during(t, 0.85, 1))]
+                (small, _), large = sorted(ends, key=lambda end: end[0].width * end[0].height)
+                homes = [(small, 1.0), large]
             if alpha:
-                own = self._style(style, home.trim(top=HEADER), self.counterparts(tile))
-                lit = shot.spoken * (tile in shot.spoken_of)
-                body = cell.trim(top=HEADER)
-                picture = Group(self.tile(tile, shot, body, own), clip=body.inset(-6))
-                line = header(self.heading(tile, shot, own), cell, style, lit)
-                marks.append(Group([picture, *line], alpha))
+                marks.append(Group(self._titled(tile, shot, cell, homes, style), alpha))
         return marks
 
+    def _titled(
+        self, tile: Hashable, shot: S, cell: Rect, homes: list[tuple[Rect, float]], style: Style
+    ) -> list[Mark]:
+        body, marks = cell.trim(top=HEADER), list[Mark]()
+        for home, alpha in homes:
+            if alpha:
+                own = self._style(style, home.trim(top=HEADER), self.counterparts(tile))
+                ground = [Rects([body], style.theme.background)] * bool(marks)
+                picture = [*ground, *self.tile(tile, shot, body, own)]
+                marks.append(Group(picture, alpha, body.inset(-6)))
+        lit = shot.spoken * (tile in shot.spoken_of)
+        return [*marks, *header(self.heading(tile, shot, own), cell, style, lit)]
+
     @remembered
-    def _places(self, tiles: tuple[Hashable, ...], rect: Rect) -> dict[Hashable, Rect]:
-        return dict(zip(tiles, self.cells(tiles, rect), strict=True)) if tiles else {}
+    def _places(
+        self, tiles: tuple[Hashable, ...], rect: Rect, style: Style
+    ) -> tuple[dict[Hashable, Rect], list[Mark]]:
+        """The cells, over one line that says what small tiles have no room to: their axes."""
+        cells, footer = self.cells(tiles, rect) if tiles else [], list[Mark]()
+        if (view := self.view) and cells and self._is_small(cells[0].trim(top=HEADER)):
+            key = "compare.line" if view.kind == "line" else "compare.axes"
+            axes = style.words(key, x=view.x.label, y=view.y.label) * view.labelled
+            note = Plot(view, cells[0].trim(top=HEADER), style, annotated=False).note
+            if text := " · ".join(filter(None, [note, axes])):
+                cells = self.cells(tiles, rect.trim(bottom=_FOOTER))
+                y = max(cell.bottom for cell in cells) + _FOOTER - 13
+                line = Text(text, rect.right, y, SMALLEST, style.theme.muted, "end")
+                footer.append(fitted(line, rect.width, style))
+        return dict(zip(tiles, cells, strict=True)), footer
+
+    def _is_small(self, body: Rect) -> bool:
+        return body.width < self.roomy[0] or body.height < self.roomy[1]
 
     def _style(self, style: Style, home: Rect, counterparts: tuple[int, ...] | None) -> Style:
         """The same object each time, since what a tile remembers goes by its style."""
         known, key = self._styles(style), (home, counterparts)
         if key not in known:
-            is_small = home.width < _ROOMY[0] or home.height < _ROOMY[1]
             own = matched(style, counterparts) if counterparts else style
-            known[key] = replace(own, home=home, widest=None, compact=is_small)
+            known[key] = replace(own, home=home, widest=None, compact=self._is_small(home))
         return known[key]
 
     @remembered

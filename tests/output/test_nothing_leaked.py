@@ -12,6 +12,9 @@ from films.support import captions, key_frames
 from project_support import OUT, build, write_project
 
 import clusterreel as cr
+from clusterreel.algorithms.topics.choose_k import ChooseK
+from clusterreel.algorithms.topics.scaling import Scaling
+from clusterreel.algorithms.topics.starts import Starts
 from clusterreel.render.charts.diagram import Unfit
 from clusterreel.render.draw.marks import Text, flatten
 from clusterreel.render.draw.rect import Rect
@@ -32,6 +35,9 @@ ALGORITHMS = {
     "dbscan": cr.DBSCAN(eps=9000, min_samples=1),
     "hdbscan": cr.HDBSCAN(min_cluster_size=2),
     "compare": None,
+    "scaling": Scaling(k=3),
+    "choose-k": ChooseK(k_range=(1, 4)),
+    "starts": Starts(k=3, restarts=6),
 }
 
 

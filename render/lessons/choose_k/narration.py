@@ -11,6 +11,7 @@ from clusterreel.render.lessons.choose_k.analysis import Analysis, Probe
 from clusterreel.render.lessons.choose_k.shot import BLADES, COST, CURVES, POINTS, SCORES, Shot
 from clusterreel.render.story.cases import alike, distance_heading, row_title
 from clusterreel.render.story.kit import Case, Measure, Priority
+from clusterreel.render.story.replay import amount
 from clusterreel.render.story.tiles import TiledNarrator
 
 _FENCE = 0.25  # a silhouette below this
@@ -50,6 +51,11 @@ class ChooseKNarrator(TiledNarrator[Shot, Analysis]):
         script.wait(2)
         if verdict.key in ("choose_k.differ", "choose_k.none"):
             self.say(f"{verdict.key.partition('.')[2]}_advice", Priority.KEY, optional=True)
+            if verdict.key == "choose_k.differ" and analysis.gap:
+                self._turn(analysis.gap["k"], 1.2)
+                script.wait(2.5)
+                script.pause()
+                self._turn(self.result.k, 1.2)
         else:
             self.say("advice", optional=True)
 
@@ -60,7 +66,7 @@ class ChooseKNarrator(TiledNarrator[Shot, Analysis]):
         self.say("begin", count=first)
         self._turn(first, 0.9)
         script.play(1.2, spokes=1)
-        self.say("cost_is", cost=words.compact(costs[first]))
+        self.say("cost_is", cost=amount(costs[first], words))
         self.arrange(POINTS, COST)
         script.play(0.6, costs=0)
         script.pause()
@@ -125,7 +131,7 @@ class ChooseKNarrator(TiledNarrator[Shot, Analysis]):
         words, (own, other), (a, b) = self.words, probe.clusters, probe.means
         texts, score = alike(np.array(probe.means), words), words.score((b - a) / max(a, b))
         labels = self.analysis.levels[self.script.shot.k].labels
-        rows = np.unique(np.concatenate([[probe.row], *probe.fans]))
+        rows = np.flatnonzero(np.isin(labels, probe.clusters))
         sides = {"own": self.style.name(own), "other": self.style.name(other)}
         names = [words(f"choose_k.card.{key}", name=name) for key, name in sides.items()]
         working = {"a": texts[0], "b": texts[1], "larger": texts[b >= a], "score": score}

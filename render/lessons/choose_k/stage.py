@@ -24,7 +24,7 @@ from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during
 from clusterreel.render.parts.plot import CORNER
 from clusterreel.render.story.kit import Chart, Rect, Style
-from clusterreel.render.story.replay import Play, Replay
+from clusterreel.render.story.replay import Play, Replay, amount
 from clusterreel.render.story.tiles import GAP, Heading, TiledStage
 
 _LEAD = 0.56  # of the stage, for the points
@@ -34,7 +34,7 @@ _TALL = 600  # a lower stage has no room for three charts one above another
 
 class ChooseKStage(TiledStage[Shot]):
     def __init__(self, study: Study, analysis: Analysis) -> None:
-        self.analysis, self._points = analysis, Points(study, analysis)
+        self.analysis, self.view, self._points = analysis, analysis.view, Points(study, analysis)
         self._plain_cost = replace(analysis.charts[COST], marked=None)
         if analysis.gap:
             view, noise = analysis.view, study[NOISE]
@@ -64,7 +64,7 @@ class ChooseKStage(TiledStage[Shot]):
             picked = "" if chart.marked is None else words("film.k", k=int(chart.x[chart.marked]))
             return Heading(title, picked or words("choose_k.tile.no_pick"))
         if tile == COST and k and shot.costs >= 0:
-            status = words.compact(analysis.costs[k])
+            status = amount(analysis.costs[k], words)
         elif tile == SCORES and k in analysis.scores and shot.scores >= 0:
             status = words.score(analysis.scores[k])
         elif tile == CURVES:

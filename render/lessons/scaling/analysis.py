@@ -11,7 +11,7 @@ from clusterreel.algorithms.core.topic import Study
 from clusterreel.algorithms.selection.disclosure import Statistic, may_show
 from clusterreel.algorithms.selection.pairing import Pairing
 from clusterreel.algorithms.selection.sampling import sample
-from clusterreel.arrays import Floats
+from clusterreel.arrays import Bools, Floats
 from clusterreel.data.dataset import Dataset
 from clusterreel.render.story.cases import column_name
 from clusterreel.render.story.kit import BaseAnalysis, FilmSettings, Style, View
@@ -57,9 +57,7 @@ def analyse(run: Study, settings: FilmSettings, style: Style) -> Analysis:
     variances = {name: _variances(run[name].data.points) for name in (MEASURED, SCALED)}
     raw = variances[MEASURED]
     wide = int(raw.argmax())
-    gained = _explained(after.data.points, after) - _explained(after.data.points, before)
-    gained[wide], gained[raw == 0] = -np.inf, -2
-    other = int(gained.argmax()) if len(raw) > 1 else wide
+    other = _most_telling(after, wide, raw > 0)
     view = _view(after.data, wide, other, settings, style)
     is_uneven = bool(raw.any() and raw[wide] >= _UNEVEN**2 * raw[raw > 0].min())
     is_drawn = view.basis[wide].any() and view.basis[other].any() and wide != other
@@ -87,11 +85,19 @@ def _variances(points: Floats) -> Floats:
     return np.asarray((points - points[0]).var(axis=0))
 
 
-def _explained(points: Floats, result: Result) -> Floats:
-    """How much of each column's variance lies between the clusters."""
-    means = cluster_means(points, result.clusters) - points.mean(axis=0)
-    between = (means**2 * result.sizes[:, None]).sum(axis=0) / result.n
-    return np.asarray(between / np.maximum(_variances(points), 1e-300))
+def _most_telling(result: Result, wide: int, varies: Bools) -> int:
+    """The column that, drawn against the wide one, best shows these clusters apart."""
+    rows, points = sample(result.n, _SEARCHED), result.data.points
+    means, own = cluster_means(points, result.clusters), result.clusters[rows]
+
+    def squares(column: int) -> Floats:
+        return np.asarray((points[rows, column, None] - means[:, column]) ** 2)
+
+    def shown(column: int) -> tuple[bool, int, float]:
+        placed = (squares(wide) + squares(column)).argmin(axis=1) == own
+        return bool(varies[column]), int(placed.sum()), float(np.ptp(means[:, column]))
+
+    return max((j for j in range(len(varies)) if j != wide), key=shown, default=wide)
 
 
 def _view(data: Dataset, wide: int, other: int, settings: FilmSettings, style: Style) -> View:

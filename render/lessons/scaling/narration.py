@@ -120,7 +120,7 @@ class ScalingNarrator(TiledNarrator[Shot, Analysis]):
             row_title(row, self.style),
             list(triple),
             [Measure(label, text, bar, line=xy[[row, end]]) for label, text, bar, end in rows],
-            about=words("case.distance_columns", count=columns) if columns > 2 else "",
+            about=words("scaling.card.columns", count=columns) if columns > 2 else "",
             heading=words(f"scaling.card.{name}"),
             winner=int(distances.argmin()),
             verdict=words("scaling.card.nearer"),

@@ -15,9 +15,9 @@ from clusterreel.render.parts.camera import in_own_units
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.parts.tags import plate
-from clusterreel.render.parts.text import fitted
+from clusterreel.render.parts.text import fitted, shortened
 from clusterreel.render.story.kit import Plot, Rect, Style
-from clusterreel.render.story.replay import Play, Replay
+from clusterreel.render.story.replay import Play, Replay, amount
 from clusterreel.render.story.tiles import Heading, TiledStage
 
 _BAR, _ABOVE_BAR = 40, 44
@@ -57,7 +57,7 @@ class Tile(Replay[Squeezed]):
             x, y = plot.to_screen(np.array([along, along])).tolist()
             ends = [(area.x, y), (area.right, y)] if side else [(x, area.y), (x, area.bottom)]
             lines.append(Path(ends, style.theme.ink, 2, dash=(8, 9)))
-            text = style.words.compact(cut)
+            text = amount(cut, style.words)
             width = style.typeface.width(text, SMALLEST) + 20
             box = Rect(x - width / 2, area.y + 8, width, 34)
             box = Rect(area.right - width - 8, y - 17, width, 34) if side else box
@@ -78,7 +78,7 @@ class ScalingStage(TiledStage[Shot]):
     shape = 1.0
 
     def __init__(self, study: Study, analysis: Analysis) -> None:
-        self.analysis = analysis
+        self.analysis, self.view = analysis, analysis.view
         self._tiles = {name: Tile(study, name, analysis) for name in (MEASURED, SCALED)}
 
     def counterparts(self, tile: str) -> tuple[int, ...] | None:
@@ -122,7 +122,9 @@ class ScalingStage(TiledStage[Shot]):
             color = theme.accent if column == analysis.wide else theme.muted
             marks.append(Rects([part], color))
             percent = words.percent((after if evened > 0.5 else before)[column])
-            for text in (f"{analysis.names[column]}  {percent}", percent):
+            room = part.width - 32 - style.typeface.width(percent, SMALLEST, BOLD)
+            named = shortened(analysis.names[column], max(room, 70), SMALLEST, style, BOLD)
+            for text in (f"{named}  {percent}", percent):
                 if style.typeface.width(text, SMALLEST, BOLD) <= part.width - 20:
                     label = Text(text, x + 12, box.cy, SMALLEST, ink_on(color), weight=BOLD)
                     marks.append(Group([label], during(abs(2 * evened - 1), 0.8, 1)))

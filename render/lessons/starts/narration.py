@@ -6,6 +6,7 @@ from clusterreel.render.lessons.starts import findings
 from clusterreel.render.lessons.starts.analysis import MOST_PICKS, Analysis, cost_of
 from clusterreel.render.lessons.starts.shot import COSTS, PICKS, Shot
 from clusterreel.render.story.kit import Lit, Priority, linear
+from clusterreel.render.story.replay import amount
 from clusterreel.render.story.tiles import TiledNarrator
 
 
@@ -54,7 +55,7 @@ class StartsNarrator(TiledNarrator[Shot, Analysis]):
         self.say("cost_is", optional=True)
         costs = [cost_of(self.run[name]) for name in analysis.racers]
         if analysis.stuck:
-            low, high = (words.compact(cost) for cost in (min(costs), max(costs)))
+            low, high = (amount(cost, words) for cost in (min(costs), max(costs)))
             self.say("ends_differ", Priority.KEY, low=Lit(low), high=high)
             self.point_at(analysis.best)
         else:
@@ -104,7 +105,7 @@ class StartsNarrator(TiledNarrator[Shot, Analysis]):
             script.play(0.8, picks=k, chances=0)
             if not self.is_intro:
                 self.say("greedy", Priority.DETAIL, optional=True)
-        cost = self.words.compact(cost_of(self.run[self.analysis.spread]))
+        cost = amount(cost_of(self.run[self.analysis.spread]), self.words)
         self.say("spread_run", cost=cost)
         script.play(2.2, spread_run=1, ease=linear)
         script.play(0.5, spread_named=1)

@@ -14,7 +14,7 @@ from clusterreel.render.lessons.starts.costs import Costs
 from clusterreel.render.lessons.starts.shot import COSTS, PICKS, Shot
 from clusterreel.render.parts.motion import between, during, lerp, smooth
 from clusterreel.render.story.kit import Plot, Rect, Style
-from clusterreel.render.story.replay import Play, Replay, discs
+from clusterreel.render.story.replay import Play, Replay, amount, discs
 from clusterreel.render.story.tiles import Heading, TiledStage
 
 _RING = 26
@@ -96,8 +96,10 @@ class Picking(Racer):
 
 
 class StartsStage(TiledStage[Shot]):
+    roomy = 600, 400
+
     def __init__(self, study: Study, analysis: Analysis) -> None:
-        self.analysis, self._costs = analysis, Costs(analysis)
+        self.analysis, self.view, self._costs = analysis, analysis.view, Costs(analysis)
         self._tiles = {n: Racer(study[n], analysis, n == analysis.stuck) for n in analysis.racers}
         self._longest = max(len(tile.costs) for tile in self._tiles.values())
         self._tiles[PICKS] = Picking(study[analysis.spread], analysis)
@@ -111,7 +113,7 @@ class StartsStage(TiledStage[Shot]):
             return Heading(words("starts.tile.costs"))
         costs, progress = self._tiles[tile].costs, self._play(tile, shot).progress
         cost = costs[max(round(progress * len(costs)) - 1, 0)]
-        status = words("starts.tile.cost", cost=words.compact(cost))
+        status = words("starts.tile.cost", cost=amount(cost, words))
         if tile == PICKS:
             title = words("starts.tile.spread")
         elif len(shot.tiles) == 1 and not shot.seeded:

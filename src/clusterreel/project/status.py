@@ -75,7 +75,9 @@ class Status:
 
 def _stabilities(run: Run) -> list[float | None]:
     """Of each run's least stable cluster. One too small to be drawn again is not stable."""
-    found = (each.stability for each in (run.runs if isinstance(run, Comparison) else [run]))
+    # A topic has several runs, but one result.
+    runs = run.runs if isinstance(run, Comparison) and len(run.algorithms) > 1 else [run]
+    found = (each.stability for each in runs)
     return [None if s is None else float(np.nan_to_num(s.means).min()) for s in found]
 
 

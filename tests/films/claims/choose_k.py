@@ -1,7 +1,7 @@
 """The topic `choose-k`."""
 
 import numpy as np
-from films.claiming import WORDS, case_of, claim, reads_percent, reads_score, shows
+from films.claiming import WORDS, case_of, claim, reads, reads_percent, reads_score, shows
 from scipy.spatial.distance import cdist
 
 import clusterreel as cr
@@ -84,7 +84,9 @@ def _(told, count):
 @claim("choose_k.cost_is")
 def _(told, cost):
     exact = costs(told)[min(fits(told))]
-    assert cost in {WORDS.compact(exact * share) for share in (0.999, 1, 1.001)}
+    assert cost in {WORDS.compact(exact * share) for share in (0.999, 1, 1.001)} or reads(
+        cost, exact
+    )
 
 
 @claim("choose_k.next")

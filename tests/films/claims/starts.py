@@ -1,7 +1,9 @@
 """The topic `starts`."""
 
+from functools import lru_cache
+
 import numpy as np
-from films.claiming import WORDS, claim, reads_percent
+from films.claiming import WORDS, claim, reads, reads_percent
 from films.claims.scaling import unpaired
 from scipy.spatial.distance import cdist
 
@@ -25,7 +27,9 @@ def cost(result):
 
 
 def is_about(text, exact):
-    return text in {WORDS.compact(exact * share) for share in (0.999, 1, 1.001)}
+    return text in {WORDS.compact(exact * share) for share in (0.999, 1, 1.001)} or reads(
+        text, exact
+    )
 
 
 def racers(told):
@@ -43,21 +47,20 @@ def members(told, name):
     return pair(told)[0].clusters == analysis.counterparts[analysis.stuck].index(name.cluster)
 
 
-def reached(told):
+@lru_cache(1)
+def reached(run):
     """For each kind of start, run again: whether each ends within 1% of the lowest."""
-    topic, k = told.run.topic, told.result.k
+    topic, k, points = run.topic, run.result.k, run.data.points
     costs = np.array(
         [
             [
-                cr.KMeans(k=k, init=init, restarts=1, seed=topic.seed + i)
-                .fit(told.points)
-                .objective
+                cr.KMeans(k=k, init=init, restarts=1, seed=topic.seed + i).fit(points).objective
                 for i in range(topic.restarts)
             ]
             for init in ("random", "kmeans++")
         ]
     )
-    assert np.isclose(told.result.objective, costs.min(), atol=0)
+    assert np.isclose(run.result.objective, costs.min(), atol=0)
     return costs <= 1.01 * costs.min()
 
 
@@ -128,16 +131,16 @@ def _(told, total):
 
 @claim("starts.random_tally", "starts.spread_tally")
 def _(told, count, total):
-    own = reached(told)[int(told.key == "starts.spread_tally")]
+    own = reached(told.run)[int(told.key == "starts.spread_tally")]
     assert (count, total) == (own.sum(), len(own))
 
 
 @claim("starts.helps", "starts.no_help")
 def _(told):
-    random, spread = reached(told).sum(axis=1)
-    assert (spread > random) == (told.key == "starts.helps") and not reached(told).all()
+    random, spread = reached(told.run).sum(axis=1)
+    assert (spread > random) == (told.key == "starts.helps") and not reached(told.run).all()
 
 
 @claim("starts.no_matter")
 def _(told, total):
-    assert reached(told).all() and total == reached(told).size
+    assert reached(told.run).all() and total == reached(told.run).size
