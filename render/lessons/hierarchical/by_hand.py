@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -38,6 +39,7 @@ class LinkCase(Case):
     link: Link
     linkage: str
     wears: tuple[int, int]  # the colours of the two groups
+    tags: dict[int, str]  # of the rows, if they are few
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +49,7 @@ class Cases:
     style: Style
     linkage: str
     written: Callable[[float], str]  # a distance
+    numbered: bool  # rows go by their numbers, as in the table, and not by a, b and c
 
     def of(self, link: Link, wears: tuple[int, int], joins: int | None, title: str) -> LinkCase:
         """With `joins`, the two merge as the case is decided."""
@@ -75,7 +78,17 @@ class Cases:
             link=link,
             linkage=linkage,
             wears=wears,
+            tags=self._tags(link),
         )
+
+    def _tags(self, link: Link) -> dict[int, str]:
+        if len(link.lengths) > _LISTED_PAIRS:
+            return {}
+        style, rows = self.style, [*link.one.tolist(), *link.other.tolist()]
+        return {
+            row: row_tag(row, style) if self.numbered or style.rows.name(row) else letter
+            for row, letter in zip(rows, ascii_lowercase, strict=False)
+        }
 
     def _neighbours(self, link: Link) -> Floats:
         """The points next to a pair, to show that they are farther, if they are not too far."""
@@ -88,10 +101,10 @@ class Cases:
 
     def _pair(self, link: Link, pair: int, label: str = "") -> Measure:
         style, length = self.style, float(link.lengths[pair])
-        a, b = (
-            shortened(row_tag(row, style), _NAME_ROOM, SMALLEST, style) for row in link.rows(pair)
-        )
-        label = label or style.words("hierarchical.case.between", one=a, other=b)
+        if not label:
+            tags = self._tags(link)
+            a, b = (shortened(tags[row], _NAME_ROOM, SMALLEST, style) for row in link.rows(pair))
+            label = style.words("hierarchical.case.between", one=a, other=b)
         return Measure(label, self.written(length), length, line=link.line(pair))
 
     def _pairs(self, link: Link) -> tuple[list[Measure], int]:
@@ -132,9 +145,9 @@ def row_tag(row: int, style: Style) -> str:
     return style.row_name(row) if style.rows.name(row) else str(style.rows.number(row))
 
 
-def tagged(rows: list[int], plot: Plot, clear: list[Rect]) -> list[Mark]:
-    names = [[Entry(row_tag(row, plot.style))] for row in rows]
-    return point_names(Worksheet("", [], names, rows), plot, clear)
+def tagged(tags: dict[int, str], plot: Plot, clear: list[Rect]) -> list[Mark]:
+    names = [[Entry(tag)] for tag in tags.values()]
+    return point_names(Worksheet("", [], names, list(tags)), plot, clear)
 
 
 def over_the_veil(case: LinkCase, shot: BaseShot, plot: Plot) -> list[Mark]:
@@ -152,10 +165,10 @@ def over_the_veil(case: LinkCase, shot: BaseShot, plot: Plot) -> list[Mark]:
     elif len(link.lengths) > _LISTED_PAIRS:
         web = link.marks("average", plot, during(shot.worked, 0, 1), style.theme.ink)
         marks = [Group(web, 1 if case.linkage == "average" else 0.5 * (1 - shot.decided))]
-    if len(link.lengths) <= _LISTED_PAIRS:
+    if case.tags:
         area = plot.rect if style.page else card.card_box(case, plot.rect, style)[1]
         numbers = flatten(card.measured(case, plot, area, [], len(case.measures), 0)[1])
         clear = [Rect(*n.shape.boxes[0]) for n in numbers if isinstance(n.shape, Rects)]
         clear += [card.card_box(case, plot.rect, style)[0]] * (not style.page)
-        marks += tagged(np.asarray(case.subject).tolist(), plot.moved(radius=24), clear)
+        marks += tagged(case.tags, plot.moved(radius=24), clear)
     return [plot.clipped(outlines, shot.closer), plot.clipped(marks, shot.card)]

@@ -13,15 +13,18 @@ from clusterreel.render.parts.text import fitted
 from clusterreel.render.parts.ticks import ticks, widest
 from clusterreel.render.story.kit import Rect, Style
 
-_MOST_ZOOM = 100
+_MOST_ZOOM = 100_000
+_EARLY_MERGES = 15
 _ROOMY_TILE = 450
+_COUNT_ROOM = 160
 _HEADROOM = 1.12
 
 
 def _axis_top(tree: Tree, merges: int) -> float:
     """The height at the top of the axis after this many merges."""
     full = float(tree.height[-1]) or 1.0
-    early = 1.5 * tree.height[min(tree.n + tree.n // 4, len(tree.height) - 1)]
+    first = tree.n + tree.repeats + min(tree.n // 4, _EARLY_MERGES)
+    early = 1.5 * tree.height[min(first, len(tree.height) - 1)]
     reached = max(tree.height[tree.n - 1 + merges], min(early, full), full / _MOST_ZOOM)
     return _HEADROOM * float(reached)
 
@@ -48,8 +51,7 @@ class Dendrogram:
 
     def axes(self) -> list[Mark]:
         style, area, muted = self.style, self.area, self.style.theme.muted
-        name = style.words("hierarchical.dendrogram")
-        title = Text(name, self.rect.x, self.rect.y + 14, SMALL, muted)
+        title = Text(self._title(), self.rect.x, self.rect.y + 14, SMALL, muted)
         marks: list[Mark] = [fitted(title, self.rect.width, style)] * self._is_titled
         most = max(min(int(area.height / 60), 7), 1)
         old, new = (ticks(0, top / 1.02, most, style.words) for top in self._tops)
@@ -104,7 +106,7 @@ class Dendrogram:
         label = Text(
             text, self.rect.right, self.rect.y + 14, SMALL, style.theme.accent, "end", BOLD
         )
-        title = style.typeface.width(style.words("hierarchical.dendrogram"), SMALL)
+        title = style.typeface.width(self._title(), SMALL)
         fits = title + style.typeface.bounds(label).width + 20 <= self.rect.width
         return [line, label] if fits and self._is_titled else [line]
 
@@ -113,6 +115,12 @@ class Dendrogram:
         xy = self._place(nodes)
         xy[:, 1] = self._level(height)
         return xy
+
+    def _title(self) -> str:
+        words = self.style.words
+        whole = words("hierarchical.dendrogram_of")
+        fits = self.style.typeface.width(whole, SMALL) + _COUNT_ROOM <= self.rect.width
+        return whole if fits else words("hierarchical.dendrogram")
 
     def _level(self, height: float) -> float:
         return self.area.bottom - self.area.height * height / self.top

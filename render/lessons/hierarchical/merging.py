@@ -100,7 +100,9 @@ class MergingNarrator(Narrator[Shot, Analysis], ABC):
     def _cases(self) -> Cases:
         table, data = self.analysis.table, self.run.data
         written: Any = partial(table.written, words=self.words) if table else self.words.number
-        return Cases(data, self.analysis.view, self.style, self.result.linkage, written)
+        return Cases(
+            data, self.analysis.view, self.style, self.result.linkage, written, bool(table)
+        )
 
     def _case(self, link: Link, nodes: list[int], joins: int | None, title: str) -> LinkCase:
         a, b = self.analysis.wears[nodes].tolist()

@@ -5,7 +5,7 @@ import numpy as np
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.draw.marks import Group, Mark, Path, Segments
 from clusterreel.render.lessons.hierarchical.analysis import Analysis
-from clusterreel.render.lessons.hierarchical.by_hand import LinkCase, over_the_veil, tagged
+from clusterreel.render.lessons.hierarchical.by_hand import LinkCase, over_the_veil, row_tag, tagged
 from clusterreel.render.lessons.hierarchical.layout import Rooms, rooms
 from clusterreel.render.lessons.hierarchical.shot import Shot
 from clusterreel.render.lessons.hierarchical.tree_card import TreeCard
@@ -80,7 +80,8 @@ class HierarchicalStage(ScatterStage[Shot, Analysis]):
 
     @remembered
     def _tags(self, plot: Plot) -> list[Mark]:
-        return tagged(list(range(self.tree.n)), plot.moved(radius=plot.radius + 6), [])
+        tags = {row: row_tag(row, plot.style) for row in range(self.tree.n)}
+        return tagged(tags, plot.moved(radius=plot.radius + 6), [])
 
     @remembered
     def _recolor(self, before: int, after: int, style: Style) -> Recolor:
