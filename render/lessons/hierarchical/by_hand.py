@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from string import ascii_lowercase
+from typing import ClassVar
 
 import numpy as np
 
@@ -36,6 +37,8 @@ _CONTEXT = 6  # times a pair's distance
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LinkCase(Case):
+    closest: ClassVar[float] = 20_000  # the first pairs of large data are very close
+
     link: Link
     linkage: str
     wears: tuple[int, int]  # the colours of the two groups
