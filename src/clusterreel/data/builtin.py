@@ -128,6 +128,20 @@ def _customers(n: int, noise: float, rng: Generator) -> Sample:
     return np.column_stack([points[:, 0].round(-1), points[:, 1].round(1)]), classes
 
 
+def _dumbbell(n: int, noise: float, rng: Generator) -> Sample:
+    """The bridge's steps are shorter than the way to the stray, so single linkage crosses it."""
+    length = min(max(n // 9, 1), n - 1)
+    classes = _classes(n - length - 1, 2)
+    radius = np.sqrt(_along(classes, 0.02, 1)) * np.where(classes == 0, 0.62, 0.5)
+    ends = np.array([(-1.25, 0.0), (1.2, 0.1)])[classes] + _polar(
+        radius, 2.4 * np.arange(len(radius))
+    )
+    across = np.linspace(-0.68, 0.72, length + 2)[1:-1]
+    bridge = np.column_stack([across, 0.05 + 0.1 * np.sin(4 * across)])
+    points = np.vstack([ends, bridge, [(1.75, -0.75)]]) + rng.uniform(-noise, noise, (n, 2))
+    return points, np.concatenate([classes, np.full(length + 1, -1)])
+
+
 def _uniform(n: int, noise: float, rng: Generator) -> Sample:
     return rng.uniform(-1, 1, (n, 2)), None
 
@@ -149,6 +163,7 @@ SETS = {
     "customers": BuiltIn(
         "Made-up customers, in unlike units", 3, 240, 1, _customers, ("income ($)", "age (years)")
     ),
+    "dumbbell": BuiltIn("Two discs, a thin bridge and one stray", 2, 64, 0.04, _dumbbell),
     "uniform": BuiltIn("Uniform noise with no clusters", 5, 1000, None, _uniform),
     "skewed": BuiltIn("Skewed values in one column", 4, 19, None, _skewed, ("value",), _SKEWED),
 }
