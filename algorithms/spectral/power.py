@@ -37,14 +37,18 @@ def is_quick(graph: Graph, gap: float, cap: int) -> bool:
     return 3 * math.log(1 / TOLERANCE) * graph.ceiling < allowed * gap
 
 
+def step_size(graph: Graph, k: int) -> float:
+    # A full step cancels an eigenvector whose value is the ceiling, and a tiny graph may want it.
+    return (1 if graph.n > 2 * k else 0.5) / graph.ceiling
+
+
 def iterate(graph: Graph, k: int, seed: int, cap: int) -> Iterator[Iterate]:
     """From random vectors, approach the k - 1 lowest eigenvectors after the constant one."""
     mass, scratch = graph.mass, np.empty(graph.n)
     vectors = np.random.default_rng(seed).standard_normal((k, graph.n))
     vectors[0] = 1 / math.sqrt(mass.sum())
     kernels.power_steps(*graph.rows, mass, 0.0, vectors, scratch, 1)  # only makes them orthonormal
-    # A full step cancels an eigenvector whose value is the ceiling, and a tiny graph may want it.
-    rate = (1 if graph.n > 2 * k else 0.5) / graph.ceiling
+    rate = step_size(graph, k)
     step = flips = 0
     while True:
         moving = vectors[1:]

@@ -15,6 +15,7 @@ from films.support import (
     assert_well_paced,
     captions,
     film_of,
+    key_frames,
     said,
 )
 from sklearn.cluster import KMeans as ReferenceKMeans
@@ -31,11 +32,16 @@ def clumps(count, columns=2, size=30, spread=0.1):
     return make_blobs(count * size, columns, centers=count, cluster_std=spread, random_state=1)[0]
 
 
+def touching():
+    return make_blobs(450, centers=[(0, 0), (6, 0), (3, 5)], random_state=1)[0]
+
+
+EIGHT = [[0, 0], [1, 0.3], [0.4, 1], [1.5, 1.4], [5, 4], [6, 4.4], [4.2, 3.1], [5.5, 3]]
 RUNS = {
     "flagship": lambda: FLAGSHIP.record("moons"),
     "bridged": lambda: Spectral().record("bridged"),
     "eigen": lambda: Spectral(solver="eigen", laplacian="random-walk").record("bridged"),
-    "three": lambda: Spectral(k="auto").record("blobs", n=450),
+    "three": lambda: Spectral(k="auto").record(touching()),
     "three by power": lambda: Spectral(solver="power").record("blobs", n=120),
     "capped": lambda: Spectral(solver="power", max_iter=30).record("bridged"),
     "pieces": lambda: Spectral(k=2, solver="eigen").record(clumps(2)),
@@ -44,6 +50,8 @@ RUNS = {
     "one cluster": lambda: Spectral(k="auto").record("uniform", n=300),
     "no clusters": lambda: Spectral(k=2).record("uniform", n=300),
     "five points": lambda: Spectral(k=2).record([[0, 0], [1, 0.3], [0.4, 1], [5, 4], [6, 4.4]]),
+    "eight rows": lambda: Spectral(k=2, neighbors=4, sharpness=1).record(EIGHT),
+    "twelve rows": lambda: Spectral(k=3, neighbors=5).record(clumps(3, size=4, spread=2)),
     "two points": lambda: Spectral(k=2).record([[0, 0], [1, 1]]),
     "one point": lambda: Spectral(k=1).record([[3, 3]] * 4),
     "one column": lambda: Spectral(k=3).record(clumps(3, 1, spread=1).round(1)),
@@ -95,7 +103,7 @@ def test_other_shapes_in_the_light_theme(name, size):
     assert_well_laid_out(film_of(run_of(name), size=size, theme="light"))
 
 
-@pytest.mark.parametrize("name", ["flagship", "three", "pieces"])
+@pytest.mark.parametrize("name", ["flagship", "three", "pieces", "eight rows"])
 def test_nothing_jumps(name):
     assert_no_jumps(film(name))
 
@@ -107,7 +115,7 @@ def test_a_short_film_keeps_its_answer(duration):
     assert_well_paced(short)
     assert any("110 and 110" in span.text for span in short.timeline.captions)
     ends = short.timeline.shot(short.frames - 1), film("flagship").story.script.shot
-    assert len({replace(end, finale=0, classes=0, mistakes=0) for end in ends}) == 1
+    assert len({replace(end, finale=0, classes=0, mistakes=0, listed=0) for end in ends}) == 1
 
 
 def test_the_flagship_has_time_for_every_caption():
@@ -121,16 +129,17 @@ def test_the_flagship_has_time_for_every_caption():
         ("separate pieces", ["flagship", "pieces"], ["bridged", "three"]),
         ("one connected graph", ["bridged", "three"], ["flagship", "surplus"]),
         ("are 0", ["flagship", "pieces"], ["bridged"]),
-        ("Converged", ["flagship", "eigen", "three"], ["capped", "pieces"]),
-        ("The cap stops", ["capped"], ["bridged"]),
-        ("eigensolver", ["eigen", "three"], ["flagship", "three by power", "pieces"]),
-        ("Lv pulls", ["flagship", "three by power"], ["eigen"]),
+        ("Laplacian", ["flagship", "eigen", "three"], ["capped"]),
+        ("The limit of", ["capped"], ["bridged"]),
+        ("short cut", ["eigen", "three"], ["flagship", "three by power", "pieces"]),
+        ("Pull its value", ["flagship", "three by power", "eigen", "pieces"], ["one cluster"]),
+        ("That is one step", ["flagship", "three by power"], ["eigen", "pieces"]),
+        ("imagine", ["pieces"], ["flagship", "eigen"]),
         ("we choose k", ["three", "one cluster"], ["three by power"]),
         ("no big jump", ["no clusters"], ["flagship", "five points"]),
         ("too many for k", ["surplus"], ["pieces"]),
         ("points wrong", ["flagship"], ["capped", "no clusters", "pieces"]),
         ("very same clusters", ["pieces", "five points"], ["flagship"]),
-        ("every known class right", ["flagship"], ["capped", "pieces"]),
         ("by sign alone", ["bridged"], ["flagship"]),
         ("as coordinates", ["three", "fifteen"], ["flagship"]),
     ],
@@ -140,17 +149,16 @@ def test_a_claim_is_made_only_where_it_is_true(phrase, true_of, false_of):
 
 
 def test_the_flagship_captions_hold_the_runs_numbers():
-    run, (graph, nodes) = run_of("flagship"), graph_of("flagship")
+    run, (graph, _) = run_of("flagship"), graph_of("flagship")
     assert numbers("flagship", "nearest neighbours") == [8]
     assert numbers("flagship", "separate pieces") == [len(graph.weights), 2]
-    assert numbers("flagship", "Converged") == [run.result.iterations]
+    assert numbers("flagship", "a level of its own") == [run.result.iterations]
     assert numbers("flagship", "The result") == [2, 110, 110]
 
-    node = nodes[film("flagship").stage.analysis.focus.row]
-    before, after = (step.state["vector"] for step in run.steps[1:3])
-    assert numbers("flagship", "Lv pulls") == pytest.approx([before[node], after[node]], 0.05)
-    pull = -graph.laplacian(before)[node]
-    assert pull * (after[node] - before[node]) > 0
+    share, before, after = numbers("flagship", "Pull its value")
+    _, average = numbers("flagship", "They average")
+    assert numbers("flagship", "Its value is") == [before]
+    assert before + share / 100 * (average - before) == pytest.approx(after, abs=0.02)
 
     (settled,) = numbers("flagship", "No sign flips")
     changed = [s.stats["step"] for s in run.steps[1:-1] if (s.labels != run.steps[-2].labels).any()]
@@ -193,10 +201,49 @@ def test_a_tiny_graph_is_told_in_plain_words(points, k, phrases):
     assert not any(said(tiny, phrase) for phrase in (" 0 steps", " 0 edges", "1 points"))
 
 
-def test_the_pseudocode_is_the_solver_that_ran():
-    code = {name: "\n".join(film(name).code) for name in ("flagship", "bridged", "eigen", "pieces")}
-    assert "Lv / λmax" in code["flagship"] and "D⁻¹Lv / 2" in code["bridged"]
-    assert "a correction" in code["eigen"] and "until" not in code["pieces"]
+@pytest.mark.parametrize("name", ["flagship", "three", "pieces", "eight rows", "one cluster"])
+def test_an_introduction_has_no_linear_algebra_and_no_film_names_a_solver(name):
+    def wording(movie):
+        marks = [mark for index in key_frames(movie) for mark in movie.marks(index)]
+        return " ".join(p.shape.text for p in flatten(marks) if isinstance(p.shape, Text))
+
+    intro = film_of(run_of(name), level="intro")
+    assert not re.search("(?i)eigen|matrix|vector|Laplac|embed|normalis|λ|‖", wording(intro))
+    assert not re.search("(?i)solver|LOBPCG|power|residual", wording(film(name)))
+
+
+@pytest.mark.parametrize("name", ["flagship", "three", "pieces"])
+def test_thirty_seconds_tell_the_whole_story(name):
+    told = " ".join(span.text for span in film_of(run_of(name), duration=30).timeline.captions)
+    assert re.search("Goal|We want", told)
+    assert re.search("(?i)neighbours.*random.*(pull|smooth).*The result", told)
+
+
+def test_a_few_rows_are_worked_in_tables_from_the_runs_own_values():
+    run, (graph, nodes) = run_of("eight rows"), graph_of("eight rows")
+    beats = [beat for p in film("eight rows").story.script.passages for beat in p.beats]
+    pull, *_, steps, cuts, last = filter(None, (beat.changes.get("sheet") for beat in beats))
+
+    def column(sheet, at):
+        texts = [row[at].text.replace("−", "-") or "nan" for row in sheet.rows]
+        return pytest.approx(np.array(texts, float), abs=0.0051, nan_ok=True)
+
+    unit = np.sqrt(graph.mass.sum())
+    values = {s.stats["step"]: unit * s.state["vector"] for s in run.steps[1:-1]}
+    average = values[0] - graph.laplacian(values[0]) / graph.degrees
+    exact = values[0], average, (values[0] + average) / 2, values[1]
+    assert all(v[nodes] == column(pull, at) for at, v in enumerate(exact, 1))
+    for at, header in enumerate(steps.headers[2:], 2):
+        assert values[int(header.text.split()[1])][nodes] == column(steps, at)
+    assert steps.headers[-1].text == f"step {run.result.iterations}"
+
+    costs, order = [], nodes[list(cuts.points)]
+    for count in range(1, 8):
+        below = np.isin(np.arange(8), order[:count])
+        costs.append(graph.cut(below)[1] * sum(1 / graph.mass[s].sum() for s in (below, ~below)))
+    assert [float(row[2].text) for row in cuts.rows[:-1]] == pytest.approx(costs, 0.05)
+    assert [row[2].marked for row in cuts.rows].index(True) == np.argmin(costs)
+    assert [row[-1].cluster for row in last.rows] == run.result.clusters[list(last.points)].tolist()
 
 
 def test_borders_are_drawn_only_where_the_picture_is_the_whole_space():

@@ -6,59 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clusterreel.algorithms.core.result import cluster_means
-from clusterreel.algorithms.core.step import Step
 from clusterreel.algorithms.kmeans import KMeans
 from clusterreel.algorithms.spectral.graph import Graph
 from clusterreel.algorithms.spectral.splitting import Sweep
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.render.lessons.spectral.network import Focus, Network
+from clusterreel.render.lessons.spectral.trace import MOST_BARS, Trace, shown_steps
 from clusterreel.render.parts.recolor import narrowed
-from clusterreel.render.story.kit import BaseAnalysis, FilmSettings, Run, View
+from clusterreel.render.story.kit import MOST_ROWS, BaseAnalysis, FilmSettings, Run, View
 from clusterreel.threads import single_threaded_blas
 from clusterreel.words import Words
 
-MOST_BARS = 240
-_MOST_SHOWN, _FEWEST_SHOWN, _TRACE_CELLS = 90, 12, 4_000_000
 _GRID = 14
-
-
-@dataclass(frozen=True, eq=False)
-class Trace:
-    """The first vector at the solver's steps that are shown. Without a solver, only its answer."""
-
-    indices: list[int]  # into the run's steps
-    steps: list[int]
-    flips: list[int]  # in all, so far
-    cut_edges: list[int]
-    residuals: list[float]
-    vectors: Floats  # (shown, n) float16, each over its tallest bar
-    focus_values: list[float]
-    bars: Ints  # the rows in the strip, by rising final value
-    is_sampled: bool
-
-    @classmethod
-    def of(cls, run: Run, states: dict[int, Step], nodes: Ints, rows: Ints, row: int) -> Trace:
-        indices = sorted(index for index, step in states.items() if "residual" in step.stats)
-        vectors = [states[index].state["vector"] for index in indices]
-        if not indices:
-            side = run.result.clusters[rows] == run.result.numbering[-1]
-            mass = states[0].state["graph"].mass
-            vectors = [side - np.average(side, weights=mass) * (run.result.k == 2)]
-        flips = np.cumsum([step.stats.get("flips", 0) for step in run.steps])
-        order = np.argsort(vectors[-1], kind="stable")
-        bars = order[np.linspace(0, len(order) - 1, min(len(order), MOST_BARS)).round().astype(int)]
-        scaled = (np.clip(v / (np.abs(v[bars]).max() or 1), -1, 1) for v in vectors)
-        return cls(
-            indices,
-            [int(run.steps[index].stats["step"]) for index in indices] or [0],
-            flips[indices].tolist() or [0],
-            [int(run.steps[index].stats["cut_edges"]) for index in indices] or [0],
-            [run.steps[index].stats["residual"] for index in indices],
-            np.array([vector.astype(np.float16)[nodes] for vector in scaled]),
-            [float(vector[nodes[row]]) for vector in vectors],
-            rows[bars],
-            len(bars) < len(order),
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +60,6 @@ class KMeansResult:
     missed: Bools
     is_wrong: bool  # the missed rows are known to be wrong, and not only different
     cut_weight: float
-    ari: float | None
 
     @classmethod
     def of(cls, run: Run, graph: Graph, rows: Ints, view: View) -> KMeansResult:
@@ -115,18 +73,18 @@ class KMeansResult:
             missed &= truth >= 0
         centers = view.project(cluster_means(run.data.points, clusters))
         cut_weight = graph.cut(clusters[rows])[1]
-        return cls(narrowed(clusters), centers, missed, is_wrong, cut_weight, result.ari)
+        return cls(narrowed(clusters), centers, missed, is_wrong, cut_weight)
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis(BaseAnalysis):
     focus: Focus
     network: Network
-    weights: tuple[Floats, Ints]  # a histogram of the edges: the middles, and the counts
     cut_share: float  # of the graph's weight
     trace: Trace | None  # None for one cluster
     thresholds: Thresholds | None
     embedding: View | None
+    coordinates: Floats | None  # in the embedding, if the rows are few enough to list
     kmeans: KMeansResult | None
     clusters: Ints
     sides: tuple[int, ...]  # for two clusters, those of the low and the high values
@@ -136,28 +94,28 @@ class Analysis(BaseAnalysis):
 def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] = ()) -> Analysis:
     """`also` are steps of the solver to keep, whether or not the film would show them."""
     result, last = run.result, len(run.steps) - 1
-    shown = sorted({*_shown_steps(run), *also})
+    shown = sorted({*shown_steps(run), *also})
     states = run.states([0, *shown, last])
     graph, nodes, ending = states[0].state["graph"], states[0].state["nodes"], states[last].state
     rows = np.empty(graph.n, np.intp)
     rows[nodes] = np.arange(len(nodes))
     view = View.of(run.data, settings, words)
-    focus = Focus.of(run, graph, rows, view, [states[i].state["vector"] for i in shown[:2]])
+    trace = Trace.of(run, states, nodes, rows) if result.k > 1 else None
+    focus = Focus.of(run, graph, rows, view, trace and trace.pull)
     network = Network.of(run, graph, rows, view, focus)
     if len(network.heads) < network.total:
         note = words("spectral.stage.some_edges", shown=len(network.heads), count=network.total)
         view = replace(view, note=" · ".join(filter(None, [view.note, note])))
-    counts, bounds = np.histogram(graph.weights, 10, (0, graph.weights.max(initial=1)))
-    trace = thresholds = embedding = kmeans = None
-    if result.k > 1:
-        trace = Trace.of(run, states, nodes, rows, focus.row)
-        kmeans = None if run.data.is_matrix else KMeansResult.of(run, graph, rows, view)
+    thresholds = embedding = coordinates = kmeans = None
+    if result.k > 1 and not run.data.is_matrix:
+        kmeans = KMeansResult.of(run, graph, rows, view)
     if "sweep" in ending:
         thresholds = Thresholds.of(ending["sweep"], ending["vector"], nodes)
     if result.k > 2:
         # Without a solver, each component is a single point of the embedding.
         places = ending["embedding"] if shown else np.eye(result.k)[graph.parts]
         xy = _fanned_out(places, result.clusters[rows], view.xy[rows])[nodes]
+        coordinates = places[nodes] if result.n <= MOST_ROWS else None
         note = words("spectral.stage.embedding", count=result.k)
         embedding = replace(View.of_plane(xy, "", "", note), labelled=False)
     is_all_cut = 0 < result.cut_edges == len(graph.weights)  # two sums would differ by rounding
@@ -166,27 +124,16 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] 
         view,
         focus,
         network,
-        ((bounds[:-1] + bounds[1:]) / 2, counts),
         cut_share,
         trace,
         thresholds,
         embedding,
+        coordinates,
         kmeans,
         narrowed(result.clusters),
         tuple(result.numbering.tolist()) if result.k == 2 else (),
         _label_rows(view.xy, result.clusters, network),
     )
-
-
-def _shown_steps(run: Run) -> list[int]:
-    """Every early step, then ever fewer, as power iteration slows down."""
-    indices = run.find("start", "iterate")
-    most = min(max(_TRACE_CELLS // run.data.n, _FEWEST_SHOWN), _MOST_SHOWN)
-    if len(indices) <= most:
-        return indices
-    steps = [run.steps[index].stats["step"] for index in indices]
-    wanted = np.searchsorted(steps, np.geomspace(1, steps[-1], most - 1).round())
-    return [indices[place] for place in sorted({0, *wanted.tolist()})]
 
 
 def _matched(shared: Ints) -> Ints:

@@ -38,20 +38,23 @@ class PointColors:
         if values is None or not shot.tint:
             return self._by_cluster(shot, style)
         table = lerp(np.array(style.theme.neutral), self._by_sign(style), shot.tint)
-        levels = (np.sqrt(np.abs(values)) * (_LEVELS - 1) + 0.5).astype(np.int32)
-        levels += np.int32(_LEVELS) * (values > 0)
+        levels = _levels(values)
         if not (shot.split or shot.grouped):
             return table, levels
         ends = np.array([style.color(side) for side in self.analysis.sides])
         faded = lerp(table[None], ends[:, None], shot.split or shot.grouped)
         return faded.reshape(-1, 4), self.sides(shot, values) * np.int32(len(table)) + levels
 
+    def of_values(self, values: Floats, style: Style) -> Floats:
+        """The colours of a few values, each given as a share of the tallest bar."""
+        return self._by_sign(style)[_levels(np.clip(values, -1, 1))]
+
     @remembered
     def _by_sign(self, style: Style) -> Floats:
         theme, panel = style.theme, np.array(style.theme.panel)
         if sides := self.analysis.sides:
             # The sign is the cluster, so it must show however small the value is.
-            ends, ground, faintest = [style.color(side) for side in sides], panel, 0.36
+            ends, ground, faintest = [style.color(side) for side in sides], panel, 0.42
         else:
             # No cluster's colour, and zero in the middle, since the sign decides nothing.
             ends, ground = [theme.heat, theme.ink], lerp(panel, np.array(theme.neutral), 0.5)
@@ -73,3 +76,8 @@ class PointColors:
         if to_kmeans and kmeans:
             return Recolor(clusters, kmeans.clusters, style)
         return Recolor(np.full(len(clusters), -1), clusters, style)
+
+
+def _levels(values: Floats) -> Ints:
+    levels = (np.sqrt(np.abs(values)) * (_LEVELS - 1) + 0.5).astype(np.int32)
+    return levels + np.int32(_LEVELS) * (values > 0)

@@ -7,11 +7,13 @@ import numpy as np
 from clusterreel.algorithms.numerics.distances import Space
 from clusterreel.algorithms.spectral.graph import Graph
 from clusterreel.arrays import Bools, Floats, Ints
+from clusterreel.render.lessons.spectral.trace import Pull
 from clusterreel.render.story.kit import Run, View
 
 SHADES, WAVES = 12, 32
 MOST_EDGES = 24_000
 _CANDIDATES = 240
+_CLEAR_PULL = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +24,12 @@ class Focus:
     neighbors: Ints
     distances: Floats
     weights: Floats
-    average: float = 0.0  # of its neighbours' values, before the solver's first step
+    linked: Ints  # its neighbours, and the rows that have it as one of theirs
+    linked_weights: Floats
 
     @classmethod
-    def of(cls, run: Run, graph: Graph, rows: Ints, view: View, vectors: list[Floats]) -> Focus:
-        """A central point whose neighbours stand apart, and which the first step clearly moves."""
+    def of(cls, run: Run, graph: Graph, rows: Ints, view: View, pull: Pull | None) -> Focus:
+        """A central point whose neighbours stand apart, and whose value a pull clearly moves."""
         starts, ends, weights = graph.rows
         space, choices = Space.of(run.data), []
         middle = np.array([view.x.low + view.x.high, view.y.low + view.y.high]) / 2
@@ -35,15 +38,15 @@ class Focus:
             edges = slice(starts[node], starts[node + 1])
             others, row = rows[ends[edges]], int(rows[node])
             distances = _distances(space, row, others)
-            near = np.argsort(distances, kind="stable")[: run.result.neighbors]
+            order = np.argsort(distances, kind="stable")
+            near = order[: run.result.neighbors]
             xy = (view.xy[[row, *others[near[:30]]]] - middle) / spans
-            merit, average = _spacing(xy) * (1.2 - np.hypot(*xy[0])), 0.0
-            if len(vectors) > 1 and len(near):
-                before, after = vectors[:2]
-                average = float(np.average(before[ends[edges]], weights=weights[edges]))
-                pull = (after[node] - before[node]) * np.sign(average - before[node])
-                merit *= min(pull / before.std(), 0.5) if run.result.solver == "power" else 1
-            focus = cls(row, others[near], distances[near], weights[edges][near], average)
+            merit = _spacing(xy) * (1.2 - np.hypot(*xy[0]))
+            merit *= 1 if len(near) == len(others) else 0.3  # both close-ups show the same edges
+            if pull:
+                merit *= min(abs(pull.after(row) - pull.before[row]), _CLEAR_PULL)
+            own = weights[edges]
+            focus = cls(row, others[near], distances[near], own[near], others[order], own[order])
             choices.append((len(near), merit, -node, focus))
         return max(choices, key=lambda choice: choice[:3])[3]
 

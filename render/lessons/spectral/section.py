@@ -22,7 +22,7 @@ def section(run: Run, analysis: Analysis, panels: Panels, words: Words) -> Secti
     if indices := run.find("start", "iterate"):
         flips = step_chart(run, "flips", words)
         charts = [
-            replace(panels.residual, note=say(f"{result.solver}_note")),
+            replace(step_chart(run, "residual", words, True), note=say(f"{result.solver}_note")),
             replace(flips, y=np.cumsum(flips.y)),
             step_chart(run, "eigenvalue", words, log_y=True),
             step_chart(run, "cut_weight", words),

@@ -7,12 +7,9 @@ from clusterreel.render.story.kit import BaseShot
 
 @dataclass(frozen=True)
 class Shot(BaseShot):
-    zoom: float = 0.0  # in on one point
-    close_up: float = 0.0  # the marks around that point
-    reach: float = 0.0  # its circle, growing to its last neighbour
-    weights: float = 0.0
-    value: float = 0.0  # its entry of v, as a number
-    edges: float = 0.0  # spreading outwards from it
+    reach: float = 0.0  # in a close-up, the circle that grows to the point's last neighbour
+    weights: float = 0.0  # and its edges, as thick as they are heavy
+    edges: float = 0.0  # spreading outwards from that point
     added: float = 0.0  # the highlight on edges that were added to those of the neighbours
     room: float = 0.0  # made for the strip
     tint: float = 0.0  # points coloured by the vector
@@ -21,11 +18,9 @@ class Shot(BaseShot):
     split: float = 0.0  # the sides come from the threshold, and no longer from the signs
     threshold: float = 0.0  # along the strip
     swept: float = 0.0  # how much of the score curve is drawn
-    listed: float = 0.0  # how many of the eigenvalues are drawn
+    listed: float = 0.0  # the chart gives way to the eigenvalues
     embedded: float = 0.0
     grouped: float = 0.0  # points in their final colours
     named: float = 0.0
     kmeans: float = 0.0  # points in the colours of k-means
     missed: float = 0.0  # the marks on those that it places differently
-    panel: str = "own"
-    panel_alpha: float = 1.0

@@ -4,9 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.arrays import Bools, Floats, Ints
-from clusterreel.render.charts.sizes import Sizes
 from clusterreel.render.draw.color import WHITE, fade
 from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments
 from clusterreel.render.lessons.spectral.analysis import Analysis, KMeansResult
@@ -16,11 +14,10 @@ from clusterreel.render.lessons.spectral.network import SHADES, WAVES
 from clusterreel.render.lessons.spectral.panels import Panels, cut_bars
 from clusterreel.render.lessons.spectral.shot import Shot
 from clusterreel.render.lessons.spectral.strip import strip
-from clusterreel.render.parts.badges import badges
 from clusterreel.render.parts.memo import remembered
-from clusterreel.render.parts.motion import during, lerp, stagger
+from clusterreel.render.parts.motion import during, stagger
 from clusterreel.render.parts.plot import plot_in
-from clusterreel.render.parts.pose import towards, zoomed
+from clusterreel.render.parts.pose import towards
 from clusterreel.render.parts.tags import TOP_RIGHT
 from clusterreel.render.parts.voronoi import regions
 from clusterreel.render.story.kit import Names, Plot, Reading, Rect, Run, ScatterStage, Style, View
@@ -39,11 +36,7 @@ class SpectralStage(ScatterStage[Shot, Analysis]):
         self._cut_weight: float = run.result.cut_weight
 
     def plot(self, shot: Shot, rect: Rect, style: Style) -> Plot:
-        room, zoom = (0.0, 0.0) if style.compact else (shot.room, shot.zoom)
-        return self._pose(rect, style, room, zoom, shot.embedded)
-
-    def appearing(self, shot: Shot, plot: Plot) -> list[Mark]:
-        return self.layers(shot, plot)
+        return self._pose(rect, style, 0.0 if style.compact else shot.room, shot.embedded)
 
     def layers(self, shot: Shot, plot: Plot) -> list[Mark]:
         values, table, pick = self._colors(shot, plot.style)
@@ -53,30 +46,37 @@ class SpectralStage(ScatterStage[Shot, Analysis]):
         return [plot.clipped(marks)]
 
     def names(self, shot: Shot, plot: Plot) -> Names | None:
-        if not (opacity := shot.named * during(shot.kmeans, 0.5, 0)):
+        clusters, kmeans = range(len(self.sizes)), self.analysis.kmeans
+        if not shot.named:
             return None
-        return Names(self._name_places(plot, shot.embedded), range(len(self.sizes)), 1, opacity)
+        if shot.kmeans and kmeans:
+            return Names(plot.to_screen(kmeans.centers), clusters, 1, shot.named, centers=1)
+        return Names(plot.xy[self.analysis.label_rows].astype(float), clusters, 1, shot.named)
 
     def overlay(self, shot: Shot, plot: Plot, rect: Rect) -> list[Mark]:
         style, trace = plot.style, self.analysis.trace
-        values, table, pick = self._colors(shot, style)
-        if style.compact or shot.room <= 0.8 or trace is None or values is None:
+        if style.compact:
             return []
-        bars, below = trace.bars, _split(rect)[1]
-        drawn = strip(self.analysis, trace, shot, values[bars], table[pick[bars]], below, style)
-        return [Group(drawn, during(shot.room, 0.8, 1))]
+        below = _split(rect)[1]
+        marks = close_up(self.analysis, self.colors, shot, plot, below)
+        values, table, pick = self._colors(shot, style)
+        alpha = during(shot.room, 0.8, 1) * during(shot.closer, 0.5, 0)
+        if alpha and trace and values is not None:
+            bars = trace.bars
+            drawn = strip(self.analysis, trace, shot, values[bars], table[pick[bars]], below, style)
+            marks.append(Group(drawn, alpha))
+        return marks
 
     def reading(self, shot: Shot, rect: Rect, style: Style) -> Reading:
-        return self.panels.reading(self.analysis, shot, rect, style)
+        return self.panels.reading(self.analysis, shot, style)
 
     def panel(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
-        if shot.panel == "kmeans" and (kmeans := self.analysis.kmeans):
-            marks = cut_bars(self._cut_weight, kmeans.cut_weight, shot.kmeans, rect, style)
-        elif shot.panel == "sizes":
-            marks = Sizes(self.sizes).panel(rect, style)
-        else:
-            marks = super().panel(shot, rect, style)
-        return [Group(marks, shot.panel_alpha)]
+        if shot.kmeans > 0.3 and (kmeans := self.analysis.kmeans):
+            bars = cut_bars(self._cut_weight, kmeans.cut_weight, shot.kmeans, rect, style)
+            return [Group(bars, during(shot.kmeans, 0.3, 0.6))]
+        arrow = self.panels.arrow(self.reading(shot, rect, style), rect, style)
+        marks = [*super().panel(shot, rect, style), Group([arrow], during(shot.sizes, 0.3, 0))]
+        return [Group(marks, during(shot.kmeans, 0.3, 0))]
 
     @remembered
     def _colors(self, shot: Shot, style: Style) -> tuple[Floats | None, Floats, Ints]:
@@ -85,38 +85,18 @@ class SpectralStage(ScatterStage[Shot, Analysis]):
         values = self.colors.values(shot.at) if shows else None
         return values, *self.colors.at(shot, values, style)
 
-    @remembered
-    def _name_places(self, plot: Plot, embedded: float) -> Floats:
-        xy, rect = plot.xy[self.analysis.label_rows].astype(np.float64), plot.rect
-        if embedded:
-            # A cluster of the embedding is so small that its name would hide it.
-            spots = cluster_means(plot.xy.astype(np.float64), self.analysis.clusters)
-            inward = spots.mean(axis=0) - spots
-            xy = lerp(xy, spots + inward * max(min(1 / len(xy), 0.3), 0.17), embedded)
-        if len(plot.xy) <= 12 * len(xy):  # with so few points, none may be hidden
-            inward = (rect.cx, rect.cy) - xy
-            xy += 44 * (1 - embedded) * inward / np.maximum(np.hypot(*inward.T), 1)[:, None]
-        return xy
-
     def _graph(self, shot: Shot, values: Floats | None, dots: Dots, plot: Plot) -> list[Mark]:
         """The edges and the points, with what stands still first."""
         is_dense, theme = len(plot.xy) > _DENSE, plot.style.theme
         if plot.radius > 3 and not is_dense and not plot.style.page:
             # In the embedding, the rims of so many piled dots would wash them out.
             dots = dots._replace(edge=fade(theme.panel, 1 - shot.embedded))
-        if plot.style.page and shot.edges and not (shot.tint or shot.grouped or shot.zoom):
+        if plot.style.page and shot.edges and not (shot.tint or shot.grouped):
             # The edges are the subject here, and in print grey dots would swallow them.
             dots = Dots(plot.xy, _BARE_NODE * plot.radius, theme.ink)
-        if shot.appear < 1:
-            dots = _appearing(dots, shot.appear, plot.rect, plot.style)
-        layers = [
-            self._cut_edges(shot, values, plot),
-            Group([dots], plot.opacity * (1 - 0.45 * shot.close_up)),
-        ]
+        layers = [self._cut_edges(shot, values, plot), Group([dots], plot.opacity)]
         marks: list[Mark] = [Group(self._edges(plot, shot.edges), 1 - 0.55 * shot.kmeans)]
         marks += layers[::-1] if is_dense else layers
-        if shot.close_up:
-            marks.append(Group(close_up(self.analysis, shot, dots, plot), shot.close_up))
         if shot.added:
             starts, ends = (xy[self.analysis.network.added] for xy in self._ends(plot))
             rings = Dots(starts, plot.radius + 4, theme.accent, ring=2.5)
@@ -131,14 +111,14 @@ class SpectralStage(ScatterStage[Shot, Analysis]):
         return plot.moved(radius=radius)
 
     @remembered
-    def _pose(self, rect: Rect, style: Style, room: float, zoom: float, embedded: float) -> Plot:
-        view, focus = self.analysis.view, self.analysis.focus
+    def _pose(self, rect: Rect, style: Style, room: float, embedded: float) -> Plot:
+        view = self.analysis.view
         plot = self._at_rest(view, rect, style)
         if room:
             plot = towards(plot, self._at_rest(view, _split(rect)[0], style), room)
         if embedded and self.analysis.embedding:
             plot = towards(plot, self._at_rest(self.analysis.embedding, rect, style), embedded)
-        return zoomed(plot, focus.row, focus.neighbors, zoom)
+        return plot
 
     @remembered
     def _ends(self, plot: Plot) -> tuple[Floats, Floats]:
@@ -170,44 +150,30 @@ class SpectralStage(ScatterStage[Shot, Analysis]):
         """The edges between sides, the bolder the fewer they are."""
         network, (starts, ends) = self.analysis.network, self._ends(plot)
         cut = network.between(sides)
-        rarity = 1 / (1 + len(cut) / 150)
+        rarity = 1 / (1 + len(cut) / min(150, len(starts) / 6 + 1))
         theme = plot.style.theme  # on white, the accent is too like the orange of a cluster
         table = np.tile(theme.ink if theme.background == WHITE else theme.accent, (SHADES, 1))
-        table[:, 3] = np.linspace(0.1 + 0.5 * rarity**2, 0.6 + 0.4 * rarity, SHADES)
+        table[:, 3] = np.linspace(0.1 + 0.3 * rarity**2, 0.6 + 0.4 * rarity, SHADES)
         pick = network.looks[cut] % SHADES
         return Segments(starts[cut], ends[cut], 1.2 + 2.4 * rarity, table, pick)
 
     def _kmeans(self, kmeans: KMeansResult, shot: Shot, plot: Plot) -> list[Mark]:
         missed = plot.xy[kmeans.missed & (kmeans.missed.sum() <= _DENSE)]
         marked = Dots(missed, max(plot.radius + 1, 3), plot.style.theme.ink, ring=1.8)
-        borders, names = self._kmeans_map(kmeans, plot)
-        return [
-            Group(borders, shot.kmeans),
-            Group([marked], shot.missed),
-            Group(names, during(shot.kmeans, 0.5, 1)),
-        ]
+        return [Group(self._borders(kmeans, plot), shot.kmeans), Group([marked], shot.missed)]
 
     @remembered
-    def _kmeans_map(self, kmeans: KMeansResult, plot: Plot) -> tuple[list[Mark], list[Mark]]:
-        """The dashed borders of k-means, where they are true in the picture, and its centres."""
+    def _borders(self, kmeans: KMeansResult, plot: Plot) -> list[Mark]:
+        """The dashed borders of k-means, where they are true in the picture."""
         borders: list[Mark] = []
         for polygon in regions(kmeans.centers, plot) if plot.view.faithful else ():
             corners = [(x, y) for x, y in polygon.round(3).tolist()]
             # Two regions run along their shared border in opposite ways: draw one of them.
             sides = [side for side in pairwise(corners + corners[:1]) if side[0] < side[1]]
             borders += [Path(side, plot.style.theme.ink, 2.5, dash=(10, 11)) for side in sides]
-        centers = plot.to_screen(kmeans.centers)
-        return borders, badges(centers, range(len(centers)), plot.rect, plot.style)
+        return borders
 
 
 def _split(rect: Rect) -> tuple[Rect, Rect]:
     """The picture, and the strip under it."""
     return rect.split_y(rect.height - min(0.25 * rect.height, 156) - 12, 12)
-
-
-def _appearing(dots: Dots, t: float, rect: Rect, style: Style) -> Dots:
-    """Fading in from left to right."""
-    table = np.tile(style.theme.neutral, (WAVES, 1))
-    table[:, 3] = stagger(t, np.linspace(0, 1, WAVES))
-    across = np.clip((dots.xy[:, 0] - rect.x) / rect.width, 0, 1)
-    return dots._replace(color=table, pick=(across * (WAVES - 1)).astype(np.int32))

@@ -5,8 +5,9 @@ import numpy as np
 from clusterreel.arrays import Floats
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import Group, Mark, Path, Rects, Text
-from clusterreel.render.lessons.spectral.analysis import Analysis, Trace
+from clusterreel.render.lessons.spectral.analysis import Analysis
 from clusterreel.render.lessons.spectral.shot import Shot
+from clusterreel.render.lessons.spectral.trace import Trace
 from clusterreel.render.look.style import SMALLEST
 from clusterreel.render.parts.motion import during
 from clusterreel.render.parts.text import fitted
@@ -43,11 +44,10 @@ def strip(
 def _header(analysis: Analysis, trace: Trace, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
     words, theme, index = style.words, style.theme, int(shot.at + 1e-6)
     counts = ""
-    if analysis.sides and trace.indices:
-        progress = words("spectral.stage.flips", count=trace.flips[index])
+    if analysis.sides and not trace.is_imagined:
+        counts = words("spectral.stage.cut", count=trace.cut_edges[index])
         if style.page:  # a figure has no panel to give the step
-            progress = words("spectral.stage.step", step=trace.steps[index])
-        counts = f"{progress} · {words('spectral.stage.cut', count=trace.cut_edges[index])}"
+            counts = f"{words('spectral.stage.step', step=trace.steps[index])} · {counts}"
     # The room for the name is fixed, so that it does not change as the counts do.
     width, kind = rect.width * (0.55 if counts else 1), "_sample" * trace.is_sampled
     text = words(f"spectral.stage.strip{kind}", count=len(trace.bars))

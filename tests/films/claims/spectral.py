@@ -1,8 +1,9 @@
 import numpy as np
-from films.claiming import claim, lists, reads, reads_percent, reads_score, sizes_of
+from films.claiming import claim, lists, reads, reads_percent, sizes_of
 from scipy.linalg import eigvalsh
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse.csgraph import connected_components
+from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.cluster import contingency_matrix
 
@@ -18,6 +19,10 @@ EXAMPLES = {
     "three pieces": lambda: cr.Spectral(k=3, neighbors=5).record(PIECES),
     "strays": lambda: cr.Spectral(k=2).record("speckled"),
     "auto": lambda: cr.Spectral(k="auto").record("blobs"),
+    "widened": lambda: cr.Spectral(k=3).record(make_blobs(240, cluster_std=2.5, random_state=2)[0]),
+    "auto pieces": lambda: cr.Spectral(k="auto", neighbors=12, sharpness=1).record(PIECES),
+    "weak": lambda: cr.Spectral(k="auto", k_range=(2, 4)).record("uniform", n=200),
+    "intro": lambda: (cr.Spectral(k="auto").record("blobs", n=120), {"level": "intro"}),
     "stripes": lambda: cr.Spectral(k=2).record(STRIPES),
 }
 
@@ -109,13 +114,92 @@ def _(told, count):
     assert count == len(graph_of(told).heads) - told.result.edges > 0
 
 
+@say("widened")
+def _(told, count, fewest):
+    assert told.run.algorithm.neighbors is None and count == told.result.neighbors > fewest == 15
+
+
+def focus_of(told):
+    """The row in close-up, and its node."""
+    row = told.film.stage.analysis.focus.row
+    return row, told.run.steps[0].state["nodes"][row]
+
+
+def start_of(told):
+    """Each node's first value, at a spread of 1. A run without steps has no such values."""
+    mass = graph_of(told).mass
+    if len(found := vectors(told)) > 1:
+        return found[0] * np.sqrt(mass.sum())
+    imagined = by_node(told, told.film.stage.analysis.trace.pull.before).astype(float)
+    assert np.isclose(np.average(imagined**2, weights=mass), 1, 1e-4)
+    return imagined
+
+
+def is_signed(text, exact):
+    return abs(float(text.replace("−", "-")) - exact) < 0.00501
+
+
+@say("neighbors", "own")
+def _(told, subject):
+    assert subject in ("one point", "our point")
+
+
+@say("weights")
+def _(told, near, far):
+    row, node = focus_of(told)
+    nodes, focus = told.run.steps[0].state["nodes"], told.film.stage.analysis.focus
+    lengths = np.linalg.norm(told.points[focus.neighbors] - told.points[row], axis=1)
+    first, last = weights(told)[node, nodes[focus.neighbors[[0, -1]]]]
+    assert (np.diff(lengths) >= -1e-9 * lengths.max()).all()
+    assert reads(near, first, 2) and reads(far, last, 2) and first > last
+
+
+@say("random", "imagine")
+def _(told, positive, negative):
+    assert told.result.k == 2 and (len(vectors(told)) > 1) == told.key.endswith("random")
+    trace = told.film.stage.analysis.trace
+    ends = told.result.clusters[trace.bars[[0, -1]]]
+    assert ends.tolist() == [negative.cluster, positive.cluster]
+
+
+@say("own", "pull")
+def _(told, before):
+    assert is_signed(before, start_of(told)[focus_of(told)[1]])
+
+
 @say("average")
-def _(told, before, after):
-    node = told.run.steps[0].state["nodes"][told.film.stage.analysis.focus.row]
-    old, new = vectors(told)[:2]
-    assert reads(before, old[node], 2) and reads(after, new[node], 2)
-    around = np.average(old, weights=weights(told)[node])
-    assert (new[node] - old[node]) * (around - old[node]) > 0
+def _(told, count, average):
+    own = weights(told)[focus_of(told)[1]]
+    assert count == np.count_nonzero(own)
+    assert is_signed(average, np.average(start_of(told), weights=own))
+
+
+def pulled(told):
+    """The values after one step of power iteration, and the share of the way that each goes."""
+    graph, start, degrees = graph_of(told), start_of(told), weights(told).sum(axis=1)
+    rate = (1 if graph.n > 2 * told.result.k else 0.5) / (2 * (degrees / graph.mass).max())
+    return start - rate * laplacian(told) @ start / graph.mass, rate * degrees / graph.mass
+
+
+@say("pull")
+def _(told, share, after):
+    values, shares = (array[focus_of(told)[1]] for array in pulled(told))
+    assert is_signed(after, values) and reads_percent(share, shares)
+
+
+@say("every")
+def _(told):
+    """The run's first step is that pull, and a change of scale."""
+    values, mass = pulled(told)[0], graph_of(told).mass
+    assert np.allclose(values / np.sqrt(values**2 @ mass), vectors(told)[1], atol=1e-7)
+
+
+@say("roughness")
+def _(told):
+    mass, matrix = graph_of(told).mass, laplacian(told)
+    exact = np.array([v @ matrix @ v / (v**2 @ mass) for v in vectors(told)])
+    charted = [told.run.steps[i].stats["eigenvalue"] for i in told.run.find("start", "iterate")]
+    assert np.allclose(exact, charted, atol=1e-9) and (np.diff(exact) < 1e-9).all()
 
 
 @say("tail")
@@ -125,7 +209,7 @@ def _(told, step):
     assert len(set(signs)) == 1 < len(signs)
 
 
-@say("fiedler", "converged_pieces", "converged", "capped")
+@say("level", "smoothest", "capped")
 def _(told, count):
     assert count == told.run.steps[told.run.find("start", "iterate")[-1]].stats["step"]
 
@@ -135,7 +219,7 @@ def _(told, count):
     assert count == told.run.algorithm.max_iter
 
 
-@say("fiedler", "converged_pieces", "converged", "at_once")
+@say("level", "smoothest", "at_once")
 def _(told):
     vector, values, k = vectors(told)[-1], eigenvalues(told), told.result.k
     roughness = vector @ laplacian(told) @ vector / (vector**2 @ graph_of(told).mass)
@@ -149,20 +233,27 @@ def _(told):
     assert len(values) <= told.result.k + spare or np.allclose(values[1:], values[-1], 1e-2, 0)
 
 
-@say("converged", "zeros", "gap", "no_gap", "chosen", "embed", "group")
+JUMPS = [f"{key}{end}" for key in ("zeros", "gap", "no_gap") for end in ("", "_chosen")]
+
+
+@say("eigenvectors", "embed", "group", *JUMPS)
 def _(told, k):
     assert k == len(set(told.result.clusters))
 
 
-@say("zeros")
-def _(told, k):
-    assert connected_components(weights(told) > 0)[0] == k
+@say("zeros", "zeros_chosen", "flat", "level")
+def _(told):
+    assert connected_components(weights(told) > 0)[0] == told.result.k
 
 
-@say("gap", "chosen")
-def _(told, k):
-    values = eigenvalues(told)
-    assert values[k] > 1.5 * values[k - 1]
+@say(*JUMPS)
+def _(told, k, low, high):
+    values, chart = eigenvalues(told), told.film.stage.panels.jump
+    assert reads(high, values[k], 2, 1e-12)
+    assert low == "0" if "zeros" in told.key else reads(low, values[k - 1], 2, 1e-12)
+    if "no_gap" not in told.key:
+        assert values[k] > 2.5 * values[k - 1]
+        assert np.diff(chart.y_scale.share(chart.y[k - 1 : k + 1])) > 0.14, "the axis hides it"
 
 
 @say("no_cut", "back_whole", "whole", "report.cut_none")
@@ -213,12 +304,6 @@ def _(told, count, total):
     assert total in (None, len(told.points))
 
 
-@say("wrong", "report.kmeans_wrong", "closing_exact")
+@say("wrong", "report.kmeans_wrong")
 def _(told):
     assert ari(told, told.result.clusters) == 1
-
-
-@say("closing_scores")
-def _(told, ours, theirs):
-    for shown, labels in ((ours, told.result.clusters), (theirs, kmeans(told))):
-        assert reads_score(shown, ari(told, labels))
