@@ -168,23 +168,23 @@ class Narrator[S: BaseShot, A](ABC):
         self.script.play(0.2, lapse=0)
 
     @contextmanager
-    def close_up(self, case: Case, card: bool = True) -> Iterator[None]:
+    def close_up(self, case: Case, card: bool = True, seconds: float = 1.3) -> Iterator[None]:
         """Glide in under the caption just begun, and out at the end. Inside, `work` and `decide`.
 
         All that is said inside is kept or dropped with that caption. Without `card`, that waits
-        for `work`.
+        for `work`. A deep zoom needs more `seconds`.
         """
         script = self.script
         with script.together(), script.full_width():
             script.set(case=case, worked=0, decided=0)
-            script.play(1.3, closer=1)
+            script.play(seconds, closer=1)
             if card:
                 script.play(0.3, card=1)
             yield
             script.pause()
             script.say("")
             script.play(0.3, card=0)
-            script.play(1.1, closer=0)
+            script.play(seconds - 0.2, closer=0)
             script.set(case=None, worked=0, decided=0)
 
     def work(self, upto: int | None = None) -> None:

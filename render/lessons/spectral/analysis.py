@@ -101,7 +101,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] 
     rows[nodes] = np.arange(len(nodes))
     view = View.of(run.data, settings, words)
     trace = Trace.of(run, states, nodes, rows) if result.k > 1 else None
-    focus = Focus.of(run, graph, rows, view, trace and trace.pull)
+    focus = Focus.of(run, graph, rows, view, trace.pull if trace else None)
     network = Network.of(run, graph, rows, view, focus)
     if len(network.heads) < network.total:
         note = words("spectral.stage.some_edges", shown=len(network.heads), count=network.total)

@@ -80,7 +80,7 @@ class Sheets:
     def pull(self, is_step: bool) -> Worksheet:
         """If the pull is the run's first step, its rescaled result is the last column."""
         pull, rows = self.trace.pull, self._rows
-        columns = [pull.before, pull.average, [pull.after(row) for row in rows]]
+        columns = [pull.before.tolist(), pull.average.tolist(), [pull.after(row) for row in rows]]
         columns += [self._values(1)] * is_step
         keys = ("value", "average", "pulled", "rescaled")[: len(columns)]
         cells = [self._signed(column) for column in columns]
@@ -94,7 +94,9 @@ class Sheets:
         )
         headers = [self._word("start"), self._word("end")]
         if not self.trace.is_imagined:
-            headers[1:] = [words("spectral.table.step", step=self.trace.steps[at]) for at in shown[1:]]
+            headers[1:] = [
+                words("spectral.table.step", step=self.trace.steps[at]) for at in shown[1:]
+            ]
         cells, blank = (
             [self._signed(self._values(at)) for at in shown],
             [Entry("")] * len(self._rows),

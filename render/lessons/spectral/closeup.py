@@ -106,7 +106,7 @@ def _labels(
     style, home, ends, side = plot.style, plot.xy[row], plot.xy[list(others)], 2 * _radius(others)
     area, marks = card_box(case, plot.rect, style)[1], list[Mark]()
     taken = [Rect(x - side / 2, y - side / 2, side, side) for x, y in ends.tolist()]
-    taken.append(Rect(*(home - _RING).tolist(), 2 * _RING, 2 * _RING))
+    taken.append(Rect(float(home[0]), float(home[1]), 0, 0).inset(-_RING))
     for i in sorted(range(len(ends)), key=lambda i: 0 < i < len(ends) - 1)[:30]:
         size = np.array([style.typeface.width(texts[i], SMALL, BOLD) + 12, SMALL + 8])
         heading = math.atan2(*(ends[i] - home)[::-1])

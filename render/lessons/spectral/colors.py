@@ -79,5 +79,6 @@ class PointColors:
 
 
 def _levels(values: Floats) -> Ints:
-    levels = (np.sqrt(np.abs(values)) * (_LEVELS - 1) + 0.5).astype(np.int32)
-    return levels + np.int32(_LEVELS) * (values > 0)
+    levels: Ints = (np.sqrt(np.abs(values)) * (_LEVELS - 1) + 0.5).astype(np.int32)
+    levels += np.int32(_LEVELS) * (values > 0)
+    return levels

@@ -92,7 +92,7 @@ class SpectralNarrator(SmoothingNarrator):
         script, focus = self.script, self.analysis.focus
         case = by_hand.joining(self.analysis, self.style)
         self.say("neighbors", optional=True, subject=self.subject(focus.row), count=count)
-        with self.close_up(case, card=False):
+        with self.close_up(case, card=False, seconds=2):
             script.play(2, reach=1, ease=linear)
             script.wait(0.5)
             if focus.weights[0] > 1.1 * focus.weights[-1]:
@@ -185,7 +185,9 @@ class SpectralNarrator(SmoothingNarrator):
         self.script.light()
         self.say(key, ANSWER, count=result.k, sizes=named, least=sizes[0], most=sizes[-1])
         self.script.panels(False, True)
-        self.script.play(1, sizes=1, named=1, cut=result.cut_edges <= min(_FEW_EDGES, result.n / 2), room=0)
+        self.script.play(
+            1, sizes=1, named=1, cut=result.cut_edges <= min(_FEW_EDGES, result.n / 2), room=0
+        )
         self.script.result()
         self.script.wait(0.5)
 

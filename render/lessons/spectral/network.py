@@ -31,7 +31,7 @@ class Focus:
     def of(cls, run: Run, graph: Graph, rows: Ints, view: View, pull: Pull | None) -> Focus:
         """A central point whose neighbours stand apart, and whose value a pull clearly moves."""
         starts, ends, weights = graph.rows
-        space, choices = Space.of(run.data), []
+        space, choices, usual = Space.of(run.data), [], graph.degrees.mean() or 1
         middle = np.array([view.x.low + view.x.high, view.y.low + view.y.high]) / 2
         spans = np.array([view.x.high - view.x.low or 1, view.y.high - view.y.low or 1])
         for node in range(0, graph.n, -(-graph.n // _CANDIDATES)):
@@ -42,7 +42,8 @@ class Focus:
             near = order[: run.result.neighbors]
             xy = (view.xy[[row, *others[near[:30]]]] - middle) / spans
             merit = _spacing(xy) * (1.2 - np.hypot(*xy[0]))
-            merit *= 1 if len(near) == len(others) else 0.3  # both close-ups show the same edges
+            merit *= 1 if len(near) == len(others) else 0.4  # both close-ups show the same edges
+            merit *= min(graph.degrees[node] / usual, 1) ** 2  # an outlier would be no example
             if pull:
                 merit *= min(abs(pull.after(row) - pull.before[row]), _CLEAR_PULL)
             own = weights[edges]

@@ -72,7 +72,7 @@ class SmoothingNarrator(Narrator[Shot, Analysis], ABC):
             subject if self.style.rows.name(focus.row) else Lit(self.words("spectral.say.ours"))
         )
         self.say("own", optional=True, subject=subject, before=Lit(before))
-        with self.close_up(case):
+        with self.close_up(case, seconds=2):
             self.work(1)
             self.say("average", count=len(focus.linked), average=average)
             script.play(1.4, worked=2, ease=linear)
@@ -152,9 +152,9 @@ class SmoothingNarrator(Narrator[Shot, Analysis], ABC):
 
     def _last_step(self, trace: Trace) -> None:
         script, result = self.script, self.result
-        key = "level" if result.k == 2 and result.components > 1 else "smoothest"
+        key = "settled" if result.k > 2 else "level" if result.components > 1 else "smoothest"
         if result.converged:
-            self.say(key, KEY, count=result.iterations)
+            self.say(key, KEY, count=result.iterations, k=result.k)
         else:
             self.say("capped", ANSWER, count=result.iterations)
         script.play(0.15, lapse=0)

@@ -24,6 +24,7 @@ from clusterreel.render.story.kit import Names, Plot, Reading, Rect, Run, Scatte
 from clusterreel.words import Words
 
 _DENSE = 3_000  # more points than this hide the edges, and leave no room for rings
+_USUAL_EDGES = 5  # for each point
 _BARE_NODE = 0.5  # of a point's radius
 
 
@@ -131,7 +132,9 @@ class SpectralStage(ScatterStage[Shot, Analysis]):
             return []
         network, (starts, ends) = self.analysis.network, self._ends(plot)
         table = np.tile(plot.style.theme.muted, (WAVES * SHADES, 1))
-        shades = np.linspace(0.1, 1, SHADES) ** 1.5 * (0.62 if len(starts) < 4000 else 0.5) + 0.04
+        shades = np.linspace(0.1, 1, SHADES) ** 1.5 * 0.62 + 0.04
+        crowding = len(starts) / len(plot.xy) / _USUAL_EDGES
+        shades /= max(crowding, 1) ** 0.7  # or the edges would outshine the points' colours
         table[:, 3] = np.outer(stagger(spread, np.linspace(0, 1, WAVES), 0.2), shades).ravel()
         width = min(max(0.24 * plot.radius, 1), 2.4)
         return [Segments(starts, ends, width, table, network.looks)]

@@ -209,7 +209,7 @@ def _(told, step):
     assert len(set(signs)) == 1 < len(signs)
 
 
-@say("level", "smoothest", "capped")
+@say("level", "smoothest", "settled", "capped")
 def _(told, count):
     assert count == told.run.steps[told.run.find("start", "iterate")[-1]].stats["step"]
 
@@ -219,7 +219,7 @@ def _(told, count):
     assert count == told.run.algorithm.max_iter
 
 
-@say("level", "smoothest", "at_once")
+@say("level", "smoothest", "settled", "at_once")
 def _(told):
     vector, values, k = vectors(told)[-1], eigenvalues(told), told.result.k
     roughness = vector @ laplacian(told) @ vector / (vector**2 @ graph_of(told).mass)
@@ -236,7 +236,7 @@ def _(told):
 JUMPS = [f"{key}{end}" for key in ("zeros", "gap", "no_gap") for end in ("", "_chosen")]
 
 
-@say("eigenvectors", "embed", "group", *JUMPS)
+@say("settled", "eigenvectors", "embed", "group", *JUMPS)
 def _(told, k):
     assert k == len(set(told.result.clusters))
 
