@@ -130,16 +130,17 @@ def _customers(n: int, noise: float, rng: Generator) -> Sample:
 
 def _dumbbell(n: int, noise: float, rng: Generator) -> Sample:
     """The bridge's steps are shorter than the way to the stray, so single linkage crosses it."""
-    length = min(max(n // 9, 1), n - 1)
-    classes = _classes(n - length - 1, 2)
+    length = n // 9
+    stray = np.array([(1.75, -0.75)])[:length]
+    classes = _classes(n - length - len(stray), 2)
     radius = np.sqrt(_along(classes, 0.02, 1)) * np.where(classes == 0, 0.62, 0.5)
     ends = np.array([(-1.25, 0.0), (1.2, 0.1)])[classes] + _polar(
         radius, 2.4 * np.arange(len(radius))
     )
     across = np.linspace(-0.68, 0.72, length + 2)[1:-1]
     bridge = np.column_stack([across, 0.05 + 0.1 * np.sin(4 * across)])
-    points = np.vstack([ends, bridge, [(1.75, -0.75)]]) + rng.uniform(-noise, noise, (n, 2))
-    return points, np.concatenate([classes, np.full(length + 1, -1)])
+    points = np.vstack([ends, bridge, stray]) + rng.uniform(-noise, noise, (n, 2))
+    return points, np.concatenate([classes, np.full(length + len(stray), -1)])
 
 
 def _uniform(n: int, noise: float, rng: Generator) -> Sample:
