@@ -10,14 +10,13 @@ from clusterreel.render.parts.motion import lerp
 from clusterreel.render.parts.plot import CORNER, Plot
 
 _MARGIN = 76  # round what is framed, for badges and labels
-_CLOSEST = 40  # times the size of the whole picture
 _LARGEST_DOT = 10
 _VEIL = 0.74
 _LOCATED = 700  # points that stand for all in the locator
 _SMALL_DOT = 1  # such dots are so many that larger ones would only blot, and slowly
 
 
-def closer(plot: Plot, framed: Floats, area: Rect, t: float) -> Plot:
+def closer(plot: Plot, framed: Floats, area: Rect, t: float, closest: float) -> Plot:
     """On the way to filling `area` with these places of the view, at an even rate of zoom."""
     if t == 0:
         return plot
@@ -26,7 +25,7 @@ def closer(plot: Plot, framed: Floats, area: Rect, t: float) -> Plot:
     low, high = screen.min(axis=0), screen.max(axis=0)
     room = np.array(area[2:]) - 2 * min(_MARGIN, min(area[2:]) / 5)
     needed = float(((high - low) * free / room).max())
-    zoom = min(1 / needed, _CLOSEST) if needed else 2.0
+    zoom = min(1 / needed, closest) if needed else 2.0
     home = (low + high) / 2
 
     def pose(t: float) -> tuple[Floats, Floats]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -49,6 +49,8 @@ class Measure(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Case:
+    closest: ClassVar[float] = 40  # the most that the camera may magnify
+
     title: str
     subject: Sequence[int] | Ints  # the rows that stay lit; with none, nothing is dimmed
     measures: Sequence[Measure] = ()  # at most `MOST_MEASURES`

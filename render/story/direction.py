@@ -83,7 +83,7 @@ def _boxes(badges: Sequence[Mark]) -> list[Rect]:
 @remembered
 def _closer(plot: Plot, worked: Case, t: float, unscaled: float) -> Plot:
     area = plot.rect if plot.style.page else case.card_box(worked, plot.rect, plot.style)[1]
-    near = camera.closer(plot, _framed(worked, plot.view), area, t)
+    near = camera.closer(plot, _framed(worked, plot.view), area, t, worked.closest)
     return camera.in_own_units(near, unscaled)
 
 

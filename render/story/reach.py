@@ -55,6 +55,8 @@ class Circle(NamedTuple):
 class Reach(Case):
     """A stage with such cases puts `circles` in its overlay."""
 
+    closest = 1000  # among a million points, a circle that holds a few is tiny
+
     circles: Sequence[Circle] = ()
 
 

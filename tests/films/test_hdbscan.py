@@ -100,10 +100,33 @@ def test_the_area_of_a_branch_is_its_score():
 
 def test_a_large_run_says_what_it_leaves_out():
     film = film_of(run_of("large"))
+    analysis = film.stage.analysis
+    assert {shape.branch for shape in analysis.branches.shapes} >= {*analysis.chosen.nonzero()[0]}
     drawn = sum(len(s.start) for s in stage_shapes(film, "span") if isinstance(s, Segments))
     assert drawn == 20_000 and said(film, "24,999 link all the points; the longest 20,000")
     branches = film_of(run_of("many")).stage.analysis.branches
     assert len(branches.shapes) == MOST_BRANCHES < branches.count
+
+
+def test_the_camera_gets_close_enough_to_count_among_many_points():
+    film = film_of(run_of("large"))
+    shot = film.timeline.pauses[0].shot
+    marks = flatten(film.stage.show(shot, film.layout.stage, film.style))
+    assert max(p.shape.radius for p in marks if isinstance(p.shape, Dots) and p.shape.ring) > 60
+
+
+def test_the_points_wear_the_runs_labels_as_the_edges_drop():
+    run = run_of("flagship")
+    film, places = film_of(run), set(run.find("drop"))
+    stops = [stop for stop in film.timeline.stops if stop.step in places]
+    assert {stop.step for stop in stops} == places
+    for stop in (stop for stop in stops if run.steps[stop.step].stats["clustered"]):
+        labels = run.steps[stop.step].labels
+        marks = flatten(film.stage.show(stop.shot, film.layout.stage, film.style))
+        (solid,) = (p.shape for p in marks if isinstance(p.shape, Dots) and not p.shape.ring)
+        worn = np.unique(solid.color, axis=0, return_inverse=True)[1]
+        pairs = set(zip(worn, labels[labels >= 0], strict=True))
+        assert len(pairs) == len(set(worn)) == len(set(labels) - {-1})
 
 
 def test_eight_rows_are_worked_in_tables():

@@ -31,6 +31,10 @@ class Duel(NamedTuple):
     def stays_whole(self) -> bool:
         return self.score >= sum(self.scores)
 
+    @property
+    def losing(self) -> float:
+        return min(self.score, sum(self.scores))
+
 
 @dataclass(frozen=True, eq=False)
 class Analysis(BaseAnalysis):
@@ -96,7 +100,7 @@ def _tints(tree: Condensed, chosen: Bools, owners: Ints, colors: int) -> Ints:
 
 
 def _duels(tree: Condensed, chosen: Bools, owners: Ints) -> list[Duel]:
-    """The largest branch that beats its parts, and the largest that its parts beat."""
+    """A branch that beats its parts, and one that loses to them, each with the best loser."""
     best, parents = tree.stabilities.tolist(), tree.parents.tolist()
     duels: dict[bool, Duel] = {}
     for first in range(len(parents) - 2, 1, -2):
@@ -104,9 +108,9 @@ def _duels(tree: Condensed, chosen: Bools, owners: Ints) -> list[Duel]:
         duel = Duel(branch, float(tree.stabilities[branch]), (first, first + 1), scores)
         best[branch] = max(duel.score, sum(scores))
         is_final = chosen[branch] or owners[branch] < 0
-        is_plain = np.isfinite(best[branch]) and min(duel.score, sum(scores)) > 0
+        is_plain = np.isfinite(best[branch]) and duel.losing > 0
         is_clear = abs(duel.score - sum(scores)) > 0.02 * best[branch] if is_plain else False
         rival = duels.get(duel.stays_whole, duel)
-        if is_final and is_clear and tree.sizes[branch] >= tree.sizes[rival.branch]:
+        if is_final and is_clear and duel.losing >= rival.losing:
             duels[duel.stays_whole] = duel
     return [duels[whole] for whole in (False, True) if whole in duels and chosen.any()]

@@ -29,7 +29,7 @@ class Shape(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Branches:
     axis: Scale  # of 1 / length. If it is linear, a branch's area is its stability
-    shapes: list[Shape]  # of the largest branches, parents first
+    shapes: list[Shape]  # parents first; twigs of a chosen branch are the first to be left out
     count: int  # of all branches
 
     @classmethod
@@ -39,7 +39,8 @@ class Branches:
         ends[tree.parents[1:]] = tree.born[1:]
         crowding = _crowding(lengths)
         axis = _axis(crowding[tree.born], crowding[ends], chosen, crowding[:-1])
-        drawn = np.sort(np.argsort(-tree.sizes, kind="stable")[:MOST_BRANCHES]).tolist()
+        is_twig = (tree.owners(chosen) >= 0) & ~chosen
+        drawn = np.sort(np.lexsort((-tree.sizes, is_twig))[:MOST_BRANCHES]).tolist()
         xs, total = _places(tree, drawn)
         shapes = []
         for branch in drawn:
@@ -73,7 +74,7 @@ def _axis(starts: Floats, ends: Floats, chosen: Bools, edges: Floats) -> Scale:
     high = float(ends.max() if np.isfinite(ends).all() else 1.25 * finite.max())
     spans = ends.clip(0, high)[chosen] - starts[chosen]
     if spans.min(initial=high) < _THINNEST * high and high > 30 * finite.min():
-        return Scale(float(finite.min()) / 1.5, high, log=True)
+        return Scale(max(float(finite.min()) / 1.5, float(starts[1]) / 3), high, log=True)
     return Scale(0, high)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from clusterreel.arrays import Floats, Ints
-from clusterreel.render.draw.color import fade, mix
+from clusterreel.render.draw.color import Color, fade, mix
 from clusterreel.render.draw.marks import Dots, Group, Mark, Segments
 from clusterreel.render.lessons.hdbscan.analysis import SHADES, Analysis
 from clusterreel.render.lessons.hdbscan.shot import Shot
@@ -114,27 +114,31 @@ class HdbscanStage(ScatterStage[Shot, Analysis]):
 
     def _points(self, shot: Shot, plot: Plot) -> list[Mark]:
         """Each wears the colour of its last branch's living ancestor, until it falls out."""
-        analysis, style, edges = self.analysis, plot.style, len(self.analysis.lengths)
+        style, edges = plot.style, len(self.analysis.lengths)
         if shot.dropped >= edges:
             return self._judged(shot, plot)
         before, after, t = between(shot.dropped, edges + 1)
-        plain, picks = np.array(_fallen(plot)), self._picks(edges - before)
-        table = np.vstack([style.table[style.pick(analysis.tints)], plain])
+        plain = _fallen(plot)
         if len(plot.xy) > _MOST_SIGNED:
+            table, picks = self._worn(edges - before, plain, style)
             return [Group([Dots(plot.xy, plot.radius, table, picks)], plot.opacity)]
-        table[-1, 3] = 0
-        colors = lerp(table[picks], table[self._picks(edges - after)], t)
+        ends = (self._worn(edges - dropped, fade(plain, 0), style) for dropped in (before, after))
+        old, new = (table[picks] for table, picks in ends)
+        colors = lerp(old, new, t)
         out, held = colors[:, 3] < 1, colors[:, 3] > 0
         faded = np.column_stack(
-            [np.tile(plain[:3], (len(picks), 1)), plain[3] * (1 - colors[:, 3])]
+            [np.tile(plain[:3], (len(colors), 1)), plain[3] * (1 - colors[:, 3])]
         )
         dots = Dots(plot.xy[held], plot.radius, colors[held])
         return [hollow(plot.xy[out], plot.radius, faded[out]), Group([dots], plot.opacity)]
 
     @remembered
-    def _picks(self, edges: int) -> Ints:
+    def _worn(self, edges: int, fallen: Color, style: Style) -> tuple[Floats, Ints]:
+        """A table of colours and each point's row of it, while this many edges are left."""
         tree = self.analysis.tree
-        return (tree.labels(edges) % (len(tree.parents) + 1)).astype(np.int32)
+        tints = self.analysis.tints[tree.owners(tree.born >= edges)]
+        table = np.vstack([fallen, style.table[style.pick(tints)]])
+        return table, (tree.homes + 1) * (tree.falls < edges)
 
     def _judged(self, shot: Shot, plot: Plot) -> list[Mark]:
         """All have fallen out, and come back with the branches that are weighed or chosen."""
@@ -186,7 +190,7 @@ class HdbscanStage(ScatterStage[Shot, Analysis]):
         return lerp(own, colors, shot.chosen)
 
 
-def _fallen(plot: Plot) -> tuple[float, float, float, float]:
+def _fallen(plot: Plot) -> Color:
     return fade(plot.style.theme.neutral, 0.8 if plot.radius >= 2.4 else 0.35)
 
 

@@ -28,7 +28,8 @@ def scores_of(duel: Duel, words: Words) -> list[str]:
     """The branch's score, its parts', and their sum, which adds up as it is written."""
     texts = alike(np.array([duel.score, *duel.scores, sum(duel.scores)]), words)
     if 1e-3 <= (largest := max(duel.score, sum(duel.scores))) < 1e7:
-        decimals = max(2 - int(np.floor(np.log10(largest))), 0)
+        first_digits = np.floor(np.log10([largest, max(duel.losing, largest / 1000)]))
+        decimals = int(max(2 - first_digits[0], 1 - first_digits[1], 0))
         score, first, second = (round(value, decimals) for value in (duel.score, *duel.scores))
         texts = [words.fixed(value, decimals) for value in (score, first, second, first + second)]
     return texts
