@@ -14,7 +14,7 @@ run)
     if [[ $prefix == /usr ]]; then wanted+=("$python-venv" "$python-dev"); fi
     ;;
 test)
-    wanted=(poppler-utils librsvg2-bin)
+    wanted=(poppler-utils librsvg2-bin make texlive-latex-base texlive-latex-recommended)
     if ! command -v chromium >/dev/null && has_chromium_package; then wanted+=(chromium); fi
     ;;
 esac

@@ -221,12 +221,17 @@ class Result:
     def portraits(self) -> Portraits:
         return Portraits(self.data, self.clusters, self.sizes)
 
+    @property
+    def spread_rows(self) -> int:
+        """How many rows `spreads` is taken from."""
+        return min(self.n, _SPREAD_CELLS // len(self.data.columns) + 1000)
+
     @cached_property
     def spreads(self) -> Floats | None:
         """(k, d) each cluster's standard deviations in the data's own units, from a sample."""
         if self.data.is_matrix:
             return None
-        rows = sample(self.n, _SPREAD_CELLS // len(self.data.columns) + 1000)
+        rows = sample(self.n, self.spread_rows)
         return cluster_spreads(
             self.data.unbroken(self.data.values[rows]), self.clusters[rows], self.k
         )

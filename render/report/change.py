@@ -10,7 +10,8 @@ from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.selection.sampling import largest
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.chart import Chart
-from clusterreel.render.report.clusters import Name, aligned, name_of
+from clusterreel.render.parts.digits import aligned
+from clusterreel.render.report.clusters import Name, name_of
 from clusterreel.render.report.plots import Plot, percent, plot_of
 from clusterreel.render.story import changes as said
 from clusterreel.render.story.changes import Changes, centers_then_and_now

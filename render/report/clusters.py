@@ -16,9 +16,9 @@ from clusterreel.render.charts.diagram import Unfit
 from clusterreel.render.charts.profile import Profile, Spread
 from clusterreel.render.charts.stability import shown_mean
 from clusterreel.render.look.style import Style
+from clusterreel.render.parts.digits import aligned
 from clusterreel.render.parts.ticks import ticks_across
 from clusterreel.render.report.plots import NARROWEST, Placed, percent, placed
-from clusterreel.words import Words
 
 _MOST_COLUMNS = 50
 _MOST_PROFILES = 12
@@ -125,13 +125,3 @@ class Clusters:
         share = words.percent(round(spread.separation, 3))
         separation = words("report.profile.separation", share=share) if len(boxes) > 1 else ""
         return Boxes(spread.name, separation, ticks, boxes)
-
-
-def aligned(value: float, deviation: float, words: Words) -> str:
-    """To the place of the third digit of the column's deviation, so that a column lines up."""
-    if not deviation:
-        return words.number(value, 6)
-    decimals = 2 - math.floor(math.log10(deviation))
-    if decimals <= 7 and abs(value) < 1e18:
-        return words.fixed(value, max(decimals, int(decimals >= 0)))
-    return words.number(value, min(max(decimals + 1 + int(math.log10(abs(value) or 1)), 3), 15))

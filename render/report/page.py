@@ -9,6 +9,7 @@ from clusterreel.render.encode.subtitles import vtt
 from clusterreel.render.figures.answer import answer, blurb, subtitle
 from clusterreel.render.figures.choosing import Advice, advice_on_k
 from clusterreel.render.film.film import Film
+from clusterreel.render.paper.methods import Methods
 from clusterreel.render.parts.chart import Chart
 from clusterreel.render.report import links, pictures, quality
 from clusterreel.render.report.change import Change
@@ -82,6 +83,7 @@ def report_html(
         advice=advice.sentences,
         k_plots=plots(advice.charts),
         formulas=mathml(section.formula) if section.formula and section.method else [],
+        methods=Methods.of(film.run, style.words),
         command=command,
         has_own_code=is_one and film.run.algorithm.source,
         files=[] if alone else links.entries(files, style.words),

@@ -20,6 +20,8 @@ from clusterreel.render.draw.marks import Text, flatten
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.figures.handout import _Handout
 from clusterreel.render.figures.subjects import CHARTS
+from clusterreel.render.paper.files import latex_files
+from clusterreel.render.paper.tables import sheets_of
 from clusterreel.render.report.page import report_html
 
 # One row far from all, a pair, and the ends of a large group. Each is searched for to three digits.
@@ -65,7 +67,7 @@ def lesson_of(name, **options):
 
 
 def published(film):
-    """The text of the report, the captions, the film, its figures and the handout."""
+    """The text of the report, the captions, the film, its figures, the handout and the tables."""
     page = report_html(film, "", ["video.mp4"])
     page = re.sub(r"<(script|style)>.*?</\1>|data:[^\"]*", " ", page, flags=re.DOTALL)
     labels = re.findall(r'(?:alt|aria-label|content|title)="([^"]*)"', page)
@@ -80,6 +82,9 @@ def published(film):
             pictures.append(chart().of(film.run, paper).draw(Rect(0, 0, 1400, 980), paper).marks)
     pictures += [page.marks for page in _Handout(film).pages()]
     drawn = [shape.text for p in pictures for shape, *_ in flatten(p) if isinstance(shape, Text)]
+    sheets = sheets_of(film.run, film.style.words)
+    drawn += [str(cell) for sheet in sheets.values() for row in sheet.rows for cell in row]
+    drawn += latex_files(film.run, sheets, film.style.words).values()
     return [html.unescape(re.sub("<[^>]*>", " ", page)), *labels, *captions(film), *drawn]
 
 

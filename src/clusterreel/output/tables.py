@@ -1,4 +1,4 @@
-"""labels.csv and steps.csv, in which no cell can be taken for a spreadsheet's formula."""
+"""CSV files, in which no cell can be taken for a spreadsheet's formula."""
 
 import csv
 import re
@@ -54,6 +54,12 @@ def write_steps(steps: Sequence[Step], path: Path) -> None:
 
     with _opened(path) as file:
         _write(file, [_unused("step", names), _unused("phase", names), *map(str, names)], rows())
+
+
+def write_table(header: Sequence[str], rows: Iterable[Iterable[Any]], path: Path) -> None:
+    with _opened(path) as file:
+        safe = ([as_text(c) if isinstance(c, str) else c for c in row] for row in rows)
+        _write(file, list(header), safe)
 
 
 def as_text(cell: str) -> str:
