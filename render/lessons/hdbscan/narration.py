@@ -189,7 +189,7 @@ class HdbscanNarrator(Narrator[Shot, Analysis]):
 
     def _select(self) -> None:
         script, analysis, k = self.script, self.analysis, self.result.k
-        if k < 2:
+        if not k:
             return
         self.chapter("select")
         script.light(SELECT)
@@ -209,7 +209,11 @@ class HdbscanNarrator(Narrator[Shot, Analysis]):
                 script.wait(2.5)
                 script.play(0.5, weighed=0)
                 script.set(won=0)
-            self.say("chosen" if analysis.branches.count > 3 else "both", Priority.KEY, count=k)
+            self.say(
+                "both" if (analysis.branches.count, k) == (3, 2) else "chosen",
+                Priority.KEY,
+                count=k,
+            )
             script.play(1.6, chosen=1, steps=self.run.find("select"))
             script.still()
             script.wait(1)
@@ -218,7 +222,7 @@ class HdbscanNarrator(Narrator[Shot, Analysis]):
         script, result = self.script, self.result
         self.chapter("result")
         script.light(NOISE)
-        if result.k < 2:
+        if not result.k or self.analysis.chosen[0]:
             key = "all_equal" if result.k else "only_noise"
             key = "too_few" if result.min_samples > result.n else key
             self.say(key, Priority.ANSWER, count=result.min_samples)

@@ -40,16 +40,19 @@ def section(run: Run, analysis: Analysis, style: Style) -> Section:
     rows = [[style.name(i), *map(words.number, row)] for i, row in enumerate(scores)]
     headers = [say(key) for key in ("cluster", "size", "began", "score")]
     kept = Phrase("hdbscan.report.kept", count=result.k, branches=result.branches - 1)
+    has_choice = analysis.chosen[1:].any()
     return Section(
         method=[Phrase(f"hdbscan.report.{key}") for key in ("method", "choice", "limits")],
         formula=FORMULA,
         reference=REFERENCE,
-        findings=[kept] if result.k > 1 else [],
+        findings=[kept] if has_choice else [],
         facts=[
             (say("min_cluster_size"), words.number(result.min_cluster_size)),
             (say("min_samples"), words.number(result.min_samples)),
             (say("noise"), words.percent(result.noise / result.n)),
         ],
         charts=[*drops, *curves] if drops else curves[:1],
-        tables=[Table(say("branches"), headers, rows)] if 1 < result.k <= _MOST_TABLED else [],
+        tables=[Table(say("branches"), headers, rows)]
+        if has_choice and result.k <= _MOST_TABLED
+        else [],
     )

@@ -14,6 +14,9 @@ EXAMPLES = {
     "flagship": lambda: cr.HDBSCAN().record("densities"),
     "sample": lambda: cr.HDBSCAN().record(CLOUD),
     "two": lambda: cr.HDBSCAN(min_cluster_size=20).record(CLOUD[:60] + [[0, 0], [30, 0]] * 30),
+    "one branch lasts": lambda: cr.HDBSCAN(min_cluster_size=4, min_samples=3).record(
+        [717, -438, 306, 372, -1001, -168, 371, -4, 241, -1217, -164, 46]
+    ),
     "steep": lambda: cr.HDBSCAN(min_cluster_size=15).record(
         np.vstack([CLOUD[:30] / 500, CLOUD[30:60] + 20])
     ),
@@ -194,7 +197,12 @@ def _(told, branch, score, parts):
 
 @claim("hdbscan.chosen", "hdbscan.report.kept", "hdbscan.result", "hdbscan.result_clean")
 def _(told, count):
-    assert count == len(set(told.result.clusters) - {-1}) > 1
+    assert count == len(set(told.result.clusters) - {-1}) > 0
+
+
+@claim("hdbscan.chosen")
+def _(told, count):
+    assert count > 1 or sum(part.score > 0 for part in condensed(told)[0].parts) == 1
 
 
 @claim("hdbscan.both")
