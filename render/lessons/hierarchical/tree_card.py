@@ -67,7 +67,8 @@ class TreeCard:
         if shot.cut and self.k * _BADGE_ROOM <= dendrogram.area.width:
             finals = tree.clusters(tree.n - self.k)
             at = dendrogram.crossings(finals, tree.cut_height(self.k))
-            marks += badges(at, self.analysis.cut_wears[finals], card, style, shot.cut)
+            room = card.trim(left=dendrogram.area.x - 8 - card.x)  # clear of the axis's labels
+            marks += badges(at, self.analysis.cut_wears[finals], room, style, shot.cut)
         return marks
 
     @remembered

@@ -18,9 +18,7 @@ EXAMPLES = {
     "default": lambda: cr.explain("linkage"),
     "moons": lambda: cr.explain("linkage", "moons"),
     "roads": lambda: cr.explain("linkage", squareform(pdist(CLOUD)), k=3),
-    "alike": lambda: cr.explain(
-        "linkage", np.r_[CLOUD[:30], CLOUD[30:] + 9, [(4.9, 4.9), (3.6, 3.6)]], k=2
-    ),
+    "alike": lambda: cr.explain("linkage", np.r_[0:4:30j, 7.4, 11:11.2:30j], k=2),
 }
 
 
