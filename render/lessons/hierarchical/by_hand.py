@@ -32,7 +32,7 @@ from clusterreel.render.story.kit import (
 
 _LISTED_PAIRS = 4  # with no more, each has its own line of the card
 _NAME_ROOM = 175
-_CONTEXT = 6  # times a pair's distance
+_LEAST_CONTEXT, _CONTEXT = 2, 9  # times a pair's distance
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -96,11 +96,11 @@ class Cases:
     def _neighbours(self, link: Link) -> Floats:
         """The points next to a pair, to show that they are farther, if they are not too far."""
         ends, xy = link.line(0), self.view.xy
-        far = np.hypot(*(xy - ends.mean(axis=0)).T)
+        middle, length = ends.mean(axis=0), float(np.hypot(*(ends[1] - ends[0])))
+        far = np.hypot(*(xy - middle).T)
         nearest = np.argpartition(far, min(3, len(xy) - 1))[:4]
-        return np.vstack(
-            [ends, xy[nearest[far[nearest] <= _CONTEXT * np.hypot(*np.diff(ends.T))[0]]]]
-        )
+        around = middle + _LEAST_CONTEXT * length * np.array([[-1], [1]])
+        return np.vstack([around, xy[nearest[far[nearest] <= _CONTEXT * length]]])
 
     def _pair(self, link: Link, pair: int, label: str = "") -> Measure:
         style, length = self.style, float(link.lengths[pair])

@@ -23,7 +23,7 @@ _HEADROOM = 1.12
 def _axis_top(tree: Tree, merges: int) -> float:
     """The height at the top of the axis after this many merges."""
     full = float(tree.height[-1]) or 1.0
-    first = tree.n + tree.repeats + min(tree.n // 4, _EARLY_MERGES)
+    first = tree.n + tree.repeats + min(tree.n // 8, _EARLY_MERGES)
     early = 1.5 * tree.height[min(first, len(tree.height) - 1)]
     reached = max(tree.height[tree.n - 1 + merges], min(early, full), full / _MOST_ZOOM)
     return _HEADROOM * float(reached)

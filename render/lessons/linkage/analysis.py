@@ -20,7 +20,6 @@ lazy from clusterreel.algorithms.numerics.spanning import spanning_tree
 
 _PAIR_SIZES = 5, 14  # of a group that is easy to take in
 _CANDIDATES = 80
-_TRUE_END = 0.04
 _STRAY = 0.25  # of an even share of the rows
 _SWOLLEN = 1.25  # times the largest cluster of the linkage that leads
 _SMALLEST_TIED = 3
@@ -79,7 +78,7 @@ def _pair(data: Dataset, view: View, tree: Tree) -> Link | None:
         seen = np.hypot(*(link.xy[0][:, None] - link.xy[1]).reshape(-1, 2).T.astype(float))
         # The ends that a linkage takes should look the part in a projection too.
         is_true = seen.argmin() == link.pair("single"), seen.argmax() == link.pair("complete")
-        return float(seen.min() / (seen.max() or 1) + _TRUE_END * sum(is_true))
+        return float(seen.min() / (seen.max() or 1) * (1 + 2 * is_true[0]) * (1 + is_true[1] / 2))
 
     return max(links, key=clearness)
 

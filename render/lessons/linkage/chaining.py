@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterreel.render.draw.color import fade
-from clusterreel.render.draw.marks import Group, Mark, Path, Segments
+from clusterreel.render.draw.marks import Dots, Group, Mark, Path, Segments
 from clusterreel.render.lessons.hierarchical.analysis import Analysis
 from clusterreel.render.lessons.hierarchical.shot import Shot
 from clusterreel.render.lessons.hierarchical.stage import HierarchicalStage
@@ -39,5 +39,6 @@ class Chaining(HierarchicalStage):
             before, after, t = between(shot.traced * (len(way) - 1), len(way))
             traced = np.vstack([way[: before + 1], lerp(way[before], way[after], t)])
             marks += [Path(traced, theme.panel, 11), Path(traced, theme.accent, 6)]
+            marks.append(Dots(way[: before + 1], plot.radius + 1, theme.accent, edge=theme.panel))
         rings = Group([ringed(plot.xy[chain.strays], plot, 9, 3, 1, 1)], shot.cut)
         return [*super().layers(shot, plot), plot.clipped([*marks, rings])]

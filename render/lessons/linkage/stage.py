@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterreel.algorithms.core.topic import Study
 from clusterreel.render.draw.marks import BOLD, Dots, Group, Mark, Text
+from clusterreel.render.lessons.hierarchical.by_hand import LinkCase
 from clusterreel.render.lessons.hierarchical.layout import with_tree
 from clusterreel.render.lessons.hierarchical.links import Link, bubble
 from clusterreel.render.lessons.hierarchical.shot import Shot as TreeShot
@@ -94,7 +95,9 @@ class LinkageStage(TiledStage[Shot]):
         theme, words, whole = style.theme, style.words, plot_in(self.analysis.view, rect, style)
         is_beside = rect.width >= 2.4 * _NUMBER_ROOM
         area = rect.trim(right=_NUMBER_ROOM) if is_beside else rect.trim(bottom=44)
-        plot = camera.closer(whole, np.vstack(pair.xy), area.inset(-0.1 * min(area[2:])), closer)
+        plot = camera.closer(
+            whole, np.vstack(pair.xy), area.inset(-0.1 * min(area[2:])), closer, LinkCase.closest
+        )
         others = Group([plot.dots(theme.neutral)], 1 - closer)
         lines = plot.clipped(pair.marks(linkage, plot, during(drawn, 0, 0.7), theme.accent))
         number = words.number(pair.distance(linkage))
