@@ -9,6 +9,7 @@ BUILT_IN = {
     "hdbscan": "HDBSCAN",
     "gmm": "GaussianMixture",
     "hierarchical": "Hierarchical",
+    "given": "Given",
 }
 
 EXPLAIN = "explain:"  # before a topic's name, where an algorithm's would stand

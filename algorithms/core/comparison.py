@@ -123,7 +123,8 @@ def _needs(entries: Sequence[Algorithm]) -> Needs:
     weights = [need.weights for need in each if need.weights is not None]
     if any(other is not weights[0] and str(other) != str(weights[0]) for other in weights):
         raise OptionError("weights", "must be the same for every entry that has them.")
-    return Needs(any(need.one_column for need in each), weights[0] if weights else None)
+    labels = tuple(asked for need in each for asked in need.labels)
+    return Needs(any(need.one_column for need in each), weights[0] if weights else None, labels)
 
 
 def on_common_rows(one: Result, other: Result) -> tuple[Ints, Ints]:

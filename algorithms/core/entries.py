@@ -10,6 +10,7 @@ from clusterreel.algorithms import BUILT_IN
 from clusterreel.algorithms.core.algorithm import Algorithm
 from clusterreel.algorithms.core.loading import find_algorithm, user_file
 from clusterreel.algorithms.core.procedure import Procedure
+from clusterreel.arrays import digest_of
 from clusterreel.data.settings import PREPARING, DataSettings
 from clusterreel.errors import InputError, OptionError, suggestion
 from clusterreel.options import as_typed
@@ -69,8 +70,13 @@ def as_entry(algorithm: Procedure, preparing: Preparing = frozendict()) -> str:
 
 
 def as_settings(options: Mapping[str, Any]) -> list[str]:
-    texts = {n: _NONE if v is None else as_typed(n, v) or _NONE for n, v in options.items()}
-    return [f"{name.replace('_', '-')}={text}" for name, text in texts.items()]
+    return [f"{name.replace('_', '-')}={_text(name, value)}" for name, value in options.items()]
+
+
+def _text(name: str, value: Any) -> str:
+    if name in ("labels", "weights") and not isinstance(value, str | int):
+        return f"sha256:{digest_of(value)[:12]}"
+    return _NONE if value is None else as_typed(name, value) or _NONE
 
 
 def distinct_settings(entry: Procedure, entries: Sequence[Procedure], preparing: Preparing) -> str:

@@ -13,6 +13,7 @@ from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.data.preparation import Preparation
 from clusterreel.data.settings import DataSettings
+from clusterreel.errors import InputError
 lazy from clusterreel.algorithms.numerics import neighbors
 lazy from clusterreel.data.new_rows import NewRows
 
@@ -46,6 +47,8 @@ class Fitted:
         return np.asarray(self.content[key], dtype=np.float64)
 
     def new_rows(self, source: Any, settings: DataSettings) -> NewRows:
+        if self.preparation.is_foreign:
+            raise InputError("Only the pipeline can prepare new rows. Use its own predict.")
         has_centers = self.content["centers"] is not None and self.content["k"]
         typical = self.array("centers") if has_centers else self.data.values
         return NewRows.read(source, self.content["columns"], typical, settings)

@@ -51,7 +51,8 @@ class PrivateResult(Result):
         notes += [Phrase("private.small", fewest=FEWEST_PRIVATE)] * (large.k < result.k)
         own = {"spreads": spreads, "descriptions": descriptions}
         large = replace(large, centers=centers, phrases=tuple(notes), labellings=(), rule=None)
-        large = replace(large, details=own, per_cluster=tuple(own))
+        # A given clustering is named by its cells.
+        large = replace(large, details=own, per_cluster=tuple(own), given_names=())
         scores = {"silhouette": result.silhouette, "ari": result.ari}
         values = {item.name: getattr(large, item.name) for item in fields(large)}
         return cls(**values, scores=scores)

@@ -71,8 +71,9 @@ class Result:
             return cluster_means(columns, outcome.labels)[filled]
 
         places = mean_of(data.points) if centers is None else centers[filled]
-        own = places if data.is_matrix else in_own_units(places, data, mean_of)
+        own = places if data.is_matrix or outcome.names else in_own_units(places, data, mean_of)
         ranks = np.lexsort((places if data.preparation.keeps_columns else own).T[::-1])
+        ranks = np.arange(len(filled)) if outcome.names else ranks
         order = filled[ranks]
         numbering = np.full(len(sizes) + 1, -1, dtype=np.int32)  # the last entry serves label -1
         numbering[order] = np.arange(len(order))
@@ -92,6 +93,7 @@ class Result:
             details={**outcome.details, **per_cluster},
             labellings=tuple((n, by_input_row(np.asarray(x), data)) for n, x in outcome.labellings),
             per_cluster=tuple(per_cluster),
+            given_names=outcome.names and tuple(outcome.names[i] for i in order),
         )
 
     def rearranged(self, order: Ints) -> Self:

@@ -39,6 +39,7 @@ class Outcome:
     details: Mapping[str, Any] = field(default_factory=dict)  # more keys of result.json
     per_cluster: Mapping[str, Any] = field(default_factory=dict)  # more keys, indexed by cluster id
     labellings: tuple[tuple[str, Ints], ...] = ()  # more columns of labels.csv: name, (n,) labels
+    names: tuple[str, ...] = ()  # by cluster id. Named clusters keep their order
 
 
 Steps = Generator[Step, None, Outcome | None]

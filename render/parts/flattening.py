@@ -37,13 +37,18 @@ def flattening(data: Dataset, settings: FilmSettings, words: Words) -> Flattenin
     preparation, d = data.preparation, data.points.shape[1]
     if settings.plot_columns and not preparation.keeps_columns:
         cause = "--pca" if preparation.components else f"the metric {data.metric}"
+        cause = "a pipeline" if preparation.is_foreign else cause
         raise OptionError("plot_columns", f"does not apply with {cause}, which picks the axes.")
     if data.metric == "haversine":
         return _map(data, words)
     if data.is_matrix:
         return _classical_scaling(data.values, words)
-    if data.metric == "cosine":
+    if data.metric == "cosine" or (preparation.is_foreign and d > 2):
         return _shadow(data, words)
+    if preparation.is_foreign:
+        middle = _middle(data.points)
+        x, y = (Axis(words("given.axis", number=i + 1), 0, 0, middle[i]) for i in (0, d - 1))
+        return Flattening("line" if d == 1 else "plane", middle, _picking(d, 0, d - 1), x, y, "")
     if preparation.components:
         return _first_components(data, words)
     if d > 2 and not settings.plot_columns:
@@ -74,7 +79,8 @@ def _shadow(data: Dataset, words: Words) -> Flattening:
     loadings = basis.T if data.preparation.keeps_columns else np.zeros((2, 1))
     x, y = (_component(i + 1, loadings[i], shares[i], data, words) for i in (0, 1))
     key = "preparation.view.directions" if data.metric == "cosine" else "film.projection"
-    return Flattening("projection", middle, basis, x, y, words(key, count=len(data.columns)))
+    count = points.shape[1] if data.preparation.is_foreign else len(data.columns)
+    return Flattening("projection", middle, basis, x, y, words(key, count=count))
 
 
 def _first_components(data: Dataset, words: Words) -> Flattening:

@@ -16,6 +16,8 @@ def step_captions(run: Run, by_distance: bool) -> Iterator[Phrase]:
     data, preparation = run.data, run.data.preparation
     if any(isinstance(n, Phrase) and n.key == "preparation.note.filled" for n in data.notes):
         yield Phrase("preparation.say.filled")
+    if preparation.is_foreign:
+        yield Phrase("given.transformed")
     if preparation.logged:
         is_all = len(preparation.logged) == len(data.columns)
         yield Phrase("preparation.say.logged" if is_all else "preparation.say.some_logged")

@@ -9,6 +9,8 @@ lazy from clusterreel.algorithms.core.result import Result
 lazy from clusterreel.algorithms.core.run import Run
 lazy from clusterreel.algorithms.core.step import Outcome, Step
 lazy from clusterreel.algorithms.dbscan import DBSCAN
+lazy from clusterreel.algorithms.given import Given, from_labels
+lazy from clusterreel.algorithms.given.estimators import from_sklearn
 lazy from clusterreel.algorithms.gmm import GaussianMixture
 lazy from clusterreel.algorithms.hdbscan import HDBSCAN
 lazy from clusterreel.algorithms.hierarchical import Hierarchical
@@ -29,6 +31,7 @@ __all__ = [
     "ClusterreelError",
     "Dataset",
     "GaussianMixture",
+    "Given",
     "Hierarchical",
     "InputError",
     "KMeans",
@@ -42,6 +45,8 @@ __all__ = [
     "Step",
     "compare",
     "explain",
+    "from_labels",
+    "from_sklearn",
     "load",
     "option",
 ]

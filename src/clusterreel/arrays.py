@@ -1,5 +1,6 @@
 """The kinds of array that the code passes around."""
 
+import hashlib
 from typing import Any
 
 import numpy as np
@@ -16,3 +17,10 @@ def read_only(points: Floats) -> Floats:
     view = np.ascontiguousarray(points, dtype=np.float64).view()
     view.flags.writeable = False
     return view
+
+
+def digest_of(values: Any) -> str:
+    """What stands for a value of each row in a file that may be published."""
+    array = np.asarray(values)
+    array = np.ascontiguousarray(array.astype(str) if array.dtype == object else array)
+    return hashlib.sha256(array.data).hexdigest()

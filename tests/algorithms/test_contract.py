@@ -13,7 +13,7 @@ import clusterreel as cr
 from clusterreel.algorithms import BUILT_IN
 
 
-@pytest.fixture(params=BUILT_IN)
+@pytest.fixture(params=[name for name in BUILT_IN if name != "given"])
 def algorithm(request):
     cls = getattr(cr, BUILT_IN[request.param])
     assert cls.name == request.param

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import MISSING, fields
 from io import TextIOWrapper
 from pathlib import Path
 
@@ -85,7 +85,8 @@ def list_command(argv: Sequence[str]) -> int:
         settings = [f"{flag(name)} {value}" for name, value in kind.flagship.options.items()]
         print(f"  {kind.name:<14}{kind.summary()}")
         print(f"{'':<16}options: {' '.join(map(flag, option_names([kind])))}")
-        print(f"{'':<16}without DATA: {' '.join([kind.flagship.data, *settings])}")
+        if all(item.default is not MISSING for item in fields(kind)):
+            print(f"{'':<16}without DATA: {' '.join([kind.flagship.data, *settings])}")
     print("\nTopics (for explain)")
     for kind in topic_kinds():
         print(f"  {kind.name:<14}{kind.summary()}")

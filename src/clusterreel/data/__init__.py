@@ -24,7 +24,7 @@ def load(source: Any, needs: Needs | None = None, **options: Any) -> Dataset:
     settings = DataSettings.of(options)
     is_numbers = isinstance(source, np.ndarray) and source.dtype.kind in "fiu"
     is_plain = (is_numbers or isinstance(source, Dataset)) and settings.truth is None
-    is_plain &= settings.names is None
+    is_plain &= settings.names is None and not needs.labels
     read = partial(dataset_of, source, needs, settings)
     # After a fork, polars would wait for ever on its parent's threads.
     return in_new_process(read) if is_inherited("polars") and not is_plain else read()

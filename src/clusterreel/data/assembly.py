@@ -17,6 +17,7 @@ from clusterreel.data.choice import (
 )
 from clusterreel.data.dataset import Dataset, Needs
 from clusterreel.data.forms import Form, Glyphs
+from clusterreel.data.given_labels import GivenLabels, unlabelled_rows
 from clusterreel.data.glyphs import pixel_columns
 from clusterreel.data.matrices import matrix_in
 from clusterreel.data.no_data import NO_CODES, without_codes
@@ -60,6 +61,8 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
     reserved = {i: why for i, why in reserved.items() if not table.columns[i].kind}
     reserved |= {i: "describe" for i in described if not table.columns[i].kind}
     truth, _ = reserve("truth", settings.truth)
+    labellings = [reserve("labels", asked)[0] for asked in needs.labels]
+    given = [classes(column, None, settings.missing) for column in labellings if column]
     weights, weights_name = reserve("weights", needs.weights)
     weighed = weighed_rows(weights) if weights else None
     if weights and weights_name:
@@ -75,6 +78,7 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
     def select(table: Table) -> tuple[Choice, list[Phrase], Values]:
         choice = choose(table, names, wanted, reserved, needs.one_column, codes, excluded)
         unwanted = [*total_rows(table, choice.features), *weightless_rows(weights)]
+        unwanted += unlabelled_rows([rows for rows, _ in given])
         values = gathered(table, choice.features, codes, weighed, [rows for rows, _ in unwanted])
         if values is None and weights and weights.numbers is not None and not weights.numbers.any():
             raise all_weightless()
@@ -124,6 +128,10 @@ def assemble(table: Table, needs: Needs, settings: DataSettings) -> Dataset:
         names=Texts(named.cells) if named else None,
         descriptors=tuple(descriptor(table.columns[i], names[i], settings) for i in described),
         form=form,
+        given=tuple(
+            GivenLabels.of(asked, rows if values.used is None else rows[values.used], called)
+            for asked, (rows, called) in zip(needs.labels, given, strict=True)
+        ),
         notes=(
             *table.notes,
             *notes.about_columns(table, choice, columns, preparation),

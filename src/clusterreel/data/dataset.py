@@ -11,6 +11,7 @@ from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.data import sphere
 from clusterreel.data.descriptors import Descriptor
 from clusterreel.data.forms import Form, Photo
+from clusterreel.data.given_labels import GivenLabels
 from clusterreel.data.preparation import Preparation
 from clusterreel.data.settings import Metric
 from clusterreel.data.wording import counted, listed
@@ -26,6 +27,7 @@ class Needs:
 
     one_column: bool = False
     weights: Any = None  # a column's name, or one number for each input row
+    labels: tuple[Any, ...] = ()  # of clusterings made elsewhere, each given in the same way
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +55,8 @@ class Dataset:
     index: Any = None  # a pandas frame's
     names: Sequence[str] | None = None  # likewise; unlike ids, the user has asked to show them
     descriptors: tuple[Descriptor, ...] = ()
+    given: tuple[GivenLabels, ...] = ()
+    foreign_points: Floats | None = None  # the rows as another program prepared them
     form: Form | None = None
     notes: tuple[Wording, ...] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)  # data options not at their default
@@ -89,6 +93,8 @@ class Dataset:
     @cached_property
     def points(self) -> Floats:
         """What is clustered: the prepared values, as unit vectors for cosine and haversine."""
+        if (points := self.foreign_points) is not None:
+            return sphere.directions(points) if self.metric == "cosine" else points
         return self.to_points(self.values)
 
     def to_points(self, values: Floats) -> Floats:
@@ -120,6 +126,8 @@ class Dataset:
             index=None,
             names=None,
             descriptors=(),
+            given=tuple(labels.of_rows(rows) for labels in self.given),
+            foreign_points=None if self.foreign_points is None else self.foreign_points[rows],
             form=None if isinstance(self.form, Photo) else self.form,
             id_column=None,
             notes=(),

@@ -30,6 +30,7 @@ class Preparation:
     metric: Metric = "euclidean"
     latitude: int = 0  # for haversine: its column. The other is the longitude
     west: Literal[-180, 0] = -180  # and where the data's longitudes begin
+    is_foreign: bool = False  # another program's pipeline made the points, and none of this did
 
     @classmethod
     def from_dict(cls, content: Mapping[str, Any]) -> Self:
@@ -47,7 +48,7 @@ class Preparation:
     @property
     def keeps_columns(self) -> bool:
         """Whether each column of the points comes from that column of the values alone."""
-        return not self.components and self.metric == "euclidean"
+        return not (self.components or self.is_foreign) and self.metric == "euclidean"
 
     @property
     def only_rescales(self) -> bool:

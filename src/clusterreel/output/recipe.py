@@ -8,9 +8,8 @@ from dataclasses import asdict, astuple, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from clusterreel.algorithms import EXPLAIN
+from clusterreel.arrays import digest_of
 from clusterreel.data.builtin import SETS
 from clusterreel.data.dataset import PIPED, STANDARD_INPUT
 from clusterreel.data.settings import DataSettings
@@ -27,7 +26,7 @@ lazy from clusterreel.algorithms.core.run import Run
 lazy from clusterreel.render.look.settings import FilmSettings
 
 # From Python these may hold a value for each row, which a published file must not repeat.
-_PER_ROW = ("names", "truth", "weights")
+_PER_ROW = ("labels", "names", "truth", "weights")
 # These mean the same as numbers or as text, and the command line gives text.
 _TEXT = ("columns", "describe", "exclude", "log", "missing", "names", "sheet", "truth")
 
@@ -68,7 +67,7 @@ class Recipe:
     @classmethod
     def of_run(cls, run: Run, film: FilmSettings, formats: Sequence[str]) -> Recipe:
         data = run.data
-        digest = None if data.built_in else data.sha256 or _digest(data.values)
+        digest = None if data.built_in else data.sha256 or digest_of(data.values)
         table = InputFile("data", data.name, digest) if digest else None
         preparing = run.preparing if isinstance(run, Comparison) else ()
         return cls._of(run.algorithms, data.name, table, data.settings, film, formats, preparing)
@@ -193,7 +192,7 @@ def _recorded(options: Mapping[str, Any]) -> dict[str, Any]:
     recorded = {}
     for name, value in sorted(options.items()):
         if name in _PER_ROW and not isinstance(value, str | int):
-            value = f"sha256:{_digest(value)}"
+            value = f"sha256:{digest_of(value)}"
         elif name in _TEXT:
             value = list(map(str, value)) if isinstance(value, list | tuple) else str(value)
         recorded[name] = json.loads(json.dumps(value, default=_simplified))
@@ -207,9 +206,3 @@ def _simplified(value: Any) -> Any:
         return value.tolist()
     # Not repr(), which may hold a memory address.
     return getattr(value, "__qualname__", type(value).__qualname__)
-
-
-def _digest(values: Any) -> str:
-    array = np.asarray(values)
-    array = np.ascontiguousarray(array.astype(str) if array.dtype == object else array)
-    return hashlib.sha256(array.data).hexdigest()
