@@ -83,9 +83,9 @@ class Silhouettes(Diagram):
         half = style.typeface.width(text, SMALLEST) / 2
         at = min(max(x, area.x + half), area.right - half)
         label = Text(text, at, area.y - 19, SMALLEST, style.theme.ink, "middle")
-        mean = Group(
-            [dashed((x, area.y - 4), (x, area.bottom), style), label], during(grown, 0.8, 1)
-        )
+        ends = [(x, area.y - 4), (x, area.bottom)]
+        clearing = Path(ends, style.theme.background, 4)  # or grey print loses it in the blades
+        mean = Group([clearing, dashed(ends[0], ends[1], style), label], during(grown, 0.8, 1))
         spine = Path([(zero, area.y), (zero, area.bottom)], style.theme.muted, 1.5)
         return Drawn([*marks, *blades, spine, mean], area)
 

@@ -53,10 +53,12 @@ def badges(
         marks += crosses(xy[shown], alphas[shown] * crossed, style, 0.38 * height)
     for i, name, (x, y), (width, _) in zip(shown, names, placed.tolist(), sizes, strict=True):
         box, color = Rect(x - width / 2, y - height / 2, width, height), style.color(clusters[i])
-        layers = np.array([theme.background, theme.ink, color])
+        # In grey print a letter sinks into a mid tone, so on a page the colour is the rim.
+        rim, face = (color, theme.background) if style.page else (theme.ink, color)
+        boxes = [box.inset(-2.5), box, box.inset(3.5 if style.page else 2.5)]
         badge: list[Mark] = [
-            Rects([box.inset(-2.5), box, box.inset(2.5)], layers, radius=height),
-            Text(name, x, y, size, ink_on(color), "middle", BOLD),
+            Rects(boxes, np.array([theme.background, rim, face]), radius=height),
+            Text(name, x, y, size, ink_on(face), "middle", BOLD),
         ]
         marks.append(Group(badge, float(alphas[i])))
     return marks

@@ -82,3 +82,8 @@ def test_the_bibtex_is_that_of_the_works_cited():
     keys = re.findall(r"clusterreel:(\w+),", told.bibtex())
     assert keys == ["campello2013", "hennig2007", "hubert1985", "rousseeuw1987"]
     assert sorted(re.findall(r", (\d{4})\)", told.text())) == sorted(key[-4:] for key in keys)
+
+
+def test_a_comparison_says_once_what_its_entries_share():
+    text = Methods.of(cr.compare("kmeans,dbscan", POINTS, k=3), Words()).text()
+    assert text.count("60 points") == 1 and re.search("Run 1.*Lloyd.*Run 2.*DBSCAN", text)
