@@ -68,11 +68,12 @@ class Topic(Algorithm):
         own = replace(first.data, settings=data.settings)
         alike = {name: run.result for name, run in runs.items() if run.data.values is data.values}
         entries = [_summary(name, run.result) for name, run in runs.items()]
+        about = {"topic": self.name, "lead": lead}
         result = replace(
             first.result,
             data=own,
             labellings=tuple((name, each.labels) for name, each in alike.items()),
-            details={"topic": self.name, "lead": lead, **details, "entries": entries},
+            details={**first.result.details, **about, **details, "entries": entries},
         )
         made = tuple(runs.values())
         algorithms = tuple(run.algorithm for run in made)

@@ -23,7 +23,7 @@ from clusterreel.words import Words
 
 _MOST_ROUNDS = 10
 _MOST_BOLD = 12
-_MOST_RINGS = 2000  # more would be one blot, so the other points are dimmed in their place
+_MOST_RINGS = 250  # more would be one blot, so the other points are dimmed in their place
 
 
 @dataclass(frozen=True)
@@ -109,8 +109,8 @@ class Replay[P: Play = Play](ScatterStage[P, BaseAnalysis]):
         if len(xy) > _MOST_RINGS:
             lit = Dots(xy, plot.radius, table, pick[self.ringed])
             return [veil(plot, shot.ringed), plot.clipped([lit], shot.ringed)]
-        rings = Dots(xy, plot.radius + 3.5 + 8 * (1 - shot.ringed), theme.ink, ring=1.6)
-        return [plot.clipped([rings], shot.ringed)]
+        rings = Dots(xy, plot.radius + 3.5 + 8 * (1 - shot.ringed), theme.ink, ring=1.4)
+        return [plot.clipped([rings], 0.85 * shot.ringed)]
 
     @remembered
     def _recolor(self, before: int, after: int, style: Style) -> Recolor:

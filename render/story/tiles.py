@@ -124,30 +124,31 @@ class TiledStage[S: TiledShot](Stage[S]):
         leaving, coming = 1 - during(t, 0, 0.25), during(t, 0.75, 1)
         marks: list[Mark] = [Group(old_footer, leaving), Group(footer, coming)]
         for tile, home in (old | new).items():
-            cell, alpha, homes = home, coming if tile in new else leaving, [(home, 1.0)]
+            cell, alpha = home, coming if tile in new else leaving
+            looks = [(self._style(tile, home, rect, style), 1.0)]
             if tile in old and tile in new:
                 moved = lerp(np.array(old[tile]), np.array(home), during(t, 0.15, 0.85))
                 cell, alpha = Rect(*moved.tolist()), 1.0
-                # It travels in the style of its smaller cell, and fades to or from the other.
+                # It travels in the style of its smaller cell, and fades to or from any other.
                 ends = [(old[tile], 1 - during(t, 0, 0.15)), (home, during(t, 0.85, 1))]
-                (small, _), large = sorted(ends, key=lambda end: end[0].width * end[0].height)
-                homes = [(small, 1.0), large]
+                ends.sort(key=lambda end: end[0].width * end[0].height)
+                small, large = (self._style(tile, end, rect, style) for end, _ in ends)
+                looks = [(small, 1.0), (large, ends[1][1] * (large is not small))]
             if alpha:
-                marks.append(Group(self._titled(tile, shot, cell, homes, style), alpha))
+                marks.append(Group(self._titled(tile, shot, cell, looks), alpha))
         return marks
 
     def _titled(
-        self, tile: Hashable, shot: S, cell: Rect, homes: list[tuple[Rect, float]], style: Style
+        self, tile: Hashable, shot: S, cell: Rect, looks: list[tuple[Style, float]]
     ) -> list[Mark]:
-        body, marks = cell.trim(top=HEADER), list[Mark]()
-        for home, alpha in homes:
+        body, marks, style = cell.trim(top=HEADER), list[Mark](), looks[0][0]
+        for own, alpha in looks:
             if alpha:
-                own = self._style(style, home.trim(top=HEADER), self.counterparts(tile))
                 ground = [Rects([body], style.theme.background)] * bool(marks)
                 picture = [*ground, *self.tile(tile, shot, body, own)]
                 marks.append(Group(picture, alpha, body.inset(-6)))
         lit = shot.spoken * (tile in shot.spoken_of)
-        return [*marks, *header(self.heading(tile, shot, own), cell, style, lit)]
+        return [*marks, *header(self.heading(tile, shot, style), cell, style, lit)]
 
     @remembered
     def _places(
@@ -169,12 +170,18 @@ class TiledStage[S: TiledShot](Stage[S]):
     def _is_small(self, body: Rect) -> bool:
         return body.width < self.roomy[0] or body.height < self.roomy[1]
 
-    def _style(self, style: Style, home: Rect, counterparts: tuple[int, ...] | None) -> Style:
-        """The same object each time, since what a tile remembers goes by its style."""
-        known, key = self._styles(style), (home, counterparts)
+    def _style(self, tile: Hashable, cell: Rect, stage: Rect, style: Style) -> Style:
+        """The same object each time, since what a tile remembers goes by its style.
+
+        Cells of half the stage or more share one, so that badges keep their places between them.
+        """
+        body, counterparts = cell.trim(top=HEADER), self.counterparts(tile)
+        is_small, half = self._is_small(body), max((stage.width - GAP) / 2, self.roomy[0])
+        home = Rect(*stage[:2], round(min(body.width, half)), round(body.height))
+        known, key = self._styles(style), (home, is_small, counterparts)
         if key not in known:
             own = matched(style, counterparts) if counterparts else style
-            known[key] = replace(own, home=home, widest=None, compact=self._is_small(home))
+            known[key] = replace(own, home=home, widest=None, compact=is_small)
         return known[key]
 
     @remembered

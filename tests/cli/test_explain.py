@@ -22,6 +22,7 @@ def test_a_folder_records_its_command_and_rebuilds():
     folder = Path("outputs/scaling-shop")
     assert "clusterreel explain scaling shop.csv -k 3" in (folder / "report.html").read_text()
     assert main(["verify", str(folder), "--rebuild"]) == 0
+    assert main(["assign", str(folder), "shop.csv"]) == 0
 
     result = json.loads((folder / "result.json").read_text())
     assert (result["topic"], result["lead"]) == ("scaling", "scaled")
@@ -34,9 +35,10 @@ def test_a_folder_records_its_command_and_rebuilds():
 
 def test_a_project_file_names_a_topic_in_place_of_an_algorithm(capsys):
     head = '[defaults]\nalgorithm = "kmeans"\n[lessons.why]\nexplain = "scaling"\nformats = "svg"\n'
-    Path("reel.toml").write_text(head + "expect = { k = 3 }\n")
+    Path("reel.toml").write_text(head + "expect = { k = 3, min_stability = 0.9 }\n")
     assert main(["build", "-o", "site", "--jobs", "1"]) == 0
     assert json.loads(Path("site/why/result.json").read_text())["topic"] == "scaling"
+    assert main(["verify", "site"]) == 0
     Path("reel.toml").write_text(head + 'algorithm = "gmm"\n')
     assert main(["build", "-o", "site"]) == 2
     assert "only one of them" in capsys.readouterr().err

@@ -57,3 +57,28 @@ def test_any_table_makes_a_film(topic, shape):
     film = film_of(cr.explain(topic, values), fps=4)
     assert_well_laid_out(film)
     assert film.section.headline
+
+
+def test_scaling_owns_up_to_the_steps_before_it():
+    film = film_of(cr.explain("scaling", log="all"))
+    keys = [s.key for passage in film.story.script.passages for s in passage.sentences]
+    assert "preparation.say.logged" in keys and "film.standardized" not in keys
+
+
+def test_the_rows_that_are_ringed_are_those_that_change_colour():
+    film = film_of(study("scaling"))
+    pairing, (before, after) = film.stage.analysis.pairing, study("scaling").runs
+    worn = np.array(pairing.counterparts)[before.result.clusters]
+    assert pairing.moved.tolist() == np.flatnonzero(worn != after.result.clusters).tolist()
+    assert len(pairing.moved) > 0.2 * len(worn)
+
+
+@pytest.mark.parametrize(("data", "k"), [("clumps", 5), ("blobs", 3), ("uniform", None)])
+def test_choose_k_finds_what_the_set_was_made_with(data, k):
+    result = cr.explain("choose-k", data, n=200, data_seed=3, k_range=(1, 7)).result
+    assert result.chosen_k == result.gap["k"] == k and result.k == (k or 1)
+
+
+def test_the_default_starts_make_their_point():
+    analysis = film_of(study("starts")).stage.analysis
+    assert analysis.waste and analysis.reached("random") < 0.7 * analysis.reached("kmeans++")

@@ -13,7 +13,7 @@ from clusterreel.render.parts.recolor import Recolor
 from clusterreel.render.story.kit import Names, Plot, Reading, Rect, ScatterStage, Style
 from clusterreel.render.story.replay import discs
 
-_MOST_SPOKES = 600
+MOST_SPOKES = 1000
 
 
 class Points(ScatterStage[Shot, Analysis]):
@@ -64,7 +64,7 @@ class Points(ScatterStage[Shot, Analysis]):
 
     @remembered
     def _spoked(self) -> Ints:
-        return sample(len(self.analysis.view.xy), _MOST_SPOKES)
+        return sample(len(self.analysis.view.xy), MOST_SPOKES)
 
     @remembered
     def _ends(self, k: int) -> Floats:

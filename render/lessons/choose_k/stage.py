@@ -10,7 +10,7 @@ from clusterreel.algorithms.topics.choose_k import NOISE
 from clusterreel.render.draw.marks import Dots, Group, Mark, Rects
 from clusterreel.render.lessons.choose_k.analysis import Analysis
 from clusterreel.render.lessons.choose_k.curves import Curves
-from clusterreel.render.lessons.choose_k.points import Points
+from clusterreel.render.lessons.choose_k.points import MOST_SPOKES, Points
 from clusterreel.render.lessons.choose_k.shot import (
     BLADES,
     COST,
@@ -57,7 +57,9 @@ class ChooseKStage(TiledStage[Shot]):
         words, analysis = style.words, self.analysis
         k, fading = shot.k if shot.turned >= 0.5 else shot.was, abs(2 * shot.turned - 1)
         if tile == POINTS:
-            return Heading(words("film.k", k=k) if k else words("choose_k.tile.points"))
+            title = words("film.k", k=k) if k else words("choose_k.tile.points")
+            some = words("choose_k.tile.sample", count=MOST_SPOKES)
+            return Heading(title, some * (len(analysis.view.xy) > MOST_SPOKES), shot.spokes)
         title, status = words(f"choose_k.tile.{tile}"), ""
         if _is_summary(tile, shot):
             chart = analysis.charts[tile]

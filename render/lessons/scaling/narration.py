@@ -8,6 +8,7 @@ from clusterreel.render.lessons.scaling.analysis import MEASURED, SCALED, Analys
 from clusterreel.render.lessons.scaling.shot import Shot
 from clusterreel.render.story.cases import alike, row_title
 from clusterreel.render.story.kit import Case, Lit, Measure, Priority, linear
+from clusterreel.render.story.prepared import step_captions, step_facts
 from clusterreel.render.story.tiles import TiledNarrator
 
 
@@ -15,10 +16,15 @@ class ScalingNarrator(TiledNarrator[Shot, Analysis]):
     lesson = "scaling"
     run: Study
 
+    def facts(self) -> list[str]:
+        return [*super().facts(), *step_facts(self.run[MEASURED], self.words)]
+
     def introduce(self) -> None:
         columns = len(self.analysis.names)
         self.say("goal", Priority.KEY, count=self.result.k)
         self.script.play(2.2, appear=1, ease=linear)
+        for step in step_captions(self.run[MEASURED], by_distance=True):
+            self.script.say(step, optional=True)
         if columns > 2:
             self.say("two_of", optional=True, count=columns)
         if triple := self.analysis.triple:

@@ -21,7 +21,7 @@ from clusterreel.render.story.replay import Play, Replay, amount
 from clusterreel.render.story.tiles import Heading, TiledStage
 
 _BAR, _ABOVE_BAR = 40, 44
-_MOST_BARS = 8
+_MOST_BARS = 40
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ class ScalingStage(TiledStage[Shot]):
             room = part.width - 32 - style.typeface.width(percent, SMALLEST, BOLD)
             named = shortened(analysis.names[column], max(room, 70), SMALLEST, style, BOLD)
             for text in (f"{named}  {percent}", percent):
-                if style.typeface.width(text, SMALLEST, BOLD) <= part.width - 20:
+                if style.typeface.width(text, SMALLEST, BOLD) <= part.width - 16:
                     label = Text(text, x + 12, box.cy, SMALLEST, ink_on(color), weight=BOLD)
                     marks.append(Group([label], during(abs(2 * evened - 1), 0.8, 1)))
                     break

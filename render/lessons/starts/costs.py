@@ -41,7 +41,8 @@ class Costs:
             colors[:, 3] = landed
             xy = xy - np.column_stack([0 * landed, (1 - landed) * (xy[:, 1] - band.y - _TITLE)])
             count, total = self.reached[kind], len(xy)
-            text = style.words("starts.tile.reached", count=count, total=total)
+            key = "starts.tile.of" if style.compact else "starts.tile.reached"
+            text = style.words(key, count=count, total=total)
             tally = Text(text, band.right, band.y + 18, SMALL, theme.accent, "end", BOLD)
             alpha = during(shot.dropped, number + 0.9, number + 1)
             marks += [

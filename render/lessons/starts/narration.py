@@ -50,7 +50,8 @@ class StartsNarrator(TiledNarrator[Shot, Analysis]):
         self.arrange(*analysis.racers, seconds=1.6)
         script.pause()
         self.say("race", Priority.KEY)
-        script.play(7, race=1, ease=linear)
+        script.play(5, race=0.4, ease=linear)  # the first rounds are those that decide
+        script.play(2.5, race=1, ease=linear)
         script.play(0.5, named=1)
         self.say("cost_is", optional=True)
         costs = [cost_of(self.run[name]) for name in analysis.racers]
@@ -69,7 +70,7 @@ class StartsNarrator(TiledNarrator[Shot, Analysis]):
         self.chapter("stuck")
         self.say("beside", excess=self.words.percent(excess))
         self.point_at()
-        self.arrange(stuck, analysis.best, seconds=1.6)
+        self.arrange(stuck, analysis.best, seconds=1.6, judged=True)
         if waste := analysis.waste:
             matches = analysis.counterparts[stuck]
             spare, twin = self.lit(matches[waste.spare]), self.lit(matches[waste.twin])

@@ -12,6 +12,7 @@ class Shot(TiledShot):
     seeded: float = 0.0
     race: float = 0.0  # to the end of the longest run
     named: float = 0.0
+    judged: bool = False  # the titles say which is stuck and which is best
     wasted: float = 0.0  # the ring on the centre that the stuck run could spare
     needed: float = 0.0  # and the arrow to where it should be
     picks: float = 0.0  # how many of k-means++'s are made

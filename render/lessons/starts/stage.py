@@ -43,7 +43,9 @@ class Racer(Replay[Marked]):
             return []
         accent = plot.style.theme.accent
         start, end = plot.to_screen(np.array([self._waste.start, self._waste.end]))
-        marks: list[Mark] = [Dots(start[None], _RING + 14 * (1 - shot.wasted), accent, ring=4)]
+        radius, ground = _RING + 30 * (1 - shot.wasted), plot.style.theme.background
+        marks: list[Mark] = [Dots(start[None], radius, ground, ring=11)]
+        marks.append(Dots(start[None], radius, accent, ring=5))
         if shot.needed and np.hypot(*(end - start)) > 3 * _RING:
             arrow = _arrow(start, end, shot.needed, plot)
             marks.append(plot.clipped(arrow, during(shot.needed, 0, 0.2)))
@@ -115,11 +117,15 @@ class StartsStage(TiledStage[Shot]):
         cost = costs[max(round(progress * len(costs)) - 1, 0)]
         status = words("starts.tile.cost", cost=amount(cost, words))
         if tile == PICKS:
-            title = words("starts.tile.spread")
+            title, drawn = words("starts.tile.spread"), len(self.analysis.picks.rows)
+            if shot.chances and drawn < len(self.analysis.view.xy):
+                return Heading(title, words("starts.tile.sample", count=drawn), shot.chances)
         elif len(shot.tiles) == 1 and not shot.seeded:
             title = words("starts.tile.data")
         else:
-            title = words("starts.tile.start", number=int(tile.rpartition("_")[2]))
+            roles = {self.analysis.best: "best", self.analysis.stuck: "stuck"}
+            role = roles.get(tile, "start") if shot.judged else "start"
+            title = words(f"starts.tile.{role}", number=int(tile.rpartition("_")[2]))
         return Heading(title, status, during(progress * len(costs), 0.5, 1))
 
     def tile(self, tile: str, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
