@@ -77,7 +77,8 @@ class Topic(Algorithm):
         )
         made = tuple(runs.values())
         algorithms = tuple(run.algorithm for run in made)
-        is_own = [run.data.preparation.scale != data.preparation.scale for run in made]
+        scale = data.preparation.scale
+        is_own = [n in alike and run.data.preparation.scale != scale for n, run in runs.items()]
         preparing = tuple(
             {"scale": run.data.preparation.scale} if differs else {}
             for run, differs in zip(made, is_own, strict=True)

@@ -160,7 +160,10 @@ class TiledStage[S: TiledShot](Stage[S]):
             key = "compare.line" if view.kind == "line" else "compare.axes"
             axes = style.words(key, x=view.x.label, y=view.y.label) * view.labelled
             note = Plot(view, cells[0].trim(top=HEADER), style, annotated=False).note
-            if text := " · ".join(filter(None, [note, axes])):
+            text = " · ".join(filter(None, [note, axes]))
+            if note and style.typeface.width(text, SMALLEST) > rect.width:
+                text = note
+            if text:
                 cells = self.cells(tiles, rect.trim(bottom=_FOOTER))
                 y = max(cell.bottom for cell in cells) + _FOOTER - 13
                 line = Text(text, rect.right, y, SMALLEST, style.theme.muted, "end")

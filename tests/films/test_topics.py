@@ -82,3 +82,8 @@ def test_choose_k_finds_what_the_set_was_made_with(data, k):
 def test_the_default_starts_make_their_point():
     analysis = film_of(study("starts")).stage.analysis
     assert analysis.waste and analysis.reached("random") < 0.7 * analysis.reached("kmeans++")
+
+
+def test_the_heading_says_that_the_columns_were_scaled():
+    film = film_of(cr.explain("choose-k", n=60, k_range=(1, 3), scale="standard"))
+    assert "standardised" in film.facts
