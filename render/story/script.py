@@ -36,6 +36,7 @@ class Beat:
     steps: tuple[int, ...] = ()  # of the run, reached at even intervals, the last at the end
     stills: list[str] = field(default_factory=list)  # figures taken at the end
     pause: bool = False  # a lecturer may stop at its end
+    written_after: BaseShot | None = None  # the shot before it, if no passage is dropped
 
 
 @dataclass
@@ -136,8 +137,8 @@ class Script[S: BaseShot = BaseShot]:
         """Move fields of the shot to new values. `steps` are the run's steps that this shows."""
         glides = {name for name in changes if isinstance(getattr(self.opening, name), float)}
         changes |= {name: float(changes[name]) for name in glides}
-        self.shot = replace(self.shot, **changes)
         beat = Beat(seconds * self.tempo, changes, ease, self._lines, tuple(map(int, steps)))
+        beat.written_after, self.shot = self.shot, replace(self.shot, **changes)
         self.passages[-1].beats.append(beat)
 
     def set(self, **changes: Any) -> None:

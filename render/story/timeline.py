@@ -1,15 +1,17 @@
 """A script laid out on frames. What any frame shows is a pure function of its index."""
 
-from bisect import bisect_right
+import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from clusterreel.render.parts.motion import during, lerp, smooth
+from clusterreel.render.story.clip import Clip
 from clusterreel.render.story.pacing import Paced, pace
 from clusterreel.render.story.panels import Need, PanelMoves, Panels
-from clusterreel.render.story.script import RESULT, Beat, Script
+from clusterreel.render.story.script import RESULT, Script
 from clusterreel.render.story.shot import BaseShot
 
 _CAPTION_FADE = 0.17  # seconds
@@ -55,31 +57,6 @@ class Moment[S: BaseShot = BaseShot](NamedTuple):
     panels: Panels
 
 
-@dataclass(frozen=True)
-class _Clip[S: BaseShot]:
-    """A beat on frames. It reaches its target on its last frame, and rests until the next clip."""
-
-    beat: Beat
-    start: int
-    end: int
-    before: S
-    after: S
-
-    def progress(self, frame: int) -> float:
-        return min((frame + 1 - self.start) / (self.end - self.start), 1)
-
-    def shot(self, progress: float) -> S:
-        if progress >= 1 or not self.beat.changes:
-            return self.after
-        eased = self.beat.ease(progress)
-        gliding: dict[str, Any] = {
-            name: lerp(getattr(self.before, name), target, eased)
-            for name, target in self.beat.changes.items()
-            if isinstance(target, float) and isinstance(getattr(self.before, name), float)
-        }
-        return replace(self.after, glide=(self.before, self.after, eased), **gliding)
-
-
 class Timeline[S: BaseShot = BaseShot]:
     def __init__(
         self,
@@ -95,7 +72,7 @@ class Timeline[S: BaseShot = BaseShot]:
         self.fps, self.frames = fps, max(round((duration or total) * fps), 1)
         self.stills: dict[str, Still[S]] = {}  # for each chapter, and for `result`
         self.pauses: list[Still[S]] = []  # where a lecturer may stop between the steps
-        self._clips: list[_Clip[S]] = []
+        self._clips: list[Clip[S]] = []
         self._stops: list[Stop[S]] = []
         spans = self._lay_out(paced, script.opening, self.frames / total)
         self.panels = PanelMoves(self._needs(paced, spans, charted, coded), fps, self.frames)
@@ -110,6 +87,17 @@ class Timeline[S: BaseShot = BaseShot]:
         self._opening, self._closing = script.opening, self._clips[-1].after
         self._clips = [clip for clip in self._clips if clip.end > clip.start]
         self._lights = self._light_changes()
+        self._rests = sorted(rest.frame for rest in (*self.stops, *self.pauses))
+
+    def stops_on_screen(self) -> list[Stop[S]]:
+        """Those that a frame shows. A fast time-lapse passes several steps within one."""
+        shown = {stop.frame: stop for stop in self.stops if self.shot(stop.frame) == stop.shot}
+        return list(shown.values())
+
+    def legible(self, frame: int) -> int:
+        """The first frame from this one on whose caption, if it has one, has faded in."""
+        fade = range(frame, min(frame + math.ceil(_CAPTION_FADE * self.fps), self.frames))
+        return max(fade, key=lambda at: self._caption(at)[1]) if self._caption(frame)[0] else frame
 
     def at(self, frame: int) -> Moment[S]:
         chapter = _last_begun(self.chapters, frame)
@@ -134,7 +122,7 @@ class Timeline[S: BaseShot = BaseShot]:
             latest = round((time + sum(part.seconds) + part.hold) * rate - fade)
             for beat, seconds in zip(passage.beats, part.seconds, strict=True):
                 start, time = round(time * rate), time + seconds
-                clip = _Clip(beat, start, round(time * rate), shot, replace(shot, **beat.changes))
+                clip = Clip(beat, start, round(time * rate), shot, replace(shot, **beat.changes))
                 self._add(clip)
                 shot = clip.after
                 still = Still(max(min(clip.end, latest) - 1, 0), said, shot)
@@ -164,12 +152,10 @@ class Timeline[S: BaseShot = BaseShot]:
             needs.append(Need(span.start, any(clip.beat.lines for clip in own), chart, *asked))
         return needs
 
-    def _add(self, clip: _Clip[S]) -> None:
+    def _add(self, clip: Clip[S]) -> None:
         self._clips.append(clip)
-        for number, step in enumerate(clip.beat.steps, 1):
-            share = number / len(clip.beat.steps)
-            frame = max(round(lerp(clip.start, clip.end, share)) - 1, 0)
-            self._stops.append(Stop(frame, step, clip.shot(share)))
+        for step, (frame, share) in zip(clip.beat.steps, clip.arrivals, strict=True):
+            self._stops.append(Stop(max(frame, 0), step, clip.shot(share)))
 
     def _progress(self, chapter: Span, frame: int) -> float:
         # Only motion counts, so that the rail rests whenever the stage does.
@@ -184,7 +170,13 @@ class Timeline[S: BaseShot = BaseShot]:
         if index < 0 or frame >= (span := self.captions[index]).end:
             return "", 0
         to_end = span.end - frame if span.end < self.frames else self.frames
-        return span.text, min(min(frame + 1 - span.start, to_end) / (_CAPTION_FADE * self.fps), 1)
+        fade_in = fade_out = _CAPTION_FADE * self.fps
+        # A fade is cut short where the step keys may stop.
+        first, after = (bisect_left(self._rests, edge) for edge in (span.start, span.end))
+        if first < after:
+            fade_in = min(fade_in, self._rests[first] + 1 - span.start)
+            fade_out = min(fade_out, span.end - self._rests[after - 1])
+        return span.text, min((frame + 1 - span.start) / fade_in, to_end / fade_out, 1)
 
     def _light_changes(self) -> list[_Glide]:
         glides, light = [_Glide(-self.fps, Light(0, 0, 0), Light(0, 0, 0))], Light(0, 0, 0)
@@ -211,5 +203,5 @@ class _Glide(NamedTuple):
         return Light(*(lerp(a, b, t) for a, b in zip(self.origin, self.target, strict=True)))
 
 
-def _last_begun[S: BaseShot](items: Sequence[Span | _Clip[S] | _Glide], frame: int) -> int:
+def _last_begun[S: BaseShot](items: Sequence[Span | Clip[S] | _Glide], frame: int) -> int:
     return bisect_right(items, frame, key=lambda item: item.start) - 1
