@@ -31,16 +31,24 @@ def blurb(film: Film) -> dict[str, str]:
     }
 
 
+def routine_ending(film: Film) -> str:
+    """The answer's sentence on how the run ended, if that is no news."""
+    section, result, words = film.section, film.run.result, film.style.words
+    if section.headline or not result.converged:
+        return ""
+    if result.iterations and "max_iter" in {item.name for item in fields(film.run.algorithm)}:
+        return words("report.answer.converged", count=result.iterations)
+    return "" if section.outcome else words("report.answer.finished")
+
+
 def _what_was_found(film: Film) -> list[Wording]:
     section, result, words = film.section, film.run.result, film.style.words
     algorithm = algorithm_name(film.run, film.story, words)
     sentences: list[Wording] = [found(algorithm, result.k, result.n, words)]
-    if not result.converged:
-        sentences.append(words("report.answer.capped", count=result.iterations))
-    elif result.iterations and "max_iter" in {item.name for item in fields(film.run.algorithm)}:
-        sentences.append(words("report.answer.converged", count=result.iterations))
+    if result.converged:
+        sentences.append(routine_ending(film) or section.outcome)
     else:
-        sentences.append(section.outcome or words("report.answer.finished"))
+        sentences.append(words("report.answer.capped", count=result.iterations))
     if result.k > 1:
         sizes = [words.number(size) for size in result.sizes[:6]]
         low, high = result.sizes.min(), result.sizes.max()

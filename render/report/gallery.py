@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from clusterreel.algorithms.core.comparison import named_results
-from clusterreel.render.figures.answer import found
 from clusterreel.render.report.templating import filled
 from clusterreel.words import Words
 
@@ -27,22 +25,28 @@ class Card(NamedTuple):
     has_video: bool
 
 
-def gallery_html(root: Path, blurbs: Mapping[str, Mapping[str, str]]) -> str:
-    """`blurbs` has each lesson's name, with what its report says of it: nothing, if it has none."""
-    words = Words()
-    cards = [_card(root / name, blurb, words) for name, blurb in blurbs.items()]
+def gallery_html(
+    root: Path, blurbs: Mapping[str, Mapping[str, str]], wordings: Iterable[Words] = ()
+) -> str:
+    """`blurbs` is by lesson. The first of the `wordings` that rewords the gallery is used."""
+    stock = Words()
+    words = next((each for each in wordings if _own_entries(each) != _own_entries(stock)), stock)
+    cards = [_card(root / name, blurb) for name, blurb in blurbs.items()]
     return filled("gallery.html.j2", words, cards=cards)
 
 
-def _card(folder: Path, blurb: Mapping[str, str], words: Words) -> Card:
+def _own_entries(words: Words) -> list[object]:
+    return [entry for key, entry in words.entries.items() if key.startswith("report.gallery.")]
+
+
+def _card(folder: Path, blurb: Mapping[str, str]) -> Card:
     result = json.loads((folder / "result.json").read_bytes())
     picture = _first(folder, _PICTURES)
-    headlines = (found(run["name"], run["k"], run["n"], words) for run in named_results(result))
     return Card(
         name=folder.name,
-        title=blurb.get("title", folder.name),
-        subject=blurb.get("subject", ""),
-        description=blurb.get("description", " ".join(headlines)),
+        title=blurb["title"],
+        subject=blurb["subject"],
+        description=blurb["description"],
         converged=result["converged"],
         notes=len(result["notes"]),
         page=_first(folder, _PAGES) or picture or "result.json",

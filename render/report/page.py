@@ -6,7 +6,7 @@ from pathlib import Path
 from clusterreel.algorithms.core.comparison import Comparison
 from clusterreel.render.encode.source import cues
 from clusterreel.render.encode.subtitles import vtt
-from clusterreel.render.figures.answer import answer, blurb, subtitle
+from clusterreel.render.figures.answer import answer, blurb, routine_ending, subtitle
 from clusterreel.render.figures.choosing import Advice, advice_on_k
 from clusterreel.render.film.film import Film
 from clusterreel.render.paper.methods import Methods
@@ -24,6 +24,8 @@ from clusterreel.render.report.templating import filled
 
 _VIDEO, _POSTER = "video.mp4", "poster.png"
 _MOST_CHARTS = 8
+
+type Figures = Sequence[tuple[str, str]]  # labels and values
 
 
 def write_report(film: Film, folder: Path, *, command: str, files: Collection[str]) -> None:
@@ -52,6 +54,8 @@ def report_html(
         return [plot_of(chart, style, time_of) for chart in charts[:_MOST_CHARTS] if len(chart.x)]
 
     advice = advice_on_k(film) if is_one and not result.is_private else Advice([], [])
+    ending = "" if result.is_private else routine_ending(film)
+    figures, details = _key_figures(film) if is_one else (section.facts, [])
     return filled(
         "report.html.j2" if is_one else "comparison.html.j2",
         style.words,
@@ -60,9 +64,11 @@ def report_html(
         section=section,
         result=result,
         subtitle=subtitle(film),
-        answer=answer(film),
+        answer=[sentence for sentence in answer(film) if sentence != ending],
+        ending=ending,
         blurb=blurb(film),
-        figures=_key_figures(film) if is_one else section.facts,
+        figures=figures,
+        details=details,
         has_video=has_video,
         video=video,
         poster=poster,
@@ -90,14 +96,16 @@ def report_html(
     )
 
 
-def _key_figures(film: Film) -> list[tuple[str, str]]:
-    """Labels and values for the top of the report. A section's own label replaces a stock one."""
+def _key_figures(film: Film) -> tuple[Figures, Figures]:
+    """The scores, for the top, and the solver's own. A section's label replaces a stock one."""
     result, words = film.run.result, film.style.words
     figures = {words("report.facts.clusters"): words.number(result.k)}
     for name in ("silhouette", "ari"):
         if (score := getattr(result, name)) is not None:
             figures[words(f"report.facts.{name}")] = words.score(score)
-    return list((figures | dict(film.section.facts)).items())
+    every = list((figures | dict(film.section.facts)).items())
+    on_top = len(every) if result.is_private or film.section.headline else len(figures)
+    return every[:on_top], every[on_top:]
 
 
 def _track(film: Film) -> str:

@@ -1,9 +1,9 @@
 """Where the run's steps, the chapters and the captions lie in the video."""
 
-from bisect import bisect_left
 from numbers import Real
 from typing import Any, NamedTuple
 
+from clusterreel.nouns import capitalized
 from clusterreel.render.film.film import Film
 from clusterreel.render.report.sampling import spread
 from clusterreel.render.story.timeline import Span
@@ -29,37 +29,45 @@ class Steps(NamedTuple):
 class Playback:
     def __init__(self, film: Film) -> None:
         self._film, self._words = film, film.style.words
-        self._frames = {stop.step: stop.frame for stop in reversed(film.timeline.stops)}
+        stops = spread(film.timeline.stops_on_screen(), _MOST_STOPS)
+        self._steps = {stop.frame: stop.step for stop in stops}
+        self._frames = {stop.step: stop.frame for stop in reversed(stops)}
         self._shown = sorted(self._frames)
+        self._counts = {
+            step: (chart.x_label, x)
+            for chart in reversed(film.section.charts)
+            if chart.steps is not None
+            for step, x in zip(chart.steps.tolist(), chart.x.tolist(), strict=True)
+            if step in self._frames and x == int(x)
+        }
 
     def time_of(self, step: int) -> float | None:
-        """When the film reaches this step, or the nearest one that it shows."""
-        after = bisect_left(self._shown, step)
-        around = self._shown[max(after - 1, 0) : after + 1]
-        nearest = min(around, key=lambda shown: abs(shown - step), default=None)
-        return None if nearest is None else self._cue("", self._frames[nearest]).time
+        """When the film shows this very step, if it does."""
+        return self._cue("", self._frames[step]).time if step in self._frames else None
 
     def stops(self) -> list[Cue]:
         """Where the step keys land: on the steps, and on the pauses between them."""
-        timeline = self._film.timeline
-        steps = {stop.frame: stop.step for stop in timeline.stops}
-        frames = sorted({*steps, *(pause.frame for pause in timeline.pauses)})
+        timeline, steps = self._film.timeline, self._steps
+        pauses = spread([pause.frame for pause in timeline.pauses], _MOST_STOPS)
         return [
             self._step_cue(steps[frame], frame)
             if frame in steps
             else self._cue(timeline.chapters[timeline.at(frame).chapter].text, frame)
-            for frame in spread(frames, _MOST_STOPS)
+            for frame in sorted({*steps, *pauses})
         ]
 
     def chapters(self) -> list[tuple[Cue, list[Cue]]]:
         """Each chapter with its captions."""
         timeline = self._film.timeline
 
+        def cue(span: Span) -> Cue:
+            return self._cue(span.text, min(timeline.legible(span.start), span.end - 1))
+
         def captions(chapter: Span) -> list[Cue]:
             inside = (s for s in timeline.captions if chapter.start <= s.start < chapter.end)
-            return [self._cue(span.text, span.start) for span in inside]
+            return [cue(span) for span in inside]
 
-        return [(self._cue(span.text, span.start), captions(span)) for span in timeline.chapters]
+        return [(cue(span), captions(span)) for span in timeline.chapters]
 
     def steps(self) -> Steps:
         """Every step of a short run. Of a long one, its ends and some that the film shows."""
@@ -87,8 +95,13 @@ class Playback:
         return "" if value is None else str(value)[:_LONGEST_CELL]
 
     def _step_cue(self, step: int, frame: int) -> Cue:
-        phase = self._cell(self._film.run.steps[step].phase)
-        return self._cue(self._words("report.film.step", step=str(step), phase=phase), frame)
+        """A step is counted as the picture and the charts count it: by rounds, say, or merges."""
+        words, phase = self._words, self._cell(self._film.run.steps[step].phase)
+        if step not in self._counts:
+            return self._cue(words("report.film.step", step=str(step), phase=phase), frame)
+        axis, x = self._counts[step]
+        text = words("report.film.counted", axis=capitalized(axis), x=int(x), phase=phase)
+        return self._cue(text, frame)
 
     def _cue(self, text: str, frame: int) -> Cue:
         # The middle of the frame, so that a browser's rounding cannot land on the one before.

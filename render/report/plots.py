@@ -53,21 +53,24 @@ def plot_of(chart: Chart, style: Style, time_of: Callable[[int], float | None]) 
     xs, ys = percent(chart.x_scale, chart.x), percent(chart.y_scale, chart.y, downwards=True)
     base = percent(chart.y_scale, [0.0], downwards=True)[0]
     kept = _outline(xs, ys)
+    steps = [] if chart.steps is None else chart.steps.tolist()
+    times = {i: time for i, step in enumerate(steps) if (time := time_of(step)) is not None}
+    # Where values crowd, the pointer picks only those that the film can show.
+    pickable = [0, *times, len(xs) - 1] if len(times) > 2 and len(xs) > _MOST_DOTTED else kept
     labels = {
         i: words(
-            "report.chart.value",
+            "report.chart.value" if i in times or not times else "report.chart.unfilmed",
             axis=chart.x_label,
             x=words.number(chart.x[i], 6),
             y=words.number(chart.y[i], 5),
         )
-        for i in {*spread(kept, _MOST_TARGETS), chart.marked or 0}
+        for i in {*spread(pickable, _MOST_TARGETS), chart.marked or 0}
     }
     picked = sorted(labels, key=lambda i: (xs[i], i))
     edges = [0, *((xs[a] + xs[b]) / 2 for a, b in pairwise(picked)), 100]
     targets = []
     for i, (left, right) in zip(picked, pairwise(edges), strict=True):
-        time = None if chart.steps is None else time_of(int(chart.steps[i]))
-        targets.append(Target(xs[i], ys[i], left, right - left, labels[i], time))
+        targets.append(Target(xs[i], ys[i], left, right - left, labels[i], times.get(i)))
     width = min(70 / len(kept), 9)
 
     def path(indices: Sequence[int]) -> str:

@@ -2,7 +2,6 @@
 
 import math
 import os
-from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
@@ -87,9 +86,9 @@ class Lesson:
         settings = replace(self.settings, baseline=baseline)
         return Recipe.of_run(self._recorded, settings, _output(formats=formats).formats)
 
-    def blurb(self, formats: Sequence[str]) -> dict[str, str]:
-        """What the report says of this lesson in a few words, if these formats have a report."""
-        return blurb(self.film) if "html" in formats else {}
+    def blurb(self) -> dict[str, str]:
+        """This lesson in a few words, for a gallery."""
+        return blurb(self.film)
 
     def save(
         self,
@@ -141,7 +140,7 @@ class Lesson:
                     remade = contents.remade(store.earlier().files)
                     store.check(sorted({*contents.foreseen(), *remade}))
                     contents.write(store.staging)
-                    store.blurb = self.blurb(contents.recipe.formats)
+                    store.blurb = self.blurb()
         return path
 
     def to_files(self, formats: Any = None) -> dict[str, bytes]:

@@ -70,6 +70,14 @@ def test_the_gallery_has_the_same_cards_for_lessons_that_were_not_rendered(monke
     assert (OUT / "index.html").read_text() == gallery
 
 
+def test_the_gallery_has_every_title_and_the_lessons_wording():
+    write_project(LESSONS + 'formats = ["svg"]\ntitle = "No report"\ntext = "words.toml"')
+    Path("words.toml").write_text('[report.gallery]\ntitle = "Lektionen"')
+    rebuilt()
+    gallery = (OUT / "index.html").read_text()
+    assert "<h1>Lektionen</h1>" in gallery and ">No report</a>" in gallery
+
+
 def test_the_content_of_every_input_counts():
     write_project(OWN + 'font = "font.ttf"\ntext = "words.toml"')
     shutil.copy(default_font(), "font.ttf")

@@ -98,8 +98,7 @@ def test_keys_and_buttons_move_one_step(visit, lesson):
         page.get_by_role("button", name="Previous step").click()
         assert frame_shown(page, film) == stops[1]
         assert page.evaluate("video.paused")
-        step = max(stop.step for stop in film.timeline.stops if stop.frame == stops[1])
-        expect(page.locator("#step")).to_contain_text(f"step {step}:")
+        expect(page.locator("#step")).to_have_text("Round 1: assign")
         page.locator("video").hover()
         assert page.evaluate("video.controls")
 
@@ -114,8 +113,9 @@ def test_chapters_the_transcript_and_charts_seek(visit, lesson):
         page.locator(".transcript a").nth(2).click()
         assert frame_shown(page, film) == film.timeline.captions[2].start
         steps = film.section.charts[0].steps
-        page.locator(".chart").first.locator(".target").nth(1).click()
+        page.locator("#steps .target").nth(1).click()
         assert frame_shown(page, film) == frames[steps[1]]
+        page.locator("#steps .plot > svg").first.focus()
         page.keyboard.press("ArrowRight")
         assert frame_shown(page, film) == frames[steps[2]]
 

@@ -22,6 +22,7 @@ from report.support import (
 from sklearn.metrics import silhouette_samples
 
 import clusterreel as cr
+from clusterreel.output.manifest import Manifest
 from clusterreel.render.figures.answer import answer
 from clusterreel.render.figures.choosing import advice_on_k
 from clusterreel.render.parts.chart import Chart
@@ -29,7 +30,6 @@ from clusterreel.render.report import gallery_html, write_report
 from clusterreel.render.report.clusters import Clusters
 from clusterreel.render.report.formula import mathml
 from clusterreel.render.report.page import report_html
-from clusterreel.render.report.playback import Playback
 from clusterreel.render.report.plots import plot_of
 from clusterreel.render.report.quality import silhouette_plot
 
@@ -47,7 +47,11 @@ def page(lesson):
 def test_the_answer_comes_before_the_film(lesson, page):
     opening = text_of(page.partition("<video")[0])
     assert "k-means found 3 clusters in 90 points." in opening
-    assert f"It converged after {lesson.run.result.iterations} iterations." in opening
+    assert "Mean silhouette" in opening and 'id="portraits"' in page.partition("<video")[0]
+    earlier, _, solver = map(text_of, page.partition('<section id="steps">'))
+    assert "Sizes and centres" in earlier
+    for detail in f"It converged after {lesson.run.result.iterations} iterations.", "Starts tried":
+        assert detail in solver and detail not in earlier
     assert lesson.run.result.notes
     assert all(note in opening for note in lesson.run.result.notes)
 
@@ -228,25 +232,6 @@ def test_the_sweep_leaves_out_a_k_that_fails():
     assert advice.charts[0].x.tolist() == [2, 3, 5, 6, 7, 8]
 
 
-def test_a_step_that_is_not_shown_seeks_to_the_nearest_that_is():
-    film = flagship("Spectral").film
-    playback, frames = Playback(film), {stop.step: stop.frame for stop in film.timeline.stops}
-    assert len(frames) < len(film.run.steps)
-    for step in range(len(film.run.steps)):
-        nearest = min(sorted(frames), key=lambda shown: abs(shown - step))
-        assert int(playback.time_of(step) * film.fps) == frames[nearest]
-    assert len(playback.steps().rows) <= 60
-
-
-def test_the_step_keys_also_land_on_pauses():
-    comparison = cr.Lesson(cr.compare(["kmeans", "dbscan"], "moons", n=80))
-    for film in flagship("Ckmeans").film, comparison.film:
-        frames = [int(cue.time * film.fps) for cue in Playback(film).stops()]
-        rests = (*film.timeline.stops, *film.timeline.pauses)
-        assert frames == sorted({rest.frame for rest in rests})
-        assert len(frames) >= len(film.timeline.stops) + 5
-
-
 def test_the_answer_calls_ckmeans_optimal_and_counts_noise_once():
     assert answer(flagship("Ckmeans").film)[1] == "The split is optimal."
     assert " ".join(answer(flagship("DBSCAN").film)).lower().count("noise") == 1
@@ -269,6 +254,6 @@ def test_text_in_a_formula_stays_text():
 
 def test_the_gallery_needs_no_report(tmp_path, lesson):
     lesson.save(tmp_path / "bare", formats=["svg"])
-    page = gallery_html(tmp_path, {"bare": {}})
-    assert "kmeans found 3 clusters in 90 points." in text_of(page)
+    page = gallery_html(tmp_path, {"bare": Manifest.read(tmp_path / "bare").blurb})
+    assert AWKWARD in text_of(page) and "k-means found 3 clusters in 90 points." in text_of(page)
     assert set(re.findall('(?:src|href)="(bare/[^"]*)', page)) == {"bare/figures/result.svg"}

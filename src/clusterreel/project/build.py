@@ -142,6 +142,6 @@ def _files_of(parcel: Parcel) -> tuple[dict[str, bytes], dict[str, str], list[st
         with unpacked(*parcel) as job:
             lesson = job.lesson()
             notes = [*lesson.run.result.notes, *map(str, lesson.film.notes)]
-            return lesson.to_files(job.output.formats), lesson.blurb(job.output.formats), notes
+            return lesson.to_files(job.output.formats), lesson.blurb(), notes
     except Exception:
         return None

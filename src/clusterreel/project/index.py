@@ -14,6 +14,7 @@ from clusterreel.output.manifest import MANIFEST, Manifest
 from clusterreel.output.store import INDEX, Store, write_index
 from clusterreel.project.baselines import handed_on
 from clusterreel.project.status import Status
+from clusterreel.words import Words
 lazy from clusterreel.render.report import gallery_html
 
 GALLERY, SUMMARY = "index.html", "summary.md"
@@ -31,16 +32,16 @@ def refuse_collisions(root: Path) -> None:
 def update_index(root: Path, statuses: Sequence[Status], force: bool) -> None:
     if index_is_current(root, statuses):
         return
-    blurbs = {s.name: _blurb(root / s.name, s.lesson.job) for s in statuses if s.error is None}
-    gallery = {GALLERY: gallery_html(root, blurbs).encode()}
+    jobs = {status.name: status.lesson.job for status in statuses if status.error is None}
+    blurbs = {name: _blurb(root / name, job) for name, job in jobs.items()}
+    wordings = map(Words.load, dict.fromkeys(job.film.text for job in jobs.values()))
+    gallery = {GALLERY: gallery_html(root, blurbs, wordings).encode()}
     write_index(root, _listings(root, statuses) | gallery, force)
 
 
 def _blurb(folder: Path, job: Job) -> dict[str, str]:
     """An older manifest has none. Its lesson is current, so planning it again gives the same."""
-    if (stored := Manifest.read(folder).blurb) or "html" not in job.output.formats:
-        return stored
-    return job.lesson().blurb(job.output.formats)
+    return Manifest.read(folder).blurb or job.lesson().blurb()
 
 
 def index_is_current(root: Path, statuses: Sequence[Status]) -> bool:
