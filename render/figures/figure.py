@@ -26,10 +26,27 @@ _MOST_PIXELS = 100_000_000
 
 
 def named_pages(film: Film) -> Iterator[tuple[str, Page]]:
-    """Each chapter, `result` and `convergence` at the default size, with a stem for its file."""
-    for number, (name, panel) in enumerate(film_panels(film).items(), 1):
-        stem = name if re.fullmatch(r"\w[\w-]{0,60}", name, re.ASCII) else f"chapter-{number}"
-        yield stem, _page(Source.of(film), [panel], film.title, FigureSettings(), _BARE)
+    """Each chapter, `result`, `convergence` and those of `--figures`, with a stem for its file."""
+    source, own, plain = Source.of(film), film_panels(film), FigureSettings()
+    for number, (name, panel) in enumerate(own.items(), 1):
+        yield _stem(name, f"chapter-{number}"), _page(source, [panel], film.title, plain, _BARE)
+    for number, asked in enumerate(film.settings.figures, 1):
+        if asked not in own:
+            yield (
+                _stem(re.sub(r"\s*[+:]\s*", "-", asked), f"figure-{number}"),
+                _asked(source, asked),
+            )
+
+
+def _stem(name: str, otherwise: str) -> str:
+    return name if re.fullmatch(r"\w[\w-]{0,60}", name, re.ASCII) else otherwise
+
+
+def _asked(source: Source, asked: str) -> Page:
+    try:
+        return figure_page(source, FigureSettings(show=asked.replace("+", ",")))
+    except OptionError as error:
+        raise OptionError("figures", error.problem) from None
 
 
 def figure_page(source: Source, settings: FigureSettings, margins: Margins = _BARE) -> Page:
@@ -44,7 +61,9 @@ def figure_page(source: Source, settings: FigureSettings, margins: Margins = _BA
 def _page(
     source: Source, shown: list[Panel], title: str, settings: FigureSettings, margins: Margins
 ) -> Page:
-    style, plate = source.style, Plate(shown, source.run.result.k, settings.markers)
+    markers = settings.markers or source.settings.markers
+    editable = settings.editable or source.settings.editable
+    style, plate = source.style, Plate(shown, source.run.result.k, markers)
     unit = settings.font_size / SMALL
     per_unit = unit * MILLIMETRES_IN["pt"]
     enlargement = settings.font_size / FigureSettings.font_size
@@ -63,7 +82,7 @@ def _page(
         laid = plate.lay_out(margins.inside(inner), style)
         marks = [*laid.marks, *margins.marks(inner, style)]
         page = Page(marks, area, unit, style.typeface, settings.dpi)
-        page = replace(page, title=title, language=style.words.language, editable=settings.editable)
+        page = replace(page, title=title, language=style.words.language, editable=editable)
         is_sure = area.width >= sure[0] - 1e-6 and area.height >= sure[1] - 1e-6
         if is_sure or (not laid.unnamed and _text_fits(page)):
             return page

@@ -105,6 +105,13 @@ class FilmSettings(Options):
     highlight: tuple[str | int, ...] = option(
         (), "rows to follow through the film, by name or by number from 1", metavar="A,B"
     )
+    figures: tuple[str, ...] = option(
+        (),
+        "further figures for --formats svg or pdf, as for 'figure --show'; + joins panels",
+        metavar="A,B+C",
+    )
+    markers: bool = option(False, "in figures, a shape for each cluster, for print in grey")
+    editable: bool = option(False, "real text in SVG and PDF figures, for a drawing program")
 
     def __post_init__(self) -> None:
         super().__post_init__()

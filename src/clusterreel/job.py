@@ -92,6 +92,8 @@ class Job:
         resolved = tuple(algorithm.resolved(unread) for algorithm in self.algorithms)
         if len(resolved) == 1:  # a recipe has a lone algorithm's k, but entries as they were given
             object.__setattr__(self, "algorithms", resolved)
+        if self.film.figures and not {"svg", "pdf"} & {*self.output.formats}:
+            raise OptionError("figures", "needs svg or pdf among the formats.")
         if self.film.text:
             Words.load(self.film.text)
         if self.film.font:

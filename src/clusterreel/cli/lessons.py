@@ -22,6 +22,7 @@ lazy from clusterreel.workers import Workers
 
 _MOTION = ("size", "fps", "duration", "hide", "preview")
 _OF_A_RESULT = ("baseline", "cluster_names", "private")
+_OF_FIGURES = ("figures", "markers", "editable")
 _Y_AXIS = ("plot_columns", "ylim", "ylabel")
 
 
@@ -79,7 +80,7 @@ def figure_command(argv: Sequence[str]) -> int:
     ]
     parser = JobParser("figure", "ALGORITHM [DATA] [options]", examples)
     parser.add_fields("figure", FigureSettings)
-    parser.add_fields("plot", FilmSettings, without=[*_MOTION, "theme"])
+    parser.add_fields("plot", FilmSettings, without=[*_MOTION, *_OF_FIGURES, "theme"])
     parser.group("plot").add_argument(
         "--theme", choices=["light"], default=SUPPRESS, help="a figure is always on white"
     )
