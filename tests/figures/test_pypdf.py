@@ -2,12 +2,12 @@ from io import BytesIO
 
 from pypdf import PdfReader, PdfWriter, generic
 
-from clusterreel.render.figures.pdf import _added
+from clusterreel.render.figures.pdf_objects import added
 
 
 def test_the_private_way_to_add_an_object_still_works():
     writer = PdfWriter()
-    first, second = (_added(writer, {"/Count": count}) for count in (7, 8))
+    first, second = (added(writer, {"/Count": count}) for count in (7, 8))
     assert isinstance(first, generic.IndirectObject)
     writer.write(file := BytesIO())
     reader = PdfReader(file, strict=True)

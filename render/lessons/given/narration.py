@@ -46,4 +46,3 @@ class GivenNarrator(Narrator[Shot, Analysis]):
             script.play(0.8, doubted=1)
             script.still()
             script.wait(2.0)
-            script.play(0.4, doubted=0)
