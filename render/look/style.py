@@ -8,9 +8,12 @@ import numpy as np
 
 from clusterreel.algorithms.core.following import named
 from clusterreel.algorithms.core.names import COLORS, cluster_name
+from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.run import Run
 from clusterreel.arrays import Floats, Ints
+from clusterreel.data.forms import Glyphs, Photo
 from clusterreel.data.row_names import RowNames
+from clusterreel.errors import OptionError
 from clusterreel.render.draw.color import Color, legible, rgb
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.draw.typeface import Typeface, typeface
@@ -20,6 +23,7 @@ from clusterreel.words import Words
 
 # Text sizes in layout units, which are pixels at 1080p.
 SMALLEST, SMALL, BODY, LARGE, HUGE = 22, 24, 28, 34, 46
+_MOST_PAINTS = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +48,21 @@ class Style:
         theme, result = THEMES[settings.theme], run.result
         names = named(result, settings.cluster_names or ()).given_names
         palette = tuple(map(rgb, settings.palette or ()))
-        if palette and result.baseline is None:
+        form = run.data.form
+        if isinstance(form, Photo) and settings.highlight:
+            raise OptionError("highlight", "does not apply to a picture. Leave it out.")
+        if not palette and len(run.algorithms) == 1 and (paints := _paints(result)):
+            palette, slots = paints, tuple(range(result.k))
+        elif palette and result.baseline is None:
             slots = result.colors_among(len(palette))
         else:
             slots = slots_of(result.numbers, result.colors, len(palette or theme.palette))
         face = typeface(settings.font.read_bytes() if settings.font else None)
         words = Words.load(settings.text, settings.noun).at_level(settings.level)
+        if not settings.noun and isinstance(form, Photo | Glyphs):
+            key = "forms.pixel" if isinstance(form, Photo) else "forms.image"
+            noun = words(key), words(f"{key}s")
+            words = Words.load(settings.text, noun).at_level(settings.level)
         rows = RowNames.of(run.data.names, run.data.used)
         followed = tuple(rows.find("highlight", settings.highlight, result.n))
         return cls(theme, face, words, slots, names, palette, rows, followed)
@@ -104,6 +117,14 @@ class Style:
             return self.slots[cluster]
         count = len(self.colors) - 1
         return count if cluster < 0 else int(cluster) % count
+
+
+def _paints(result: Result) -> tuple[Color, ...]:
+    """The clusters of a picture's pixels wear their own colours."""
+    if not (isinstance(result.data.form, Photo) and 0 < result.k <= _MOST_PAINTS):
+        return ()
+    channels = np.broadcast_to(result.centers_or_means.round().clip(0, 255) / 255, (result.k, 3))
+    return tuple((red, green, blue, 1.0) for red, green, blue in channels.tolist())
 
 
 def slots_of(numbers: Ints, colors: Sequence[int], count: int) -> tuple[int, ...]:

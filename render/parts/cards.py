@@ -70,7 +70,7 @@ def _cards(portraits: Sequence[Portrait], area: Rect, height: float, style: Styl
         head, body = inside.trim(
             top=(height - _HEAD - rows * pitch - lines * _FOOT - _BELOW) / 2
         ).split_y(_HEAD)
-        marks = [_ground(box, style), *_head(portrait, head, style)]
+        marks = [ground(box, style), *_head(portrait, head, style)]
         for index, gauge in enumerate(gauges):
             cell = body.grid(across, 1, 48)[index // rows]
             row = cell._replace(y=cell.y + index % rows * pitch, height=pitch)
@@ -114,7 +114,7 @@ def _gauge(gauge: Gauge, cluster: int, row: Rect, columns: _Columns, style: Styl
 
 def _head(portrait: Portrait, line: Rect, style: Style) -> list[Mark]:
     words, theme = style.words, style.theme
-    marks, rest = _chip(portrait.cluster, line, 40, style)
+    marks, rest = chip(portrait.cluster, line, 40, style)
     traits = [words.say(trait) for trait in portrait.traits or [portrait.plain]]
     count = words("film.points", count=portrait.size)
     if style.typeface.width(traits[0] + count, SMALL, BOLD) + 24 > rest.width:
@@ -155,7 +155,7 @@ def _list(portraits: Sequence[Portrait], area: Rect, style: Style) -> list[Card]
 
 def _entry(portrait: Portrait, box: Rect, has_notes: bool, style: Style) -> list[Mark]:
     words, theme, line = style.words, style.theme, box.inset(min(box.height / 4, _MARGIN), 0)
-    chip, rest = _chip(portrait.cluster, line, min(box.height - 3, 40), style)
+    name, rest = chip(portrait.cluster, line, min(box.height - 3, 40), style)
     count = words("film.points", count=portrait.size) if has_notes else words.number(portrait.size)
     foot = _foot(portrait, rest.width, has_notes, style)
     y, size = box.cy - 0.22 * min(box.height, 76) * len(foot), SMALL if has_notes else SMALLEST
@@ -166,8 +166,8 @@ def _entry(portrait: Portrait, box: Rect, has_notes: bool, style: Style) -> list
     room = rest.width - style.typeface.width(count, SMALLEST) - 18
     title = capitalized(_as_many_as_fit(traits, ", ", room - 6, SMALLEST, style))
     return [
-        _ground(box, style),
-        *chip,
+        ground(box, style),
+        *name,
         fitted(Text(title, rest.x, y, size, theme.ink), room, style),
         Text(count, line.right, y, SMALLEST, theme.muted, "end"),
         *(
@@ -177,13 +177,13 @@ def _entry(portrait: Portrait, box: Rect, has_notes: bool, style: Style) -> list
     ]
 
 
-def _ground(box: Rect, style: Style) -> Mark:
+def ground(box: Rect, style: Style) -> Mark:
     if style.page:
         return Rects([box], style.theme.grid, radius=8, ring=1.2)
     return Rects([box], style.theme.panel, radius=min(box.height / 5, 12))
 
 
-def _chip(cluster: int, line: Rect, height: float, style: Style) -> tuple[list[Mark], Rect]:
+def chip(cluster: int, line: Rect, height: float, style: Style) -> tuple[list[Mark], Rect]:
     """The cluster's name on its colour, and the rest of the line."""
     name, color = (
         shortened(style.name(cluster), line.width / 4, SMALLEST, style, BOLD),

@@ -23,6 +23,7 @@ _THINNEST = 0.2  # equal scales are given up when the data would fill less of a 
 _USUAL_SHAPE = 1.5, 1
 _LONG_ROW = 2048
 _WAVES = 48
+_AMONG_GLYPHS = 0.3  # what is left of a dot's opacity
 _TAG = 260, 72  # the corner that a tag takes, with a margin
 _CORNER_SAMPLE = 20_000
 
@@ -140,8 +141,30 @@ class Plot:
         self, color: Color | Floats, pick: Ints | None = None, xy: Floats | None = None
     ) -> Mark:
         """Every point, at the size and opacity that suit their number."""
-        dots = Dots(self.xy if xy is None else xy, self.radius, color, pick)
-        return Group([dots], self.opacity, self.rect)
+        if xy is None and self.view.glyphs:
+            return self.some_dots(color, pick, np.arange(len(self.xy)))
+        xy = self.xy if xy is None else xy
+        if self.view.is_colored:
+            return Group(self.rimmed(xy, color, pick), 1, self.rect)
+        return Group([Dots(xy, self.radius, color, pick)], self.opacity, self.rect)
+
+    def some_dots(self, color: Color | Floats, pick: Ints | None, rows: Ints) -> Mark:
+        """Only these rows, of colours for all. Rows that are images show as a sample of them."""
+        table = np.reshape(color, (-1, 4))
+        pick = np.arange(len(self.xy)) % len(table) if pick is None else pick
+        dots, glyphs = self.dots(table, pick[rows], self.xy[rows]), self.view.glyphs
+        if not (glyphs and (side := glyphs.side(self.scale))):
+            return dots
+        colors = table[pick[glyphs.rows]]
+        colors[:, 3] *= np.isin(glyphs.rows, rows)
+        images = glyphs.marks(self.xy[glyphs.rows], colors, side, self.style)
+        return Group([Group([dots], _AMONG_GLYPHS), self.clipped(images)])
+
+    def rimmed(self, xy: Floats, color: Color | Floats, pick: Ints | None) -> list[Mark]:
+        """Opaque dots, with an outline round the whole cloud."""
+        rims = np.array(color)
+        rims[..., :3] = self.style.theme.neutral[:3]
+        return [Dots(xy, self.radius + 1, rims, pick), Dots(xy, self.radius, color, pick)]
 
     def appearing(self, t: float) -> Mark:
         """The points fading in from left to right."""

@@ -8,10 +8,12 @@ from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.data import sphere
 from clusterreel.data.dataset import Dataset
+from clusterreel.data.forms import Glyphs, Photo
 from clusterreel.data.notes import swamping_column
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.parts.axis import Axis
 from clusterreel.render.parts.flattening import Kind, flattening
+from clusterreel.render.parts.glyphs import GlyphSample
 from clusterreel.words import Words
 
 _GOLDEN = 0.6180339887498949
@@ -32,16 +34,29 @@ class View:
     note: str = ""
     swamping: str | None = None  # the column that dominates the distances
     seam: float | None = None  # for places: the longitude of the western edge
+    glyphs: GlyphSample | None = None
+    is_colored: bool = False  # the points are pixels, and any of them may match the ground
 
     @classmethod
     def of(
-        cls, data: Dataset, settings: FilmSettings, words: Words, include: Floats | None = None
+        cls,
+        data: Dataset,
+        settings: FilmSettings,
+        words: Words,
+        include: Floats | None = None,
+        rows: Ints | None = None,
     ) -> View:
-        """The view of the data, with room for the points in `include` unless they are far off."""
+        """The view of the data, with room for the points in `include` unless they are far off.
+
+        With `rows`, it holds only those.
+        """
+        form, total = data.form, data.n
+        data = data if rows is None else data.subset(rows)
         flat = flattening(data, settings, words)
         x, y, note, is_line = flat.x, flat.y, flat.note, flat.kind == "line"
         asked = (settings.xlim, settings.ylim, settings.xlabel, settings.ylabel)
-        labelled = not data.built_in or is_line or any(asked)
+        is_pictured = isinstance(form, Photo | Glyphs) and flat.kind == "projection"
+        labelled = not (data.built_in or is_pictured) or is_line or any(asked)
         seam = data.seam if data.metric == "haversine" else None
         shown = flat.middle, flat.basis, labelled, note, _swamping(data), seam
         view = cls(flat.kind, flat.middle[:0], x, y, *shown)
@@ -52,7 +67,11 @@ class View:
         x = _ranged(x, extent[:, 0], settings.xlim, settings.xlabel)
         y = _ranged(y, extent[:, 1], settings.ylim, settings.ylabel)
         y = Axis("", -1, 1) if is_line else y
-        view = replace(view, xy=xy, x=x, y=y)
+        glyphs = GlyphSample.of(form, data, xy, is_line) if isinstance(form, Glyphs) else None
+        view = replace(view, xy=xy, x=x, y=y, glyphs=glyphs, is_colored=isinstance(form, Photo))
+        if (drawn := len(glyphs.rows) if glyphs else data.n) < total:
+            key = "forms.glyph_sample" if glyphs else "forms.sample"
+            note = " · ".join(filter(None, [words(key, count=drawn), note]))
         if (x.fixed or y.fixed) and (hidden := int((~view.holds(xy)).sum())):
             note = " · ".join(filter(None, [note, words("film.outside", count=hidden)]))
         return replace(view, note=note)._in_float32()

@@ -14,6 +14,7 @@ from clusterreel.data.measures import measures
 from clusterreel.data.row_names import tidied
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.classes import class_colors, known_classes
+from clusterreel.render.parts.likenesses import Likenesses
 from clusterreel.render.parts.motion import linear
 from clusterreel.render.parts.portraits import Portrait, class_name, portraits_of
 from clusterreel.render.parts.recolor import narrowed
@@ -54,12 +55,19 @@ class Closing:
             return None
         self.script.light()
         reveal = self._reveal(view, is_intro) if is_judged else None
-        portraits = portraits_of(result, self.style) if is_portrayed else []
+        portraits = self.portraits() if is_portrayed else []
         if portraits:
             self._portray(portraits)
         self._say_where_followed_end()
         middles = view.middles(result.clusters)
-        return Finale(view, narrowed(result.clusters), middles, result.sizes, portraits, reveal)
+        shown = portraits, reveal, self.likenesses(portraits)
+        return Finale(view, narrowed(result.clusters), middles, result.sizes, *shown)
+
+    def portraits(self) -> list[Portrait]:
+        return portraits_of(self.result, self.style)
+
+    def likenesses(self, portraits: list[Portrait]) -> Likenesses | None:
+        return None
 
     def _reveal(self, view: View, is_intro: bool) -> Reveal:
         script, result, truth = self.script, self.result, np.asarray(self.data.truth)
@@ -123,7 +131,7 @@ class Closing:
     def _portray(self, portraits: list[Portrait]) -> None:
         script = self.script
         script.chapter("portraits", self.words("meaning.chapter.portraits"))
-        script.say(self._overview(portraits), Priority.ANSWER)
+        script.say(self.overview(portraits), Priority.ANSWER)
         script.panels(False, False)
         script.play(1.8, finale=1, classes=0, mistakes=0, narrowed=1, ease=linear)
         script.play(1.4, portraits=1, ease=linear)
@@ -142,7 +150,7 @@ class Closing:
             script.wait(3.0)
             script.play(0.4, sitting=0)
 
-    def _overview(self, portraits: list[Portrait]) -> Phrase:
+    def overview(self, portraits: list[Portrait]) -> Phrase:
         spreads, columns = self.result.column_profiles, len(self.data.columns)
         if not spreads or len(portraits) == 1:
             return _phrase("who", count=self.result.k)
@@ -154,11 +162,14 @@ class Closing:
             return _phrase("who", count=self.result.k)
         return _phrase("differ", columns=tuple(clearest[: columns - 1]))
 
+    def holding(self, portrait: Portrait, name: Lit) -> Phrase:
+        key = "holds_only" if self.data.is_matrix else "holds" if portrait.traits else "holds_plain"
+        return _phrase(key, name=name, count=portrait.size, traits=portrait.traits)
+
     def _told(self, portrait: Portrait) -> list[Wording]:
         cluster, style, found = portrait.cluster, self.style, self.result.portraits
-        key, name = "holds" if portrait.traits else "holds_plain", Lit(style.name(cluster), cluster)
-        key = "holds_only" if self.data.is_matrix else key
-        first = _phrase(key, name=name, count=portrait.size, traits=portrait.traits)
+        name = Lit(style.name(cluster), cluster)
+        first = self.holding(portrait, name)
         more = []
         if known := found.known_class(cluster):
             category = class_name(known.category, self.words)

@@ -1,7 +1,7 @@
 """The picture of the closing chapters, which is the same whatever the lesson has drawn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from clusterreel.render.parts.badges import badge_size, badges
 from clusterreel.render.parts.cards import Sheet, sheet
 from clusterreel.render.parts.classes import KnownClass, class_table
 from clusterreel.render.parts.clearings import clearings
+from clusterreel.render.parts.likenesses import Likenesses
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp, smooth, stagger
 from clusterreel.render.parts.plot import Plot, plot_in
@@ -49,6 +50,7 @@ class Finale:
     sizes: Ints
     portraits: Sequence[Portrait]
     reveal: Reveal | None
+    likenesses: Likenesses | None = None
 
     def over(
         self, lesson: Sequence[Mark], origin: Plot | None, shot: BaseShot, rect: Rect, style: Style
@@ -57,6 +59,14 @@ class Finale:
         t = shot.finale
         if rect.width < _NARROWEST and shot.portraits:
             return self._cards(shot, rect, style)
+        if self.likenesses and self.likenesses.is_alone and shot.narrowed:
+            # The picture before fades as it stands: the lesson's, or that of the known classes.
+            is_second = t == 1 and shot.narrowed < 0.5
+            before = (
+                self.over([], None, replace(shot, narrowed=0), rect, style) if is_second else []
+            )
+            fading = Group([*lesson, *before], during(shot.narrowed, 0.5, 0))
+            return [fading, *self._cards(shot, rect, style)]
         halves = [_halves(rect, narrowed) for narrowed in (False, True)]
         wide, narrow = (plot_in(self.view, own, style) for own, _ in halves)
         rest, side = (narrow, halves[1][1]) if shot.narrowed > 0.5 else (wide, halves[0][1])
@@ -89,7 +99,7 @@ class Finale:
             return [plot.dots(color, pick)]
         marks = [Group([plot.dots(color, pick)], 1 - (1 - _DIMMED) * dimming)]
         lit = np.append(rows, np.array(plot.style.followed, int))
-        marks.append(Group([plot.dots(color, pick[lit], plot.xy[lit])], dimming))
+        marks.append(Group([plot.some_dots(color, pick, lit)], dimming))
         if shot.mistakes and not self._is_blot:
             radius, width = plot.radius + 3.5, min(max(plot.radius / 3, 1.1), 2.2)
             grown = radius + 14 * (1 - shot.mistakes)
@@ -128,7 +138,8 @@ class Finale:
     @remembered
     def _sheet(self, rect: Rect, style: Style) -> Sheet:
         noise = len(self.clusters) - int(self.sizes.sum())
-        return sheet(self.portraits, len(self.sizes), noise, rect, style)
+        lay_out = self.likenesses.sheet if self.likenesses else sheet
+        return lay_out(self.portraits, len(self.sizes), noise, rect, style)
 
     @remembered
     def _recolor(self, style: Style) -> Recolor:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import ClassVar
 
 from clusterreel.algorithms.core.run import Run
+from clusterreel.data.forms import Photo
 from clusterreel.render.look.settings import FilmSettings
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.case import Case
@@ -15,7 +16,7 @@ from clusterreel.render.parts.worksheet import Worksheet
 from clusterreel.render.story import prepared
 from clusterreel.render.story.caption import Lit
 from clusterreel.render.story.cases import spreads_case
-from clusterreel.render.story.closing import Closing
+from clusterreel.render.story.form_closing import closing_for, repaint
 from clusterreel.render.story.scatter import ScatterStage
 from clusterreel.render.story.script import Priority, Script
 from clusterreel.render.story.section import Section
@@ -44,7 +45,7 @@ class Narrator[S: BaseShot, A](ABC):
 
     def story(self, stage: Stage[S], section: Callable[[], Section]) -> Story[S]:
         self._has_camera = isinstance(stage, ScatterStage)
-        closing = Closing(self.result, self.style, self.script)
+        closing = closing_for(self.result, self.style, self.script)
         self.chapter("data")
         self.warn_of_outliers()
         self.introduce()
@@ -53,7 +54,10 @@ class Narrator[S: BaseShot, A](ABC):
         self.explain()
         self.conclude()
         self.score()
-        if self.closes and not self.style.compact:
+        closes, form = self.closes and not self.style.compact, self.run.data.form
+        if closes and isinstance(form, Photo) and self.result.k:
+            stage.finale = repaint(form, self.result, self.style, self.script)
+        elif closes:
             view = stage.analysis.view if isinstance(stage, ScatterStage) else None
             view = view or View.of(self.run.data, self.settings, self.words)
             stage.finale = closing.close(view, self.is_intro)

@@ -11,6 +11,7 @@ from clusterreel.render.look.style import Style
 from clusterreel.render.parts.plot import Plot
 from clusterreel.render.story.finale import Finale
 from clusterreel.render.story.recap import Recap
+from clusterreel.render.story.repainting import Repainting
 from clusterreel.render.story.script import Script
 from clusterreel.render.story.section import Section
 from clusterreel.render.story.shot import BaseShot
@@ -22,7 +23,7 @@ class Stage[S: BaseShot = BaseShot](ABC):
     has_panel: ClassVar[bool] = False
     names_cover_points: ClassVar[bool] = True  # so a figure moves long names of clusters to a key
 
-    finale: Finale | None = None  # given by the narrator
+    finale: Finale | Repainting | None = None  # given by the narrator
     recap: Recap | None = None  # with a baseline
 
     def show(self, shot: S, rect: Rect, style: Style, /) -> Sequence[Mark]:

@@ -21,6 +21,7 @@ _FEWEST_AVERAGED = 5
 _LAPSE_STEPS = 24
 _SHOWN_RESEEDS = 8
 _WEIGHTED_SEEDS = 4
+_NO_ROWS = np.arange(0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,8 @@ class Scene:
     centers: Floats  # in the view, in the order that they were chosen
     labels: Ints  # a row of `centers` for each point, or -1
     reading: int  # its place on the chart
+    whole: Floats  # the centres in the space of the points
+    beside: Ints  # the final number for each row that is drawn beside the view
     reseeded: int = 0  # the row of the centre that a re-seed moves
 
 
@@ -45,28 +48,44 @@ class Analysis(BaseAnalysis):
     by_k: Chart | None  # the silhouettes that chose k
     start: str  # how the shown run began: an init's name, or "relocated"
     weights: list[Ints]  # each point's chance to be picked after 1, 2... seeds, as a level
-    first_centers: Floats  # in the space of the points
+    rows: Ints | None  # those in the view, if it holds only some
     lead: int | None  # the row of the centre whose first mean is worked by hand
     gpu: Workgroups | None
     better: Better | None  # a careful run, if this one is clearly worse
     failure: Failure | None
 
 
-def analyse(run: Run, settings: FilmSettings, words: Words, also: int | None = None) -> Analysis:
-    """`also` is a step to keep a scene of, whether or not the film would show it."""
+def analyse(
+    run: Run,
+    settings: FilmSettings,
+    words: Words,
+    also: int | None = None,
+    rows: Ints | None = None,
+    beside: Ints = _NO_ROWS,
+) -> Analysis:
+    """`also` is a step to keep a scene of, whether or not the film would show it.
+
+    With `rows`, the view holds only those. The rows of `beside` are labelled too.
+    """
     seed, measured = run.find("seed")[-1], run.find("assign", "reseed", "move")
     told = _told_rounds(run)
     shown = _shown_steps(run, measured, told)
     if also is not None:  # with the steps whose labels it may keep
         assigned = max(index for index in run.find("assign") if index <= also)
         shown = sorted({*shown, assigned, max(also - 1, assigned), also})
-    states = run.states([seed, *shown])
+    data, is_whole = run.data if rows is None else run.data.subset(rows), rows is None
+    states = run.states([seed, *shown], None if rows is None else np.append(rows, beside))
+    beside = beside if is_whole else data.n + np.arange(len(beside))
     start, first = states[seed].centers, states[shown[0]]
     assert start is not None
-    view = View.of(run.data, settings, words, include=start)
-    scenes = [Scene(seed, "seed", 0, view.project(start), np.full(run.data.n, -1, np.int8), -1)]
+    view = View.of(run.data, settings, words, include=start, rows=rows)
+    unlabelled, none_beside = (np.full(count, -1, np.int8) for count in (data.n, len(beside)))
+    scenes = [Scene(seed, "seed", 0, view.project(start), unlabelled, -1, start, none_beside)]
     for index in shown:
-        scenes.append(_scene(index, states[index], scenes[-1], view, measured.index(index)))
+        scene = _scene(index, states[index], scenes[-1], view, measured.index(index))
+        if (labels := states[index].labels) is not None:
+            scene = replace(scene, beside=narrowed(run.result.numbering[labels[beside]]))
+        scenes.append(scene)
     chart = Chart.of(
         run, measured, "round", "inertia", words("kmeans.inertia"), words("kmeans.round")
     )
@@ -80,12 +99,12 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: int | None = N
         chart=replace(chart, x=chart.x + is_move / 2, from_zero=falls_far),
         by_k=chart_by_k(run, "score", words),
         start=run.result.restarts[run.result.shown]["start"],
-        weights=_weights(run.data.points, start) if len(run.find("seed")) > 1 else [],
-        first_centers=start,
+        weights=_weights(data.points, start) if len(run.find("seed")) > 1 else [],
+        rows=rows,
         lead=_lead(run, view, scenes),
-        gpu=Workgroups.of(first.state, scenes[1].labels, run.data) if on_gpu else None,
-        better=better_run(run, view),
-        failure=failure_of(run, view),
+        gpu=Workgroups.of(first.state, scenes[1].labels, run.data) if on_gpu and is_whole else None,
+        better=better_run(run, view) if is_whole else None,
+        failure=failure_of(run, view) if is_whole else None,
     )
 
 
@@ -125,10 +144,12 @@ def _shown_steps(run: Run, measured: list[int], told: int) -> list[int]:
 
 def _scene(index: int, step: Step, before: Scene, view: View, reading: int) -> Scene:
     assert step.centers is not None
-    labels = before.labels if step.labels is None else narrowed(step.labels)
+    labels = before.labels if step.labels is None else narrowed(step.labels[: len(view.xy)])
     centers = view.project(step.centers)
     number, reseeded = int(step.stats["round"]), step.state.get("cluster", 0)
-    return Scene(index, step.phase, number, centers, labels, reading, reseeded)
+    return Scene(
+        index, step.phase, number, centers, labels, reading, step.centers, before.beside, reseeded
+    )
 
 
 def _weights(points: Floats, start: Floats) -> list[Ints]:
@@ -136,7 +157,9 @@ def _weights(points: Floats, start: Floats) -> list[Ints]:
     for center in start[: min(len(start) - 1, _WEIGHTED_SEEDS)]:
         squares = sum((column - at) ** 2 for column, at in zip(points.T, center, strict=True))
         np.minimum(nearest, squares, out=nearest)
-        levels.append((nearest * ((WEIGHT_LEVELS - 1) / nearest.max()) + 0.5).astype(np.int8))
+        levels.append(
+            (nearest * ((WEIGHT_LEVELS - 1) / (nearest.max() or 1)) + 0.5).astype(np.int8)
+        )
     return levels
 
 

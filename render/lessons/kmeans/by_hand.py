@@ -20,19 +20,19 @@ def has_plain_means(data: Dataset) -> bool:
     return data.preparation.only_rescales
 
 
-def mean_case(data: Dataset, analysis: Analysis, style: Style) -> Case:
-    """The first move of the centre that `Analysis.lead` names."""
+def mean_case(data: Dataset, members: Ints, analysis: Analysis, style: Style) -> Case:
+    """The first move of the centre that `Analysis.lead` names, to the mean of these rows."""
     assert analysis.lead is not None
     words, lead, (_, before, after, *_) = style.words, analysis.lead, analysis.scenes
     rows, cluster = np.flatnonzero(before.labels == lead), int(analysis.clusters[lead])
-    values = _own_units(data, rows, _CARD_COLUMNS)
+    values = _own_units(data, members, _CARD_COLUMNS)
     measures = [
         Measure(column_name(data, j, style), _division(column, words), cluster=cluster)
         for j, column in enumerate(values.T)
     ]
     more = len(data.columns) - len(measures)
     return Case(
-        words("kmeans.mean.title", name=style.name(cluster), count=len(rows)),
+        words("kmeans.mean.title", name=style.name(cluster), count=len(members)),
         rows,
         measures,
         heading=words("kmeans.mean.heading"),

@@ -20,7 +20,7 @@ class KMeansNarrator(RoundsNarrator):
     def picture_of(self, step: int) -> Picture[Shot] | None:
         if step not in self.run.find("assign", "reseed", "move"):
             return None
-        analysis = analyse(self.run, self.settings, self.words, also=step)
+        analysis = analyse(self.run, self.settings, self.words, step, self.analysis.rows)
         scene = [scene.step for scene in analysis.scenes].index(step)
         shot = Shot(appear=1, seeded=len(analysis.clusters), scene=scene, regions=1)
         return KMeansStage(self.run, analysis), shot
@@ -29,8 +29,7 @@ class KMeansNarrator(RoundsNarrator):
         script, by_k = self.script, self.analysis.by_k
         curve = self.result.details.get("k_curve", ())
         is_chosen = len(curve) > 1
-        key = "lone_point" if self.result.n == 1 else "goal_auto" if is_chosen else "goal"
-        self.say(key, n=self.result.n, count=self.result.k)
+        self.say_goal()
         self.show_data(self.analysis.view, 1.6)
         if is_chosen:
             tried = {"low": max(curve[0]["k"], 2), "high": curve[-1]["k"], "k": self.result.k}
@@ -40,6 +39,14 @@ class KMeansNarrator(RoundsNarrator):
             script.play(3.5, tried=1, ease=linear)
             script.wait(1.0)
             script.play(0.3, choosing=0)
+
+    def say_goal(self) -> None:
+        is_chosen = len(self.result.details.get("k_curve", ())) > 1
+        key = "lone_point" if self.result.n == 1 else "goal_auto" if is_chosen else "goal"
+        self.say(key, n=self.result.n, count=self.result.k)
+
+    def before_start(self) -> None:
+        """Under the caption of the first centre."""
 
     def explain(self) -> None:
         self._start()
@@ -57,6 +64,7 @@ class KMeansNarrator(RoundsNarrator):
             start = "random" if start == "worst" and trials == 1 else start
             priority = Priority.KEY if start == "worst" else Priority.NORMAL
             self.say(f"start.{start}", priority, count=k, trials=trials)
+            self.before_start()
             seconds = min(0.5 * k + 0.3, 2.4)
             script.play(seconds, seeded=k, ease=linear, steps=[self.scenes[0].step])
         view = self.analysis.view
@@ -70,6 +78,7 @@ class KMeansNarrator(RoundsNarrator):
     def _seed_by_weight(self) -> None:
         script, seeds = self.script, self.run.find("seed")
         self.say("start.first")
+        self.before_start()
         script.play(0.8, seeded=1, steps=seeds[:1])
         self.say("start.weights", bolder=Lit(self.words("kmeans.start.bolder")))
         script.play(1.5, weighted=1)

@@ -4,6 +4,8 @@ from abc import ABC
 from contextlib import nullcontext
 from typing import Any
 
+import numpy as np
+
 from clusterreel.render.lessons.kmeans import by_hand
 from clusterreel.render.lessons.kmeans.analysis import SLIGHT, Analysis, Scene
 from clusterreel.render.lessons.kmeans.shot import Shot
@@ -22,7 +24,7 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
         return self.analysis.scenes
 
     def iterate(self) -> None:
-        first = self._assignment(1)
+        first = self.assignment(1)
         self._tabled = first.fits_a_sheet and not self.analysis.gpu
         self.script.light(ASSIGN)
         self._one_point(first)
@@ -36,6 +38,12 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
 
     def on_the_gpu(self) -> None:
         """Between the first assignment and the first move."""
+
+    def after_first_assignment(self) -> None:
+        """Before the inertia is named."""
+
+    def after_first_move(self) -> None:
+        """Once the centres are means."""
 
     def _go(self, scene: int, seconds: float, ease: Ease = smooth) -> None:
         self.script.play(seconds, scene=scene, ease=ease, steps=[self.scenes[scene].step])
@@ -52,11 +60,10 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
     def _is_slight(self, scene: int) -> bool:
         return self._stat(scene, "inertia") >= (1 - SLIGHT) * self._spoken
 
-    def _assignment(self, at: int) -> Assignment:
+    def assignment(self, at: int) -> Assignment:
         analysis, scene = self.analysis, self.scenes[at]
-        centers = self.run.steps[scene.step].centers if at > 1 else analysis.first_centers
-        assert centers is not None
-        return Assignment(self.run.data, analysis.view, centers, scene.labels, analysis.clusters)
+        data = self.run.data if analysis.rows is None else self.run.data.subset(analysis.rows)
+        return Assignment(data, analysis.view, scene.whole, scene.labels, analysis.clusters)
 
     def _one_point(self, first: Assignment) -> None:
         if (row := first.clearest()) is None:
@@ -76,10 +83,11 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
         self.say("assign_regions" if has_regions else "assign", Priority.KEY)
         script.play(1.4, scene=1, spokes=1, steps=[self.scenes[1].step])
         script.play(0.9, regions=1)
+        self.after_first_assignment()
         self.say("inertia_is", inertia=inertia)
         if not self._tabled:
             script.panels(chart=True)
-        script.play(0.8, emphasis=1)
+        script.play(0.8, emphasis=1, charted=1)
         script.wait(2.5)
         script.play(0.4, emphasis=0)
         self._spoken = inertia
@@ -89,7 +97,7 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
     def _write_distances(self, at: int, seconds: float) -> None:
         title = self.words("kmeans.table.distances", round=self.scenes[at].round)
         squares = at == 1 and self.result.k <= 3 and self.run.data.metric == "euclidean"
-        self.fill(self._assignment(at).sheet(title, self.style, squares), seconds)
+        self.fill(self.assignment(at).sheet(title, self.style, squares), seconds)
 
     def _write_means(self, at: int, seconds: float) -> None:
         scene, data = self.scenes[at], self.run.data
@@ -120,10 +128,14 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
                 at = self._told_round(at)
 
     def _one_mean(self) -> None:
-        case = by_hand.mean_case(self.run.data, self.analysis, self.style)
+        first, analysis = self.scenes[1], self.analysis
+        is_whole = analysis.rows is None
+        labels = first.labels if is_whole else self.run.states([first.step])[first.step].labels
+        members = np.flatnonzero(labels == analysis.lead)
+        case = by_hand.mean_case(self.run.data, members, analysis, self.style)
         assert isinstance(case.cluster, int)
         name = self.lit(case.cluster)
-        self.say("mean.ask", optional=True, name=name, count=len(case.subject))
+        self.say("mean.ask", optional=True, name=name, count=len(members))
         with self.close_up(case):
             self.work()
             self.script.play(0.5, target=1)
@@ -149,6 +161,8 @@ class RoundsNarrator(Narrator[Shot, Analysis], ABC):
         self._go(at, 2.0)
         if self.script.shot.spokes:
             self.script.play(0.6, spokes=0)
+        if is_first:
+            self.after_first_move()
 
     def _told_round(self, at: int) -> int:
         """The second round is explained in two passages, and later ones take one."""

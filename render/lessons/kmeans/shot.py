@@ -30,3 +30,7 @@ class Shot(BaseShot):
     partial: float = 0.0
     reduced: float = 0.0
     sums_fade: float = 0.0
+    alone: float = 0.0  # a pane, with the rows as themselves, fills the stage
+    arrived: float = 0.0  # a narrow one slides in
+    charted: float = 0.0  # the inertia is charted on the stage, if there is no panel
+    painted: float = 0.0  # a photograph takes the centres' colours

@@ -33,7 +33,7 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
         self.scenes = analysis.scenes
         self._numbers = np.append(analysis.clusters, -1)  # so that label -1 stays -1
         n = len(analysis.view.xy)
-        self._is_dense = n > _DENSE
+        self._is_dense = n > _DENSE or analysis.view.is_colored
         count = _DENSE_SPOKES if self._is_dense else min(n, _MOST_SPOKES)
         self._spoked = np.linspace(0, n - 1, count).astype(int)
 
@@ -83,7 +83,7 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
             cells = self._regions(centers.tobytes(), plot)
             marks.append(plot.clipped(cells, shot.regions * present))
         spokes = [plot.clipped([self._spokes(shot, xy, plot)])] if shot.spokes else []
-        points = self._points(shot, plot)
+        points = self.points(shot, plot)
         marks += [*points, *spokes] if self._is_dense else [*spokes, *points]
         if shot.rings:
             # Rings go under the points, or a crowd of them would hide the change of colour.
@@ -117,7 +117,8 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
         tags, style = super().tags(shot, plot), plot.style
         if shot.spokes and len(self._spoked) < len(plot.xy):
             sample = style.words("kmeans.spoke_sample", count=len(self._spoked))
-            tags.append(tag(sample, plot.rect, style, shot.spokes, plot.corner, style.theme.muted))
+            alpha = shot.spokes * (1 - shot.closer)
+            tags.append(tag(sample, plot.rect, style, alpha, plot.corner, style.theme.muted))
         return tags
 
     def reading(self, shot: Shot, rect: Rect, style: Style) -> Reading:
@@ -135,11 +136,15 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
         return Reading(chart, upto, words.number(chart.y[now]), label, alpha)
 
     def _centers(self, shot: Shot) -> Floats:
+        return self.moved(shot, [scene.centers for scene in self.scenes])
+
+    def moved(self, shot: Shot, stops: list[Floats]) -> Floats:
+        """Where the centres have got to, from their places in each scene."""
         before, after, t = between(shot.scene, len(self.scenes))
         shares = np.full((len(self.analysis.clusters), 1), t)
         if before == 1 and self.analysis.lead is not None:
             shares[self.analysis.lead] = max(t, shot.lead)
-        return lerp(self.scenes[before].centers, self.scenes[after].centers, shares)
+        return lerp(stops[before], stops[after], shares)
 
     @remembered
     def _recolor(self, before: int, after: int, style: Style) -> Recolor:
@@ -152,7 +157,7 @@ class KMeansStage(ScatterStage[Shot, Analysis]):
             after, t = before, 0
         return self._recolor(before, after, style).at(t)
 
-    def _points(self, shot: Shot, plot: Plot) -> list[Mark]:
+    def points(self, shot: Shot, plot: Plot) -> list[Mark]:
         if shot.weighted:
             return [self._weighted(shot, plot)]
         color, pick = self._colors(shot, plot.style)
