@@ -62,7 +62,7 @@ class Portraits:
         """(k, d) in the data's own units."""
         bins, k = np.add(self.clusters, 1, dtype=np.intp), len(self.sizes)
         sums = [np.bincount(bins, column, k + 1)[1:] for column in self.data.values.T]
-        return np.column_stack(sums) / self.sizes[:, None]
+        return np.asarray(np.column_stack(sums) / self.sizes[:, None])
 
     @cached_property
     def courses(self) -> list[tuple[Phrase, ...]]:

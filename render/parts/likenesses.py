@@ -26,6 +26,16 @@ _BOTH = 350  # the width of a line that has the noun for a row beside a note
 _TYPICAL, _CURVES = 6, 40  # members on a card
 
 
+def likenesses_of(result: Result, portraits: Sequence[Portrait], style: Style) -> Likenesses | None:
+    shown = [portrait for portrait in portraits if portrait.typical is not None]
+    match result.data.form:
+        case Glyphs() as form if shown:
+            return GlyphLikenesses(form, result, shown)
+        case Curves() as form if shown:
+            return CurveLikenesses(form, result, shown, style.followed)
+    return None
+
+
 class Likenesses(ABC):
     """Takes the place of the cards' gauges."""
 
@@ -41,7 +51,9 @@ class Likenesses(ABC):
             max(int((side + _GAP) // (least + _GAP)), 1)
             for side, least in zip(area[2:], self.least, strict=True)
         )
-        kept = sorted(portraits, key=lambda p: -p.size)[: across * down]
+        # A cluster of one has no card, unless its row may be shown.
+        kept = [portrait for portrait in portraits if portrait.typical is not None]
+        kept = sorted(kept, key=lambda p: -p.size)[: across * down]
         kept.sort(key=lambda p: p.cluster)
 
         def fit(columns: int) -> float:

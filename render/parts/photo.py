@@ -77,9 +77,7 @@ def swatches(
 ) -> list[Mark]:
     """The palette in a row. Names, and the lines of `notes` below, show if all of them fit."""
     count, width = len(colors), style.typeface.width
-    gap = min(8, rect.width / count / 8) * (count <= 64)
-    rect = rect.inset(max(rect.width - 200 * count, 0) / 2, 0)
-    boxes = rect._replace(height=min(_SWATCH, rect.height)).grid(count, 1, gap)
+    boxes, gap = _swatch_boxes(count, rect)
     room = boxes[0].width
     lines = [line for line in notes if all(width(text, SMALLEST) <= room - 2 for text in line)]
     marks: list[Mark] = []
@@ -97,6 +95,17 @@ def swatches(
             own.append(Text(line[cluster], box.cx, y, SMALLEST, style.theme.muted, "middle"))
         marks.append(Group(own, float(alphas[cluster])))
     return marks
+
+
+def ring_round_swatch(cluster: int, count: int, rect: Rect, style: Style) -> list[Mark]:
+    box = _swatch_boxes(count, rect)[0][cluster]
+    return [Rects([box.inset(-1, -3)], style.theme.accent, radius=8, ring=4)]
+
+
+def _swatch_boxes(count: int, rect: Rect) -> tuple[list[Rect], float]:
+    gap = min(8, rect.width / count / 8) * (count <= 64)
+    rect = rect.inset(max(rect.width - 200 * count, 0) / 2, 0)
+    return rect._replace(height=min(_SWATCH, rect.height)).grid(count, 1, gap), gap
 
 
 def _as_bytes(colors: Floats) -> Bytes:

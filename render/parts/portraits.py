@@ -11,6 +11,7 @@ from clusterreel.algorithms.selection.disclosure import Statistic, may_show
 from clusterreel.algorithms.selection.portraits import Commonest, Median, trait_phrase
 from clusterreel.algorithms.selection.profiles import MOST_CLUSTERS
 from clusterreel.algorithms.selection.sampling import largest, sample
+from clusterreel.data.forms import Curves, Glyphs
 from clusterreel.data.measures import Measure, measures
 from clusterreel.data.row_names import tidied
 from clusterreel.render.look.style import Style
@@ -65,13 +66,16 @@ class _Sitting:
         self.result, self.words, self.can_show = result, words, can_show
         self.found, self.spreads = result.portraits, result.column_profiles
         self.by_separation = self.spreads.by_separation()[:MOST_GAUGES] if self.spreads else []
+        if isinstance(result.data.form, Curves | Glyphs):  # their columns mean little one by one
+            self.by_separation = []
         self.some_rows = result.data.unbroken(result.data.values[sample(result.n, _SAMPLE)])
 
     def portrait(self, cluster: int) -> Portrait:
         found, size = self.found, int(self.result.sizes[cluster])
         own = found.traits[cluster]
         traits = tuple(trait_phrase(trait, self._measure(trait.column).label) for trait in own)
-        plain = None if own else found.description(cluster)
+        traits = traits or found.courses[cluster]
+        plain = None if traits else found.description(cluster)
         if found.is_private(cluster):
             return Portrait(cluster, size, traits, plain, (), (), None)
         columns = list(dict.fromkeys([*(trait.column for trait in own), *self.by_separation]))

@@ -1,18 +1,20 @@
 """The poster, and the stills that stand in for a video. Both shrink to keep the report small."""
 
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from io import BytesIO
 from typing import NamedTuple
 
 lazy from PIL import Image
 
+from clusterreel.render.draw.marks import Mark
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.encode.png import png_bytes
 from clusterreel.render.figures.answer import narration
 from clusterreel.render.figures.page import POINTS_AN_INCH, Page
 from clusterreel.render.film.film import Film
+from clusterreel.render.look.style import Style
 from clusterreel.render.report.sampling import spread
 from clusterreel.render.story.shot import BaseShot
 
@@ -58,11 +60,15 @@ def data_uri(content: bytes, media_type: str) -> str:
 def _inline(film: Film, shot: BaseShot, budget: int) -> str:
     theme = replace(film.style.theme, panel=film.style.theme.background)
     style = replace(film.style, theme=theme, page=True)
-    marks = film.stage.show(shot, _STILL.inset(16), style)
+    return webp(film.stage.show(shot, _STILL.inset(16), style), _STILL, style, budget)
+
+
+def webp(marks: Sequence[Mark], area: Rect, style: Style, budget: int) -> str:
+    """The marks as a picture inside the page, of this many bytes if it can be."""
 
     def drawn(shrinkage: float) -> bytes:
         dpi = 1.2 * POINTS_AN_INCH * shrinkage
-        page = Page(marks, _STILL, 1, style.typeface, dpi, theme.background)
+        page = Page(marks, area, 1, style.typeface, dpi, style.theme.background)
         Image.fromarray(page.pixels()).save(file := BytesIO(), "webp", quality=82, method=2)
         return file.getvalue()
 

@@ -7,6 +7,7 @@ from clusterreel.nouns import capitalized
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.portraits import Gauge, Portrait, footnotes, portraits_of
 from clusterreel.render.report.clusters import Name, name_of
+from clusterreel.render.report.forms import Likeness, likeness_of
 
 _MOST_OPEN = 6  # the rest are folded away, so that the film stays near
 _GAUGES = 4
@@ -24,6 +25,7 @@ class Card(NamedTuple):
 class Gallery(NamedTuple):
     open: list[Card]
     folded: list[Card]
+    likeness: Likeness | None  # stands in place of the open cards
 
 
 def portrait_cards(result: Result, style: Style) -> Gallery | None:
@@ -43,8 +45,11 @@ def portrait_cards(result: Result, style: Style) -> Gallery | None:
             footnotes(portrait, typical, words),
         )
 
+    if result.data.form and (likeness := likeness_of(result, portraits_of(result, style), style)):
+        return Gallery([], list(map(card, portraits)), likeness)
     first = {p.cluster for p in sorted(portraits, key=lambda p: -p.size)[:_MOST_OPEN]}
     return Gallery(
         [card(portrait) for portrait in portraits if portrait.cluster in first],
         [card(portrait) for portrait in portraits if portrait.cluster not in first],
+        None,
     )

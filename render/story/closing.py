@@ -14,7 +14,7 @@ from clusterreel.data.measures import measures
 from clusterreel.data.row_names import tidied
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.classes import class_colors, known_classes
-from clusterreel.render.parts.likenesses import Likenesses
+from clusterreel.render.parts.likenesses import likenesses_of
 from clusterreel.render.parts.motion import linear
 from clusterreel.render.parts.portraits import Portrait, class_name, portraits_of
 from clusterreel.render.parts.recolor import narrowed
@@ -55,19 +55,13 @@ class Closing:
             return None
         self.script.light()
         reveal = self._reveal(view, is_intro) if is_judged else None
-        portraits = self.portraits() if is_portrayed else []
+        portraits = portraits_of(result, self.style) if is_portrayed else []
         if portraits:
             self._portray(portraits)
         self._say_where_followed_end()
         middles = view.middles(result.clusters)
-        shown = portraits, reveal, self.likenesses(portraits)
+        shown = portraits, reveal, likenesses_of(result, portraits, self.style)
         return Finale(view, narrowed(result.clusters), middles, result.sizes, *shown)
-
-    def portraits(self) -> list[Portrait]:
-        return portraits_of(self.result, self.style)
-
-    def likenesses(self, portraits: list[Portrait]) -> Likenesses | None:
-        return None
 
     def _reveal(self, view: View, is_intro: bool) -> Reveal:
         script, result, truth = self.script, self.result, np.asarray(self.data.truth)

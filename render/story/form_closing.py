@@ -8,9 +8,8 @@ import numpy as np
 from clusterreel.algorithms.core.result import Result
 from clusterreel.data.forms import Curves, Glyphs, Photo
 from clusterreel.render.look.style import Style
-from clusterreel.render.parts.likenesses import CurveLikenesses, GlyphLikenesses, Likenesses
 from clusterreel.render.parts.motion import linear
-from clusterreel.render.parts.portraits import Portrait, portraits_of
+from clusterreel.render.parts.portraits import Portrait
 from clusterreel.render.story.caption import Lit
 from clusterreel.render.story.closing import Closing
 from clusterreel.render.story.repainting import Repainting
@@ -26,30 +25,13 @@ def closing_for(result: Result, style: Style, script: Script[Any]) -> Closing:
 
 
 class FormClosing(Closing):
-    def portraits(self) -> list[Portrait]:
-        """A cluster of one has no card, which would show its row."""
-        found = self.result.portraits
-        return [
-            portrait._replace(traits=found.courses[portrait.cluster], gauges=())
-            for portrait in portraits_of(self.result, self.style)
-            if not found.is_private(portrait.cluster)
-        ]
-
-    def likenesses(self, portraits: list[Portrait]) -> Likenesses | None:
-        match self.data.form:
-            case Glyphs() as form if portraits:
-                return GlyphLikenesses(form, self.result, portraits)
-            case Curves() as form if portraits:
-                return CurveLikenesses(form, self.result, portraits, self.style.followed)
-        return None
-
     def overview(self, portraits: list[Portrait]) -> Phrase:
         return Phrase(f"forms.say.{'means' if isinstance(self.data.form, Glyphs) else 'courses'}")
 
     def holding(self, portrait: Portrait, name: Lit) -> Phrase:
         if portrait.traits and self.style.typeface.covers(self.words.say(portrait.traits)):
             return Phrase("forms.say.holds", name=name, count=portrait.size, traits=portrait.traits)
-        return Phrase("meaning.say.holds_only", name=name, count=portrait.size)
+        return Phrase("meaning.say.holds_only", name=name, count=portrait.size, traits=())
 
 
 def repaint(form: Photo, result: Result, style: Style, script: Script[Any]) -> Repainting:
@@ -95,4 +77,4 @@ def _mean_error(result: Result) -> float:
         clusters = result.clusters[first : first + _BLOCK]
         errors = np.abs(result.data.values[first : first + _BLOCK] - paints[clusters])
         total += float(errors.sum() - errors[clusters < 0].sum())
-    return total / (int(result.sizes.sum()) * paints.shape[1])
+    return total / (int(result.sizes.sum()) * len(result.data.columns))

@@ -37,10 +37,10 @@ class Repainting:
         rooms, (left, right), below = self._places(rect)
         edge = right.x + smooth(shot.portraits) * right.width
         painted = self._repainted(right)
-        lit = [self._lit(right, shot.sitter, style)] if shot.sitting else []
+        lit: list[Mark] = [self._lit(right, shot.sitter, style)] if shot.sitting else []
         original = self._thumbnail.pixels
         alphas = stagger(shot.portraits, np.linspace(0, 1, k))
-        alphas *= 1 - 0.75 * shot.sitting * (np.arange(k) != shot.sitter)
+        lit += photo.ring_round_swatch(shot.sitter, k, below, style)
         title = photo.heading(words("forms.repainted", count=k), right, rooms[1], style)
         marks = [
             photo.heading(words("forms.original_colors", count=self.colors), left, rooms[0], style),

@@ -20,8 +20,8 @@ from clusterreel.data.forms import Form, Glyphs
 from clusterreel.data.given_labels import GivenLabels, unlabelled_rows
 from clusterreel.data.glyphs import pixel_columns
 from clusterreel.data.matrices import matrix_in
-from clusterreel.data.no_data import NO_CODES, without_codes
-from clusterreel.data.notation import missing_numbers
+from clusterreel.data.no_data import without_codes
+from clusterreel.data.notation import NO_CODES, missing_numbers
 from clusterreel.data.preparing import about_metric, about_steps, preparation_of, require_directions
 from clusterreel.data.series import curves_in
 from clusterreel.data.settings import DataSettings
