@@ -12,7 +12,7 @@ import clusterreel as cr
 
 FLAG = np.repeat([[[200, 0, 0], [255, 255, 255], [0, 0, 200]]], 5, axis=0)
 SPECKLED = np.vstack([FLAG, [[[0, 255, 0], [200, 0, 0], [200, 0, 0]]]])
-EXAMPLES = {
+RUNS = {
     "photograph": lambda: picture_run(cr.KMeans(k=5), photograph(30, 40)),
     "grey": lambda: picture_run(cr.Ckmeans(k=2), photograph(30, 40)[..., 0]),
     "flag": lambda: picture_run(cr.KMeans(k=3), FLAG),
@@ -24,6 +24,8 @@ EXAMPLES = {
     ),
     "hours": lambda: cr.KMeans(k=3).record(dict(zip(HOURS, daily().T, strict=True))),
 }
+# The lessons' own checks know a row as a point.
+EXAMPLES = {name: lambda run=run: (run(), {"noun": "point,points"}) for name, run in RUNS.items()}
 
 
 def paints(told):
