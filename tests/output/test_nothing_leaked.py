@@ -13,6 +13,7 @@ from project_support import OUT, build, write_project
 
 import clusterreel as cr
 from clusterreel.algorithms.topics.choose_k import ChooseK
+from clusterreel.algorithms.topics.linkage import Linkage
 from clusterreel.algorithms.topics.scaling import Scaling
 from clusterreel.algorithms.topics.starts import Starts
 from clusterreel.render.charts.diagram import Unfit
@@ -40,6 +41,7 @@ ALGORITHMS = {
     "scaling": Scaling(k=3),
     "choose-k": ChooseK(k_range=(1, 4)),
     "starts": Starts(k=3, restarts=6),
+    "linkage": Linkage(k=3),
 }
 
 

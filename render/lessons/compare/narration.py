@@ -84,7 +84,7 @@ class CompareNarrator(Narrator[Shot, Analysis]):
         script.pause()
         if number == len(self.analysis.entries) - 1:
             script.still()
-        key = "ends_noisy" if result.noise else "ends"
+        key = "ends_empty" if not result.k else "ends_noisy" if result.noise else "ends"
         share = self.words.percent(result.noise / result.n)
         self.say(key, Priority.DETAIL, optional=True, name=name, count=result.k, share=share)
         script.wait(1.0)

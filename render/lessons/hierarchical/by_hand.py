@@ -32,7 +32,7 @@ from clusterreel.render.story.kit import (
 
 _LISTED_PAIRS = 4  # with no more, each has its own line of the card
 _NAME_ROOM = 175
-_LEAST_CONTEXT, _CONTEXT = 2, 9  # times a pair's distance
+_LEAST_CONTEXT, _CONTEXT = 2, 14  # times a pair's distance
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

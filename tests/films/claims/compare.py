@@ -118,6 +118,11 @@ def _(told, name, count, share):
     assert (labels < 0).any() == told.key.endswith("noisy")
 
 
+@claim("compare.ends_empty")
+def _(told, name):
+    assert (labellings(told)[named(told, [name])[0]] < 0).all()
+
+
 @claim("compare.noisy")
 def _(told, names, share):
     noise = np.mean(labellings(told)[named(told, names)[0]] < 0)
