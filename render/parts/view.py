@@ -56,7 +56,7 @@ class View:
         x, y, note, is_line = flat.x, flat.y, flat.note, flat.kind == "line"
         asked = (settings.xlim, settings.ylim, settings.xlabel, settings.ylabel)
         is_pictured = isinstance(form, Photo | Glyphs) and flat.kind == "projection"
-        labelled = not (data.built_in or is_pictured) or is_line or any(asked)
+        labelled = not (_is_abstract(data) or is_pictured) or is_line or any(asked)
         seam = data.seam if data.metric == "haversine" else None
         shown = flat.middle, flat.basis, labelled, note, _swamping(data), seam
         view = cls(flat.kind, flat.middle[:0], x, y, *shown)
@@ -130,8 +130,13 @@ def _ranged(axis: Axis, at: Floats, limits: tuple[float, float] | None, label: s
     return replace(axis, low=float(at.min()), high=float(at.max()))
 
 
+def _is_abstract(data: Dataset) -> bool:
+    """Whether it is a built-in shape, whose columns have no units."""
+    return data.built_in and set(data.columns) <= {"x", "y"}
+
+
 def _swamping(data: Dataset) -> str | None:
-    if data.scaled or data.built_in or data.metric in ("haversine", "precomputed"):
+    if data.scaled or _is_abstract(data) or data.metric in ("haversine", "precomputed"):
         return None
     ends = np.array([(column.min(), column.max()) for column in data.values.T]).T
     widest = swamping_column(np.ptp(data.preparation.scaled(ends), axis=0))

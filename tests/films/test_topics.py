@@ -87,3 +87,8 @@ def test_the_default_starts_make_their_point():
 def test_the_heading_says_that_the_columns_were_scaled():
     film = film_of(cr.explain("choose-k", n=60, k_range=(1, 3), scale="standard"))
     assert "standardised" in film.facts
+
+
+def test_a_built_in_set_with_units_has_axes_and_a_warning_in_any_lesson():
+    film = film_of(cr.KMeans().record("customers"))
+    assert film.stage.analysis.view.labelled and "widest range" in " ".join(captions(film))
