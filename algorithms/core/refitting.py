@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
 from itertools import count
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from clusterreel.algorithms.core.drive import drain
@@ -29,11 +29,11 @@ _RESET = {"init", "max_iter", "solver", "backend"}
 
 
 def k_sweep(algorithm: Procedure, result: Result) -> Sweep | None:
-    """Each k is judged by the algorithm's `k_score`. A silhouette comes with the "elbow"."""
+    """Each k is judged by the algorithm's `k_score` and silhouette, or that and the "elbow"."""
     k, data = result.k, result.data
     if len(curve := result.details.get("k_curve", ())) > 1 and algorithm.is_built_in():
         # The run chose on all rows, which a sample could only contradict by chance.
-        columns = {algorithm.k_score: "score", "elbow": "inertia"}
+        columns = {"silhouette": "silhouette", algorithm.k_score: "score", "elbow": "inertia"}
         known = {name: itemgetter(key) for name, key in columns.items() if key in curve[0]}
         return Sweep.of({entry["k"]: entry for entry in curve}, known)
     if not algorithm.has_k() or not 0 < k <= _LARGEST_K:
@@ -48,6 +48,7 @@ def k_sweep(algorithm: Procedure, result: Result) -> Sweep | None:
     measures: dict[str, Callable[[Result], float | None]] = {
         score: lambda fit: getattr(fit, score, None)  # Ckmeans has a BIC only if it can choose
     }
+    measures.setdefault("silhouette", attrgetter("silhouette"))
     if score == "silhouette" and not data.is_matrix:
         measures["elbow"] = _elbow
     sweep = Sweep.of(fits, measures, None if data is result.data else size)

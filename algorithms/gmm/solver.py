@@ -16,6 +16,7 @@ from clusterreel.algorithms.gmm.mixture import Mixture, Sample
 from clusterreel.algorithms.gmm.options import MixtureOptions
 from clusterreel.algorithms.gmm.space import Space
 from clusterreel.algorithms.gmm.starts import WIDE, Start, around, best_start
+from clusterreel.algorithms.selection.silhouette import silhouette
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
 from clusterreel.errors import InputError, OptionError
@@ -41,13 +42,17 @@ def solve(options: MixtureOptions, data: Dataset) -> Generator[Step, None, Outco
         scores: dict[int, float] = {}
         starts: dict[int, Start] = {}
         fitted: dict[int, Mixture] = {}
+        silhouettes: dict[int, float | None] = {}
         for k in counted(ks):
             rival = _start(options, data, space, sample, k)
             end = em.last_round(sample, rival.mixture, options.max_iter, options.tol)
             scores[k], starts[k], fitted[k] = bic(k, em.merit(sample, end)), rival, end.mixture
+            scored = silhouette(data.points, end.expectation.labels)
+            silhouettes[k] = scored.mean if scored else None
         charge = bic(1, 0.0) - bic(2, 0.0)
         choice = choose(scores, charge, fitted, data.points, options.seed)
-        start, curve = starts[choice.k], [{"k": k, "score": scores[k]} for k in ks]
+        start = starts[choice.k]
+        curve = [{"k": k, "score": scores[k], "silhouette": silhouettes[k]} for k in ks]
         details = {"k_criterion": choice.criterion, "k_curve": curve}
         notes += choice.notes
         del starts, fitted  # or the generator would hold them to its end
