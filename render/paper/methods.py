@@ -86,7 +86,7 @@ def _table(run: Run, words: Words) -> Sentences:
     else:
         yield said("data.table", rows=rows, source=source, columns=_columns(data.columns))
     yield from _left_out(data)
-    yield from _asked_steps(data) if run.result.is_private else _steps(data, words)
+    yield from _asked_steps(run) if run.result.is_private else _steps(data, words)
     if data.metric != "euclidean" or run.algorithm.measures_distance:
         yield said(f"metric.{data.metric}")
 
@@ -111,6 +111,9 @@ def _left_out(data: Dataset) -> Sentences:
 
 def _steps(data: Dataset, words: Words) -> Sentences:
     steps = data.preparation
+    if steps.is_foreign:
+        yield said("step.foreign")
+        return
     if steps.medians:
         yield said("step.filled")
     if len(steps.logged) == len(data.columns):
@@ -124,16 +127,17 @@ def _steps(data: Dataset, words: Words) -> Sentences:
         yield said("step.components", count=len(steps.shares), share=share)
 
 
-def _asked_steps(data: Dataset) -> Sentences:
+def _asked_steps(run: Run) -> Sentences:
     """A private run keeps the options that prepared its table, but nothing that was fitted."""
-    asked = data.settings
-    if asked.get("impute"):
+    data, asked = run.data, run.data.settings
+    is_sure = run.algorithm.name != "given"  # which may have come with a pipeline of its own
+    if is_sure and asked.get("impute"):
         yield said("step.filled")
     if (logged := asked.get("log")) == ["all"]:
         yield said("step.all_logged")
     elif logged:
         yield said("step.logged", columns=_columns([str(column) for column in logged]))
-    if data.scaled or not (logged or data.metric == "haversine"):
+    if data.scaled or (is_sure and not logged and data.metric != "haversine"):
         yield said(f"step.{data.preparation.scale}")
     if count := asked.get("pca"):
         yield said("step.some_components", count=count)

@@ -26,7 +26,7 @@ def procedure(run: Run, words: Words) -> Sentences:
     algorithm, result = run.algorithm, run.result
     name = algorithm.name if algorithm.is_built_in() else ""
     if name == "given":
-        yield said("given")
+        yield from _given(result)
         return
     if name in _TELLERS and not result.is_private:
         yield from _TELLERS[name](algorithm, result, words)
@@ -36,6 +36,16 @@ def procedure(run: Run, words: Words) -> Sentences:
         yield said("k.set", k=k)
     if not result.converged:
         yield said("capped", count=result.iterations)
+
+
+def _given(result: Result) -> Sentences:
+    notes = {note.key: note.values for note in result.phrases if isinstance(note, Phrase)}
+    if estimator := notes.get("given.note.estimator"):
+        yield said("estimator", name=estimator["name"])
+    else:
+        yield said("given")
+    if pipeline := notes.get("given.note.pipeline"):
+        yield said("pipeline", steps=pipeline["steps"])
 
 
 def _as_asked(run: Run, name: str) -> Sentences:

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+from sklearn.cluster import Birch
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import clusterreel as cr
 from clusterreel.render.paper.methods import Methods
@@ -87,3 +90,12 @@ def test_the_bibtex_is_that_of_the_works_cited():
 def test_a_comparison_says_once_what_its_entries_share():
     text = Methods.of(cr.compare("kmeans,dbscan", POINTS, k=3), Words()).text()
     assert text.count("60 points") == 1 and re.search("Run 1.*Lloyd.*Run 2.*DBSCAN", text)
+
+
+def test_a_clustering_made_elsewhere_claims_no_work_of_ours():
+    text = Methods.of(cr.from_labels(POINTS, CLASSES), Words()).text()
+    assert "made elsewhere" in text and "Stability" not in text
+    run = cr.from_sklearn(make_pipeline(StandardScaler(), Birch()).fit(POINTS), POINTS)
+    assert re.search("fitted Birch.*StandardScaler", Methods.of(run, Words()).text())
+    for shown in (run, cr.Lesson(run, private=True).run):
+        assert not re.search("rescaled|median", Methods.of(shown, Words()).text())

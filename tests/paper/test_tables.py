@@ -90,3 +90,16 @@ def test_a_run_with_no_cluster_or_no_column_lacks_those_tables():
     distances = np.linalg.norm(POINTS[:, None] - POINTS, axis=2)
     matrix = files_of(cr.Hierarchical(k=3, linkage="average").record(distances))
     assert "tables/profiles.csv" not in nothing | matrix and macros(matrix)["K"] == "3"
+
+
+def test_a_given_clustering_is_named_by_its_labels():
+    files = files_of(cr.from_labels(POINTS, np.array(["oak", "ash", "elm"])[CLASSES]))
+    assert dict(table(files, "clusters")[:, 1:3].rows()) == {"oak": 20, "ash": 25, "elm": 30}
+    assert macros(files)["Size/ash"] == "25" and "tables/sweep.csv" not in files
+
+
+@pytest.mark.parametrize("k", [3, "auto"])
+def test_a_mixtures_sweep_has_silhouettes_beside_its_bic(k):
+    sweep = table(files_of(cr.GaussianMixture(k=k, k_range=(2, 4)).record(POINTS)), "sweep")
+    best = sweep.row(sweep["bic"].arg_max(), named=True)
+    assert best["k"] == 3 and best["silhouette"] == pytest.approx(silhouette_score(POINTS, CLASSES))
