@@ -14,12 +14,13 @@ from films.support import (
     assert_well_paced,
     captions,
     film_of,
+    key_frames,
     said,
     text_faults,
 )
 from sklearn.cluster import KMeans
 
-from clusterreel import Ckmeans, InputError
+from clusterreel import Ckmeans, InputError, load
 from clusterreel.algorithms.ckmeans.line import Line
 from clusterreel.render.draw.marks import Image, Text, flatten
 from clusterreel.render.draw.rect import Rect
@@ -130,16 +131,18 @@ def test_dropped_captions_leave_nothing_behind(duration):
 
 def test_the_flagship_captions_are_true():
     shown = film("flagship")
-    assert numbers(shown, "ways to cut") == [math.comb(18, 3)]
+    assert numbers(shown, "can go") == [4, 3, math.comb(18, 3)]
     totals = {j: spread(SKEWED[: j - 1]) + spread(SKEWED[j - 1 : 10]) for j in range(2, 11)}
-    assert numbers(shown, "is cheapest") == [
-        min(totals, key=totals.get),
-        round(min(totals.values())),
-    ]
+    assert numbers(shown, "won") == [min(totals, key=totals.get)]
+    assert numbers(shown, "the cheapest of") == [round(min(totals.values()))]
+    _, last, _, before = numbers(shown, "If it starts")
+    assert [before + last] == numbers(shown, "the cheapest of")
+    (right,), (left, both) = numbers(shown, "Square"), numbers(shown, "Together")
+    assert (right, both) == (spread(SKEWED[-4:]), left + right)
     # Cell (2, 11) lies between cells whose starts are 5 and 9, so it tries 5 to 9 out of 2 to 11.
     assert numbers(shown, "rule out") == [5, 10]
     assert numbers(shown, "tries") == [shown.run.result.evaluations, 19 + 171 + 153 + 16]
-    assert numbers(shown, "walk back") == [4, 16, 1004]
+    assert numbers(shown, "where are the cuts") == [4, 16, 1004]
     assert numbers(shown, "No split") == [8, 4, 3, 4, 56_740]
     assert numbers(shown, "For a map") == [90, 500, 900]
 
@@ -153,7 +156,10 @@ def test_the_flagship_captions_are_true():
         ("bins", {"bins"}),
         ("BIC", {"auto", "auto at its limit"}),
         ("largest tried", {"auto at its limit"}),
-        ("tightest", set(CASES) - {"one value", "one cluster", "auto", "auto at its limit"}),
+        (
+            "tightest clusters",
+            set(CASES) - {"one value", "one cluster", "auto", "auto at its limit"},
+        ),
     ],
 )
 def test_a_claim_is_made_only_where_it_is_true(phrase, cases):
@@ -175,9 +181,59 @@ def test_cells_appear_in_the_true_order_with_their_numbers():
     counts = [written(shown.timeline.shot(frame)) for frame in range(shown.frames)]
     assert (counts == sorted(counts), counts[0], counts[-1]) == (True, 0, 19 + 18 + 17 + 1)
     marks = stage_marks(shown, shown.timeline.stills["fill"].shot)
-    line = "".join(mark.text for mark in marks if isinstance(mark, Text))
-    before, last = spread(SKEWED[:6]), spread(SKEWED[6:11])
-    assert f"cost(1, 6) + spread(7…11) = {before:,.0f} + {last:,.0f} = {before + last:,.0f}" in line
+    texts = [mark.text for mark in marks if isinstance(mark, Text)]
+    before, last = spread(SKEWED[:4]), spread(SKEWED[4:10])
+    assert {f"{cost:,.0f}" for cost in (before, last, before + last)} <= set(texts)
+
+
+def texts_at(film, still):
+    marks = stage_marks(film, film.timeline.stills[still].shot)
+    return [mark.text for mark in marks if isinstance(mark, Text) and mark.color[3]]
+
+
+def test_one_cut_is_worked_before_any_table_and_each_table_waits_until_it_is_needed():
+    cost, fill, back = (texts_at(film("flagship"), name) for name in ("cost", "fill", "backtrack"))
+    assert {"85", "63", "7", "155", "7,225", "+ 24,025", "= 35,268"} <= set(cost)
+    rows = ["1 cluster", "2 clusters", "3 clusters", "Start"]
+    assert [[row in texts for row in rows].count(True) for texts in (cost, fill, back)] == [0, 2, 4]
+
+
+def test_distances_are_never_given_from_a_mean_that_is_published():
+    for case in ("five values", "each alone", "weights", "auto"):
+        cutting, values = film(case).stage.analysis.cutting, run_of(case).data.values[:, 0]
+        right, clusters = values > cutting.stops[0].place, run_of(case).result.clusters
+        assert not cutting.terms or set(clusters[right]) & set(clusters[~right])
+        assert "Value" not in texts_at(film(case), "cost")
+
+
+def test_an_introduction_has_no_formula_and_no_shortcut():
+    shown = film_of(run_of("auto"), level="intro")
+    marks = [mark for index in key_frames(shown) for mark in shown.marks(index)]
+    text = " ".join(p.shape.text for p in flatten(marks) if isinstance(p.shape, Text))
+    assert not re.search(r"cost\(|BIC|Lloyd|skip|dynamic|\b[ijq]\b", text)
+    assert written(shown.timeline.stills["backtrack"].shot) == len(shown.stage.tables.visits)
+
+
+def test_thirty_seconds_tell_the_whole_story():
+    spans = film_of(run_of("flagship"), duration=30).timeline.captions
+    told = " ".join(span.text for span in spans)
+    assert re.search("tightest.*Sort.*one cluster.*each start.*above.*start.*56,740", told)
+
+
+def test_a_dozen_rows_are_worked_to_the_end_with_no_time_lapse():
+    for case, is_lapsed in (("offset and outlier", False), ("flagship", True)):
+        beats = [beat for passage in film(case).story.script.passages for beat in passage.beats]
+        assert any(beat.changes.get("lapse") for beat in beats) == is_lapsed
+
+
+def test_logs_are_announced_and_a_highlighted_row_is_named_on_the_line():
+    data = load(np.array(SKEWED, float), log="all", names=[f"town {value}" for value in SKEWED])
+    shown = film_of(Ckmeans(k=3).record(data), highlight=("town 724",))
+    assert said(shown, "log(1 + x)") and said(shown, "eye on town 724")
+    assert not said(film("flagship"), "log(")
+    for still in ("data", "cost", "fill", "backtrack", "result"):
+        assert "town 724" in texts_at(shown, still)
+    assert_well_laid_out(shown)
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -225,7 +281,7 @@ def test_a_large_run_travels_light_and_says_what_it_samples():
     shown = film("bins")
     closing = len(pickle.dumps(shown.stage.finale))  # which draws every row
     assert len(pickle.dumps(shown)) - closing < 600_000 and closing < 10 * 60_000
-    marks = stage_marks(shown, shown.timeline.stills["data"].shot)
+    marks = stage_marks(shown, shown.timeline.stills["sort"].shot)
     assert any(isinstance(mark, Text) and "5,000 of 60,000" in mark.text for mark in marks)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from clusterreel.algorithms.ckmeans.line import Line, column_of
 from clusterreel.render.lessons.ckmeans.alternatives import Alternatives
 from clusterreel.render.lessons.ckmeans.answer import Answer
+from clusterreel.render.lessons.ckmeans.cutting import Cutting
 from clusterreel.render.lessons.ckmeans.number_line import NumberLine
 from clusterreel.render.lessons.ckmeans.result import ResultPicture
 from clusterreel.render.lessons.ckmeans.section import k_charts
@@ -21,6 +22,7 @@ _TRIALS_FROM = (20, 45, 45)  # the seconds that a film needs to show each search
 class Analysis:
     tables: Tables
     sorting: Sorting
+    cutting: Cutting | None
     picture: ResultPicture
     charts: list[Chart]  # cost and BIC by k, if the run chose k
 
@@ -33,4 +35,5 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
     picture = ResultPicture(
         NumberLine.of(data, line, settings, words), Answer.of(result), alternatives
     )
-    return Analysis(tables, Sorting.of(data, tables), picture, k_charts(result, words))
+    cutting = Cutting.of(run, line, {hop.start - 1 for hop in tables.hops})
+    return Analysis(tables, Sorting.of(data, tables), cutting, picture, k_charts(result, words))

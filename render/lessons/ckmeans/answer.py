@@ -89,3 +89,10 @@ def digits_to_tell(values: Iterable[float]) -> int:
 def in_full(value: float, words: Words) -> str:
     """A break must not be rounded, or it could leave its gap."""
     return words.number(value, len(Decimal(repr(float(value))).normalize().as_tuple().digits))
+
+
+def cost_text(cost: float, words: Words, total: float = 0) -> str:
+    """A part of a `total` has no more decimals than that, so that the sum can be checked."""
+    smaller = math.floor(math.log10(total)) - math.floor(math.log10(cost)) if cost and total else 0
+    # Two ways of adding up differ in the last bits, and must not round a half differently.
+    return words.number(float(f"{cost:.13g}"), max(FEW_DIGITS - smaller, 1))

@@ -8,8 +8,8 @@ from clusterreel.render.lessons.ckmeans.answer import Answer
 from clusterreel.render.lessons.ckmeans.grid import START, Grid
 from clusterreel.render.lessons.ckmeans.header import Stretch
 from clusterreel.render.lessons.ckmeans.number_line import Band
-from clusterreel.render.lessons.ckmeans.search import formula
 from clusterreel.render.lessons.ckmeans.shot import Shot
+from clusterreel.render.lessons.ckmeans.sums import formula
 from clusterreel.render.look.style import BODY, SMALLEST
 from clusterreel.render.parts.motion import during, lerp, smooth
 
@@ -78,8 +78,8 @@ class Backtrack:
             Rects([ring], theme.accent, radius=6, ring=3.5),
         ]
         shown = hop if t > 0.5 else last
-        cell = (words("ckmeans.start_of", q=shown.row, i=str(shown.end)), theme.accent)
-        read = [cell, (" = ", theme.muted), (str(shown.start), theme.ink)]
+        cell = (words("ckmeans.start_of", count=shown.row, end=shown.end), theme.accent)
+        read = [cell, (" " + words.number(shown.start), theme.ink)]
         extent = self.answer.extent(self.answer.clusters[shown.row - 1], words)
         cluster = words("ckmeans.gives", name=self.style.name(shown.row - 1), range=extent)
         forms = [[*read, ("   " + cluster, self.style.ink(shown.row - 1))], read]

@@ -34,8 +34,19 @@ class Cells:
         """In the order of writing, so that a frame paints only the cells that are new."""
         blanks, cells = self._cells(opened)
         maps = [t for t in (COST, START) if self._numbers[t] is None]
-        heat = [self._heat_map(table, written, opened) for table in maps]
+        heat = [self._present(table, self._heat_map(table, written, opened)) for table in maps]
         return [self._labels, *blanks, *cells[:written], *heat]
+
+    def _present(self, table: int, heat_map: Mark) -> Mark:
+        """The rows of a heat map that have come."""
+        grid, area = self.grid, self.grid.areas[table].inset(-40, 0)
+        if not grid.early:
+            return heat_map
+        first, second = (
+            area._replace(y=area.y + i * grid.row_pitch, height=grid.row_pitch) for i in (0, 1)
+        )
+        parts = enumerate((first, second, area.trim(top=min(2 * grid.row_pitch, area.height))), 1)
+        return Group([Group([heat_map], grid.presence(table, row), box) for row, box in parts])
 
     def flashes(self, written: int, clock: float, glow: float) -> Mark:
         """The cells written last, lit and fading."""
@@ -51,7 +62,9 @@ class Cells:
                 boxes.append(cell.inset(min(cell.width - 3, 4) / 2, min(cell.height / 8, 2)))
                 # Text must stay readable, most of all on the cells that are bright already.
                 strength = 0.32 - 0.26 * self._shares[table][index] if self._numbers[table] else 0.8
-                colors.append(fade(self.style.theme.accent, strength * heat))
+                colors.append(
+                    fade(self.style.theme.accent, strength * heat * self.grid.presence(table, row))
+                )
         return Rects(boxes, np.reshape(colors, (-1, 4)), radius=4)
 
     def _numbers_that_fit(self, table: int) -> tuple[list[str], int] | None:
@@ -101,15 +114,17 @@ class Cells:
 
         every = [(q, c) for q in range(1, tables.rows + 1) for c in range(q, tables.columns + 1)]
         boxes = [box(table, *cell) for table, _ in numbered for cell in every]
+        blanks = [fade(self._blank, grid.presence(t, row)) for t, _ in numbered for row, _ in every]
         cells: list[Mark] = []
         for index, visit in enumerate(tables.visits):
             marks: list[Mark] = []
             for table, (labels, size) in numbered:
                 cell, color = box(table, visit.row, visit.column), self._colors[table][index]
-                marks.append(Rects([cell], tuple(color.tolist()), radius=5))
-                marks.append(Text(labels[index], cell.cx, cell.cy, size, ink, "middle"))
+                ground = Rects([cell], tuple(color.tolist()), radius=5)
+                number = Text(labels[index], cell.cx, cell.cy, size, ink, "middle")
+                marks.append(Group([ground, number], grid.presence(table, visit.row)))
             cells.append(Group(marks))
-        return [Rects(boxes, self._blank, radius=5)], cells
+        return [Rects(boxes, np.array(blanks), radius=5)], cells
 
     @cached_property
     def _pixels(self) -> tuple[Floats, list[Bytes], Bytes]:
@@ -158,20 +173,19 @@ class Cells:
         for table, key in ((COST, "cost"), (START, "start")):
             box = grid.headings[table]
             legend, room = self._legend(table)
-            marks += legend
             name = Text(style.words(f"ckmeans.{key}"), box.x, box.cy, SMALL, theme.ink, weight=BOLD)
             name = fitted(name, room / 2, style)
             x = max(style.typeface.bounds(name).right + 14, grid.gutter.right)
             meaning = Text(style.words(f"ckmeans.{key}_meaning"), x, box.cy, SMALLEST, theme.muted)
-            marks.append(name)
-            if style.typeface.bounds(meaning).right <= box.x + room:
-                marks.append(meaning)
+            fits = style.typeface.bounds(meaning).right <= box.x + room
+            marks.append(Group([*legend, name, *[meaning] * fits], grid.presence(table, 1)))
             for row in range(stride, self.tables.rows + 1, stride):
                 area, y = grid.areas[table], grid.cell(table, row, 1).cy
                 key = "ckmeans.row" if grid.is_wide else "ckmeans.row_short"
                 text = style.words(key, count=row)
                 label = Text(text, box.x, min(y, area.bottom - 10), SMALLEST, theme.muted)
-                marks.append(fitted(label, grid.gutter.width - 4, style))
+                label = fitted(label, grid.gutter.width - 4, style)
+                marks.append(Group([label], grid.presence(table, row)))
         return Group(marks)
 
     def counter(self, written: int) -> list[Mark]:

@@ -2,20 +2,27 @@
 
 from bisect import bisect_left
 
+import numpy as np
+
 from clusterreel.render.lessons.ckmeans.tables import Tables
 from clusterreel.render.look.style import SMALLEST
-from clusterreel.render.parts.motion import lerp
+from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.story.kit import Rect, Style
 
 COST, START = 0, 1
 TEXT_LINE = 28
 _WIDEST_CELL, _TALLEST_CELL = 300, 58
+_TAG_ROOM = 36  # over the number line, for the names of highlighted rows
 
 
 class Grid:
-    """`opened` counts the gaps between clusters that are open, from the right."""
+    """`opened` counts the gaps between clusters that are open, from the right.
 
-    def __init__(self, tables: Tables, rect: Rect, style: Style) -> None:
+    While it is `early`, the rows that have not come yet leave their room to one cell's working.
+    """
+
+    def __init__(self, tables: Tables, rect: Rect, style: Style, early: float = 0) -> None:
+        self.early = early
         self.tables, self.rect, self.style = tables, rect, style
         self.is_wide, self.is_low = rect.width >= 1500, rect.height < 640
         self.gutter, body = rect.split_x(140 if self.is_wide else 84)
@@ -28,8 +35,9 @@ class Grid:
 
         # Each part has a height that it needs, and a share of whatever the rows leave over.
         low = self.is_low
-        heading, formula = (27, 40) if low else (38, 50 if self.is_wide else 84)
+        heading, formula = (27, 40) if low else (38, 50)
         dots, fan, search = (36, 12, 34) if low else (58, 26, 80 if tables.rows < 6 else 56)
+        dots += _TAG_ROOM * bool(style.followed and not low)
         # Narrow columns can still all be named, by turns on two lines.
         self.value_lines = 2 if 30 <= self.pitch < 58 and rect.height >= 470 else 1
         fixed = (2 + self.value_lines) * TEXT_LINE + dots + fan + search + 2 * heading + formula
@@ -46,20 +54,28 @@ class Grid:
         self.fan, rest = rest.split_y(fan + 0.15 * spare)
         self.values, rest = rest.split_y(self.value_lines * TEXT_LINE)
         self.positions, rest = rest.split_y(TEXT_LINE)
-        self.search, rest = rest.split_y(search + 0.35 * spare)
-        self.headings, self.areas = [], []
+        first_rows, working = min(tables.rows, 2), 84 if low else 130
+        tall_pitch = max(self.row_pitch, 34 if low else 52)
+        tall_search = min(rest.height - heading - first_rows * tall_pitch - working, 300)
+        self.working = rect.trim(
+            top=rest.y - rect.y + tall_search + heading + first_rows * tall_pitch
+        )
+        self.working = self.working._replace(height=min(self.working.height, 1.4 * working))
+        self.row_pitch = lerp(self.row_pitch, tall_pitch, min(early, 1))
+        heights = search + 0.35 * spare, tall_search, 20  # the first row has no search to show
+        self.search, rest = rest.split_y(float(np.interp(early, (0, 1, 2), heights)))
+        self.headings, self.areas, top = [], [], rest.y
         for _ in (COST, START):
-            title, rest = rest.split_y(heading)
-            area, rest = rest.split_y(tables.rows * self.row_pitch)
-            self.headings.append(title._replace(x=rect.x, width=rect.width))
-            self.areas.append(area)
-        # The rule stands beside its numbers in a wide frame, over them in others, or not at all.
-        rest = rest._replace(x=rect.x, width=rect.width).trim(top=12)
-        self.formula_line, self.rule, self.sums = rest, rest._replace(width=0), rest
-        if self.is_wide:
-            self.rule, self.sums = rest.split_x(0.47 * rest.width, 30)
-        elif not low:
-            self.rule, self.sums = rest.grid(1, 2)
+            self.headings.append(Rect(rect.x, top, rect.width, heading))
+            self.areas.append(rest._replace(y=top + heading, height=tables.rows * self.row_pitch))
+            top = self.areas[-1].bottom
+        self.formula_line = Rect(rect.x, top + 12, rect.width, max(rect.bottom - top - 12, 28))
+
+    def presence(self, table: int, row: int) -> float:
+        """How far this row has come. The last to come wait until the others have made room."""
+        if table == START or row > 2:
+            return during(self.early, 0.15, 0)
+        return during(self.early, 2, 1) if row == 2 else 1
 
     def span(self, first: float, last: float, opened: float = 0) -> tuple[float, float]:
         """The left of column `first` and the right of column `last`."""

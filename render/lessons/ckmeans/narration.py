@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from clusterreel.render.lessons.ckmeans.alternatives import LLOYD_STARTS
-from clusterreel.render.lessons.ckmeans.analysis import Analysis
-from clusterreel.render.lessons.ckmeans.answer import in_full
-from clusterreel.render.lessons.ckmeans.shot import Shot
-from clusterreel.render.lessons.ckmeans.tables import FIRST_CELLS, Tables
-from clusterreel.render.story.kit import Narrator, Priority, linear
+from clusterreel.render.lessons.ckmeans.answer import cost_text, in_full
+from clusterreel.render.lessons.ckmeans.cutting import Cutting
+from clusterreel.render.lessons.ckmeans.filling import FillNarrator
+from clusterreel.render.lessons.ckmeans.sums import LEFT, RIGHT
+from clusterreel.render.story import prepared
+from clusterreel.render.story.kit import Lit, Priority, linear
 
 MOST_LISTED = 5  # sizes or breaks in one caption
-MOST_FOLLOWED = 30  # columns; in a wider table the cursor is too quick to show each split
 MOST_PAUSED = 8  # hops of the backtrack
 MOST_WAYS = 10**300  # the largest count of ways to cut that a caption can write
 
@@ -21,12 +21,8 @@ COMPARISON_FROM = 25
 FULL_TEMPO_FROM = 60
 
 
-class CkmeansNarrator(Narrator[Shot, Analysis]):
+class CkmeansNarrator(FillNarrator):
     lesson, captions = "ckmeans", "say."
-
-    @property
-    def tables(self) -> Tables:
-        return self.analysis.tables
 
     def facts(self) -> list[str]:
         facts = [self.words("ckmeans.k_by_bic")] if self.analysis.charts else super().facts()
@@ -44,10 +40,17 @@ class CkmeansNarrator(Narrator[Shot, Analysis]):
         if self.run.data.weights is not None:
             self.say("weights", optional=True)
             self.script.wait(0.5)
+        for step in prepared.step_captions(self.run, by_distance=False):
+            if step.key == "preparation.say.logged":
+                self.say("logged", Priority.KEY, optional=True)
+            else:
+                self.script.say(step, optional=True)
 
     def explain(self) -> None:
         self._sort()
-        self._fill()
+        if cutting := self.analysis.cutting:
+            self._one_cut(cutting)
+        self.fill_tables()
         if self.analysis.charts:
             self._choose()
         self._backtrack()
@@ -55,13 +58,11 @@ class CkmeansNarrator(Narrator[Shot, Analysis]):
     def _sort(self) -> None:
         script, result = self.script, self.result
         self.chapter("sort")
-        ways = math.comb(result.distinct - 1, result.k - 1)
-        if (np.diff(self.run.data.values[:, 0]) >= 0).all():
-            self.say("in_order")
-        elif self.analysis.charts or not 2 <= ways < MOST_WAYS:
-            self.say("sort")
-        else:
-            self.say("sort_ways", ways=self.words.number(float(ways), 2))
+        is_sorted = (np.diff(self.run.data.values[:, 0]) >= 0).all()
+        self.say("in_order" if is_sorted else "sort", Priority.KEY)
+        script.play(0.8, enlarged=0)
+        script.play(1, ease=linear, input=1)
+        script.wait(0.5)
         script.play(2.2, ease=linear, ordered=1, steps=self.run.find("sort"))
         if self.tables.binned:
             self.say("bins", Priority.KEY, optional=True, count=self.tables.columns)
@@ -69,123 +70,47 @@ class CkmeansNarrator(Narrator[Shot, Analysis]):
             self.say("merged", Priority.NORMAL, optional=True, count=result.distinct)
         script.wait(0.3)
 
-    def _fill(self) -> None:
-        script, tables = self.script, self.tables
-        self.chapter("fill")
-        self.say("first_row")
-        script.play(0.35, input=0)
-        script.play(0.4, tables=1)
-        script.play(0.25, cursor=1, split=1, glow=1)
-        self._advance(tables.row_ends[0], 3.2)
-        script.still()  # unless a search makes a better one
-        for index, trial in enumerate(tables.trials):
-            visit = tables.visits[trial.visit]
-            if visit.row == tables.rows:
-                self._last_cell(index)
-            elif index == 0:
-                self._first_cell()
-            else:
-                self._pruned_cell(index)
-        self._rest(len(tables.visits))
-        script.play(0.4, cursor=0, split=0, glow=0, search=0, lapse=0)
-        script.set(trial=None)
-        tried, naive = self.result.evaluations, self.result.naive_evaluations
-        if not tables.binned and tried < naive:
-            self.say("saving", Priority.DETAIL, optional=True, tried=tried, naive=naive)
-            script.wait(0.5)
-        elif tables.windows:
-            self._refine()
-        elif tables.binned:
-            script.set(steps=self.run.find("bound", "refine"))
-
-    def _advance(self, clock: int, seconds: float) -> None:
-        """Fill cells up to this visit, with a beat for each row so that each step has its stop."""
-        script, begun = self.script, self.script.shot.clock
-        seconds = min(seconds, 0.45 * (clock - begun))
-        for step, end in zip(self.run.find("row"), self.tables.row_ends, strict=True):
-            if (reached := min(end, clock)) > script.shot.clock:
-                share = (reached - script.shot.clock) / (clock - begun)
-                steps = [step] if reached == end else []
-                script.play(seconds * share, ease=linear, clock=reached, steps=steps)
-
-    def _open(self, index: int) -> None:
-        self.script.play(0.2, cursor=0, split=0, glow=0, lapse=0, search=0, skipped=0)
-        self.script.set(trial=index, candidate=0, tried=0, search=1)
-        self.script.play(0.3, cursor=1, split=1)
-
-    def _sweep(self, index: int, each: float, most: float) -> None:
-        count = len(self.tables.trials[index].cuts)
-        self.script.play(0.2, tried=1)
-        self.script.pause()
-        seconds = min(each * (count - 1), most)
-        self.script.play(seconds, ease=linear, candidate=count - 1, tried=count)
-        self.script.pause()  # every start has been tried: which one wins?
-
-    def _settle(self, index: int) -> None:
-        trial = self.tables.trials[index]
-        best = np.searchsorted(trial.cuts, self.tables.visits[trial.visit].cut)
-        self.script.play(0.6, candidate=best, glow=0)
-        self._advance(trial.visit + 1, 0.2)
-        self.script.play(0.25, glow=1)
-        if trial.visit + 1 not in self.tables.row_ends:  # a row's end is a step already
-            self.script.pause()
-
-    def _close(self, follow: bool) -> None:
-        self.script.play(0.3, search=0, skipped=0, split=follow)
-        self.script.set(trial=None)
-
-    def _first_cell(self) -> None:
-        visit = self.tables.visits[self.tables.trials[0].visit]
-        self.say("first_cell", Priority.KEY)
-        self._open(0)
-        self._sweep(0, 0.55, 4.4)
-        start, cost = self.tables.positions[visit.cut] + 1, self.words.number(visit.cost, 4)
-        self.say("cheapest", Priority.DETAIL, start=start, cost=cost)
-        self._settle(0)
-        self.script.still()
-        self.script.wait(0.8)
-
-    def _pruned_cell(self, index: int) -> None:
-        trial = self.tables.trials[index]
-        visit = self.tables.visits[trial.visit]
-        self.say("midpoint", Priority.DETAIL)
-        self._close(follow=self.tables.columns <= MOST_FOLLOWED)
-        self._advance(min(self.tables.row_ends[0] + FIRST_CELLS, trial.visit), 1.8)
-        self._advance(trial.visit, 2.6)
-        self.say("pruned", skipped=visit.skipped, count=visit.possible)
-        self._open(index)
-        self.script.play(0.5, skipped=1)
-        self.script.wait(0.4)
-        self._sweep(index, 0.25, 2.2)
-        self._settle(index)
-        self.script.still()
-
-    def _rest(self, clock: int) -> None:
-        if self.script.shot.clock < clock:
-            self.say("rest", Priority.DETAIL if self.tables.trials else Priority.KEY)
-            self._close(follow=False)
-            self.script.play(0.2, lapse=1)
-            self._advance(clock, 3.5 if self.tables.rows < 7 else 5)
-
-    def _last_cell(self, index: int) -> None:
-        script, tables = self.script, self.tables
-        self._rest(tables.trials[index].visit)
-        self.say("last_cell" if index else "only_cell", count=tables.rows)
-        self._open(index)
-        self._sweep(index, 0.15 if index else 0.5, 1.8 if index else 5)
-        self._settle(index)
-        if not index:
+    def _one_cut(self, cutting: Cutting) -> None:
+        """What a cut costs, and why the cuts are not all tried. A short film leaves it out."""
+        script, result, words = self.script, self.result, self.words
+        first, last = cutting.stops[0], cutting.stops[-1]
+        self.chapter("cost")
+        if first.left:
+            self.say("try_cut", optional=True, cut=Lit(words("ckmeans.say.one_cut")))
+        else:
+            self.say("no_cut", optional=True)
+        with script.together():
+            script.play(0.4, input=0)
+            script.play(1.6, ladder=1)
+            script.play(0.8, parted=1)
+            self.say("distances", cluster=Lit(words("ckmeans.say.this_cluster"), RIGHT))
+            script.play(2, ease=linear, reached=1)
+            script.pause()
+            is_weighed = any(term.weight != 1 for term in cutting.terms)
+            self.say(
+                "weighed" if is_weighed else "squares", cost=self.cost(first.right.cost, RIGHT)
+            )
+            script.play(3.5, ease=linear, squared=1)
+            script.wait(1.5)
             script.still()
-        script.wait(0.5)
-
-    def _refine(self) -> None:
-        refined = sum(self.run.steps[i].stats["cells"] for i in self.run.find("refine")[1:])
-        share = refined / ((self.tables.rows - 1) * self.result.distinct)
-        self.say("refine", Priority.KEY, share=self.words.percent(share))
-        self.script.play(0.8, windows=1, steps=self.run.find("bound"))
-        self.script.play(1.5, steps=self.run.find("refine"))
-        self.script.wait(2.5)
-        self.script.play(0.5, windows=0)
+            if not first.left:
+                return
+            self.say("both", left=self.cost(first.left.cost, LEFT), cost=self.cost(first.cost))
+            script.play(1.4, ease=linear, reached=2)
+            script.play(0.8, added=1)
+            script.wait(1)
+            script.pause()
+            if last.cost < 0.999 * first.cost:
+                self.say("moved", cost=self.cost(last.cost))
+                script.play(2.5, slid=len(cutting.stops) - 1)
+                script.wait(1)
+                script.pause()
+            ways = math.comb(result.distinct - 1, result.k - 1)
+            if self.analysis.charts or result.k < 3 or not 2 <= ways < MOST_WAYS:
+                self.say("plan")
+            else:
+                self.say("ways", k=result.k, cuts=result.k - 1, ways=words.number(float(ways), 2))
+            script.wait(1)
 
     def _choose(self) -> None:
         script, k = self.script, self.result.k
@@ -207,7 +132,13 @@ class CkmeansNarrator(Narrator[Shot, Analysis]):
         key = (
             "only_hop" if len(hops) == 1 else "first_hop" if answer.quoted else "first_hop_unquoted"
         )
-        self.say(key, Priority.KEY, k=len(hops), start=hops[0].start, value=low)
+        self.say(
+            key,
+            Priority.KEY,
+            k=len(hops),
+            start=Lit(self.words.number(hops[0].start)),
+            value=Lit(low, len(hops) - 1),
+        )
         if self.analysis.charts:
             script.play(0.3, charts=0)
             script.play(0.4, tables=1)
@@ -215,7 +146,7 @@ class CkmeansNarrator(Narrator[Shot, Analysis]):
         script.play(1.4, ease=linear, hops=1)
         if len(hops) > 1:
             script.pause()
-            self.say("next_hops", Priority.DETAIL)
+            self.say("next_hops")
             self._follow(len(hops))
         script.play(0.05, steps=self.run.find("backtrack"))
         script.still()
@@ -236,7 +167,7 @@ class CkmeansNarrator(Narrator[Shot, Analysis]):
         self.chapter("result")
         sizes = words.join([words.number(size) for size in result.sizes])
         key = "answer_sizes" if result.k <= MOST_LISTED else "answer"
-        key, cost = key if result.k > 1 else "answer_one", words.number(result.objective, 4)
+        key, cost = key if result.k > 1 else "answer_one", cost_text(result.objective or 0, words)
         self.say(key, Priority.ANSWER, k=result.k, sizes=sizes, cost=cost)
         script.play(0.5, leaving=1)
         script.play(0.9, enlarged=1)

@@ -9,7 +9,7 @@ from clusterreel.algorithms.selection.disclosure import Statistic
 from clusterreel.render.draw.color import fade
 from clusterreel.render.draw.marks import BOLD, REGULAR, Group, Mark, Path, Rects, Text
 from clusterreel.render.lessons.ckmeans.alternatives import Alternatives, Method
-from clusterreel.render.lessons.ckmeans.answer import Answer, Cluster, in_full
+from clusterreel.render.lessons.ckmeans.answer import Answer, Cluster, cost_text, in_full
 from clusterreel.render.lessons.ckmeans.number_line import Band, NumberLine
 from clusterreel.render.look.style import BODY, LARGE, SMALL, SMALLEST
 from clusterreel.render.parts.badges import badges
@@ -63,7 +63,7 @@ class ResultPicture:
         """What stands round the number line once it has taken the stage."""
         line, boxes = self.layout(rect, style)
         shown = stagger(cards, np.linspace(0, 1, len(boxes)), 0.6).tolist()
-        marks: list[Mark] = [Group([self._axis_name(line, style), *self.names(line, style)], cards)]
+        marks: list[Mark] = [Group([self.axis_name(line, style), *self.names(line, style)], cards)]
         marks += [Group(self._card(i, box, style), shown[i]) for i, box in enumerate(boxes)]
         return [*marks, Group(self._breaks(line, style), breaks)]
 
@@ -73,14 +73,14 @@ class ResultPicture:
         line = self._strip(rows[-1])
         marks: list[Mark] = [
             self.number_line.numbers(line, line.bottom + 22, style),
-            self._axis_name(line, style),
+            self.axis_name(line, style),
         ]
         for index, row in enumerate(rows):
             alpha = smooth(min(max(methods + 1 - index, 0), 1))
             marks.append(Group(self._method(index, row, style), alpha))
         return marks
 
-    def _axis_name(self, line: Rect, style: Style) -> Mark:
+    def axis_name(self, line: Rect, style: Style) -> Mark:
         count = self.number_line.hidden
         hidden = style.words("film.outside", count=count) if count else ""
         text = " · ".join(filter(None, [self.number_line.label, hidden]))
@@ -113,7 +113,7 @@ class ResultPicture:
         fuller = [self.answer.extent(cluster, words), " · ".join(details)]
         widest = max(style.typeface.width(text, SMALLEST) for text in fuller)
         if box.width >= _ROOMY_CARD and widest <= inside.width:
-            spread = words("ckmeans.spread_is", spread=words.number(cluster.spread, 4))
+            spread = words("ckmeans.spread_is", spread=cost_text(cluster.spread, words))
             extent, *details = *fuller, *[spread] * (not np.isnan(cluster.spread))
         lines = [
             (style.name(index), SMALL if is_low else BODY, style.ink(index), BOLD),
@@ -168,7 +168,7 @@ class ResultPicture:
         y, size = (row.y + line.y) / 2, BODY if row.height > 120 else SMALLEST
         ink = theme.accent if self.alternatives.ties(method) else theme.ink
         standing = verdict(self.alternatives, method, words)
-        text = words("ckmeans.cost_is", cost=words.number(method.cost, 4), verdict=standing)
+        text = words("ckmeans.cost_is", cost=cost_text(method.cost, words), verdict=standing)
         cost = fitted(Text(text, row.right, y, size, ink, "end"), 0.58 * row.width, style)
         name = Text(words(f"ckmeans.method.{method.key}"), row.x, y, size, theme.ink, weight=BOLD)
         name = fitted(name, style.typeface.bounds(cost).x - row.x - 16, style)

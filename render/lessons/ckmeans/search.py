@@ -5,21 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterreel.render.draw.color import Color, fade, legible, mix
+from clusterreel.render.draw.color import fade, mix
 from clusterreel.render.draw.marks import Group, Mark, Path, Rects, Text
+from clusterreel.render.lessons.ckmeans.answer import cost_text
 from clusterreel.render.lessons.ckmeans.cells import cost_labels
 from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
 from clusterreel.render.lessons.ckmeans.header import Header, Stretch
 from clusterreel.render.lessons.ckmeans.shot import Shot
+from clusterreel.render.lessons.ckmeans.sums import LEFT, RIGHT, addition, formula
 from clusterreel.render.lessons.ckmeans.tables import Tables, Trial, Visit
 from clusterreel.render.look.style import BODY, SMALLEST
 from clusterreel.render.parts.motion import between, during, lerp, smooth
-from clusterreel.render.parts.text import fitted, phrases
-from clusterreel.render.story.kit import Rect, Style
+from clusterreel.render.parts.text import fitted
 
 ARRIVAL = 0.6  # the share of a visit that the cursor takes to reach its cell
-
-Phrases = list[tuple[str, Color]]
 
 
 class Focus(NamedTuple):
@@ -61,8 +60,7 @@ class Search:
 
     def __init__(self, grid: Grid, header: Header) -> None:
         self.grid, self.header, self.tables, self.style = grid, header, grid.tables, grid.style
-        theme = grid.style.theme
-        self.solved, self.last = (legible(color, theme.background) for color in theme.palette[:2])
+        self.solved, self.last = grid.style.ink(LEFT), grid.style.ink(RIGHT)
 
     def stretches(self, shot: Shot) -> list[Stretch]:
         if not shot.split:
@@ -75,8 +73,10 @@ class Search:
 
     def marks(self, shot: Shot) -> list[Mark]:
         grid, accent, now = self.grid, self.style.theme.accent, focus(shot, self.tables)
-        rings = [grid.ring(table, now.row, now.column) for table in (COST, START)]
-        cursor: list[Mark] = [Rects(rings, accent, radius=6, ring=3)]
+        cursor: list[Mark] = [
+            Rects([grid.ring(table, now.row, now.column)], fade(accent, alpha), radius=6, ring=3)
+            for table, alpha in ((COST, 1), (START, grid.presence(START, 1)))
+        ]
         if now.row > 1:
             window = grid.over(grid.search, now.low + 1, now.high + 1)
             window = window.trim(top=window.height - 5).inset(min(window.width - 6, 4) / 2, 0)
@@ -91,11 +91,18 @@ class Search:
             trial = self.tables.trials[shot.trial]
             marks.append(Group(self._bars(trial, shot), shot.search))
             marks.append(Group(self._skipped(trial, now.split), shot.skipped))
-        return [*marks, Group(self._recurrence(now.split, shot.split), shot.cursor)]
+        if working := shot.cursor * shot.split * during(grid.early, 0.7, 1) * (now.row > 1):
+            marks.append(Group(self._working(now.split), working * min(shot.tried, 1)))
+        written_out = shot.cursor * shot.split * during(shot.rule, 0.5, 0)
+        line = [
+            Group(self._sum(now.split), written_out),
+            Group(self._rule(), during(shot.rule, 0.5, 1)),
+        ]
+        return [*marks, Group(line, grid.presence(START, 1))]
 
     def _bars(self, trial: Trial, shot: Shot) -> list[Mark]:
         """Each start's total, stacked from its two parts, and its number or a line at the least."""
-        grid, area = self.grid, self.grid.search.trim(top=4, bottom=8)
+        grid, area = self.grid, self.grid.search.trim(top=4 + 14 * self.grid.early, bottom=8)
         labels = cost_labels(trial.totals.tolist(), grid) if area.height >= 60 else None
         area = area.trim(top=24) if labels else area
         grown = np.clip(shot.tried - np.arange(len(trial.cuts)), 0, 1)
@@ -141,39 +148,35 @@ class Search:
             marks.append(Rects([ring], theme.ink, radius=6, ring=3))
         return marks
 
-    def _recurrence(self, visit: Visit, alpha: float) -> list[Mark]:
-        """The rule, and under it the same with this split's numbers."""
+    def _working(self, visit: Visit) -> list[Mark]:
+        words, (cut, end) = self.style.words, self.tables.positions[[visit.cut, visit.column]]
+        names = [words("ckmeans.cell.before", count=int(cut))]
+        names += [words("ckmeans.cell.last", count=int(end - cut)), words("ckmeans.cell.total")]
+        last = max(visit.cost - visit.before, 0)
+        return addition(names, visit.before, last, self.grid.working, self.style)
+
+    def _sum(self, visit: Visit) -> list[Mark]:
+        """The same in one line, once the tables have taken the room."""
         words, theme = self.style.words, self.style.theme
-        # As text, since thousands separators would be lost among the formula's own commas.
-        positions = self.tables.positions[[visit.column, visit.cut, visit.cut]] + (0, 0, 1)
-        end, cut, first = map(str, positions.tolist())
-        equals, plus = (" = ", theme.muted), (" + ", theme.muted)
-        cell = (words("ckmeans.cost_of", q=visit.row, i=end), theme.accent)
-        spread = (words("ckmeans.spread_of", j=first, i=end), self.last)
-        total = (words.number(visit.cost, 4), theme.ink)
-        if visit.row == 1:
-            rule = [(words("ckmeans.cost_of", q=1, i="i"), theme.accent), equals]
-            rule.append((words("ckmeans.spread_of", j=1, i="i"), self.last))
-            forms = [[cell, equals, spread, equals, total], [cell, equals, total]]
-        else:
-            rule = [(words("ckmeans.cost_of", q="q", i="i"), theme.accent), equals]
-            rule.append((words("ckmeans.least") + "  ", theme.muted))
-            rule += [(words("ckmeans.cost_of", q="q − 1", i="j − 1"), self.solved), plus]
-            rule.append((words("ckmeans.spread_of", j="j", i="i"), self.last))
-            terms = [(words("ckmeans.cost_of", q=visit.row - 1, i=cut), self.solved), plus, spread]
-            numbers = [(words.number(visit.before, 4), self.solved), plus]
-            numbers += [(words.number(max(visit.cost - visit.before, 0), 4), self.last)]
-            start = (words("ckmeans.trying", j=first) + "  ", theme.muted)
-            sums = [*terms, equals, *numbers, equals, total]
-            forms = [[start, *sums], sums, [start, *numbers, equals, total], [start, total]]
-        real = Group(formula(forms, self.grid.sums, BODY + 1, self.style), alpha)
-        return [*formula([rule], self.grid.rule, BODY - 2, self.style), real]
+        equals, plus = ("  =  ", theme.muted), ("  +  ", theme.muted)
+        before, last = (
+            cost_text(cost, words) for cost in (visit.before, max(visit.cost - visit.before, 0))
+        )
+        total = cost_text(visit.cost, words), theme.accent
+        named = [(words("ckmeans.cell.from_above", cost=before), self.solved), plus]
+        named.append((words("ckmeans.cell.of_last", cost=last), self.last))
+        bare = [(before, self.solved), plus, (last, self.last)]
+        forms = [[*terms, equals, total] for terms in (named, bare)] if visit.row > 1 else []
+        return formula(forms, self.grid.formula_line, BODY + 1, self.style)
 
-
-def formula(forms: list[Phrases], box: Rect, size: int, style: Style) -> list[Mark]:
-    """The first form that fits. It keeps to the left, so that changing numbers do not shake it."""
-    for parts in forms:
-        if sum(style.typeface.width(text, SMALLEST) for text, _ in parts) <= box.width:
-            size = min(size, int(box.height))
-            return list(phrases(parts, box.x, box.cy, size, style, "start", box.width))
-    return []
+    def _rule(self) -> list[Mark]:
+        words, theme = self.style.words, self.style.theme
+        cell = [(words("ckmeans.cost_of", q="q", i="i"), theme.accent), (" = ", theme.muted)]
+        terms = [
+            (words("ckmeans.cost_of", q="q − 1", i="j − 1"), self.solved),
+            (" + ", theme.muted),
+        ]
+        terms.append((words("ckmeans.spread_of", j="j", i="i"), self.last))
+        rule = [*cell, (words("ckmeans.least") + "  ", theme.muted), *terms]
+        key = "      " + words("ckmeans.symbols"), theme.muted
+        return formula([[*rule, key], rule], self.grid.formula_line, BODY + 1, self.style)

@@ -8,9 +8,19 @@ from clusterreel.render.story.kit import BaseShot
 @dataclass(frozen=True)
 class Shot(BaseShot):
     ordered: float = 0.0
-    input: float = 1.0  # the plot of the values in their order
-    tables: float = 0.0
+    input: float = 0.0  # the plot of the values in their order
 
+    ladder: float = 0.0  # one cut, worked by hand
+    parted: float = 0.0
+    reached: float = 0.0  # its distances: 1 for the right side's, and 2 for the left's too
+    squared: float = 0.0
+    added: float = 0.0  # the costs of the two sides
+    slid: float = 0.0  # an index into its stops
+
+    tables: float = 0.0
+    early: float = 2.0  # 2 with only the first row of costs, 1 with two rows, 0 with both tables
+    rule: float = 0.0  # the recurrence, in symbols
+    counted: float = 0.0  # the starts tried in all
     clock: float = 0.0  # visits made
     glow: float = 0.0  # of the cells just written
     cursor: float = 0.0
@@ -29,7 +39,7 @@ class Shot(BaseShot):
     pointers: float = 0.0
 
     leaving: float = 0.0  # the tables and the heads of their columns
-    enlarged: float = 0.0  # the number line takes the stage
+    enlarged: float = 1.0  # the number line has the stage, at the opening and for the result
     cards: float = 0.0
     breaks: float = 0.0
     compared: float = 0.0  # the result leaves in the first half, and the comparison comes

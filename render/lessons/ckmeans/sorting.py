@@ -16,10 +16,10 @@ from clusterreel.render.lessons.ckmeans.grid import Grid
 from clusterreel.render.lessons.ckmeans.shot import Shot
 from clusterreel.render.lessons.ckmeans.tables import Tables
 from clusterreel.render.look.style import SMALL, SMALLEST
+from clusterreel.render.parts.axis import Axis
 from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp, stagger
 from clusterreel.render.parts.text import fitted
-from clusterreel.render.parts.ticks import ticks
 from clusterreel.render.story.kit import Rect
 
 MOST_POINTS = 5000
@@ -34,6 +34,7 @@ class Sorting:
     sizes: Floats  # relative radius, by weight
     low: float
     high: float
+    logged: bool
     own: Floats | None  # as the data has them, where `values` are logs; None if not to be written
 
     @classmethod
@@ -46,13 +47,13 @@ class Sorting:
         columns = np.searchsorted(tables.highs, values) + 1
         low, high = float(values.min()), float(values.max())
         own = data.values[rows, 0] if may_quote(data) else None
-        return cls(data.n, values, columns, sizes, low, high, own)
+        return cls(data.n, values, columns, sizes, low, high, bool(data.preparation.logged), own)
 
     def marks(self, shot: Shot, grid: Grid) -> list[Mark]:
         theme, count, area = grid.style.theme, len(self.values), _area(grid)
         given = (np.arange(count) + 0.5) / count
         ordered = (self.columns - 0.5) / grid.tables.columns
-        moved, arrived = stagger(shot.ordered, ordered, 0.6), stagger(shot.appear, given)
+        moved, arrived = stagger(shot.ordered, ordered, 0.6), stagger(shot.input, given)
         x = area.x + area.width * lerp(given, ordered, moved)
         y = lerp(np.full(count, area.bottom), self._y(self.values, area), arrived)
         colors = lerp(np.array(theme.neutral), np.array(theme.palette[0]), moved[:, None])
@@ -103,7 +104,8 @@ class Sorting:
     def _axes(self, grid: Grid) -> Mark:
         style, area = grid.style, _area(grid)
         marks: list[Mark] = []
-        found = ticks(self.low, self.high, max(int(area.height / 90), 2), style.words)
+        axis = Axis("", self.low, self.high, kind="log" if self.logged else "plain")
+        found = axis.ticks(self.low, self.high, max(int(area.height / 90), 2), style.words)
         for tick in dict.fromkeys(found):
             y = float(self._y(np.array([tick.value]), area)[0])
             label = Text(tick.label, grid.gutter.right - 8, y, SMALLEST, style.theme.muted, "end")

@@ -9,6 +9,7 @@ from clusterreel.render.lessons.ckmeans.backtrack import Backtrack, opened
 from clusterreel.render.lessons.ckmeans.cells import Cells
 from clusterreel.render.lessons.ckmeans.grid import COST, START, Grid
 from clusterreel.render.lessons.ckmeans.header import Header
+from clusterreel.render.lessons.ckmeans.ladder import Ladder
 from clusterreel.render.lessons.ckmeans.result import BADGE_ROW
 from clusterreel.render.lessons.ckmeans.search import Search, written
 from clusterreel.render.lessons.ckmeans.shot import Shot
@@ -17,7 +18,7 @@ from clusterreel.render.parts.memo import remembered
 from clusterreel.render.parts.motion import during, lerp
 from clusterreel.render.parts.plot import CORNER
 from clusterreel.render.parts.tags import time_lapse
-from clusterreel.render.parts.text import fitted
+from clusterreel.render.parts.text import filled, fitted
 from clusterreel.render.story.kit import Rect, Stage, Style
 
 
@@ -29,10 +30,11 @@ class Parts(NamedTuple):
     cells: Cells
     search: Search
     backtrack: Backtrack
+    ladder: Ladder | None
 
 
 class CkmeansStage(Stage[Shot]):
-    """The tables and the recurrence take the place of the panels."""
+    """The tables and their sums take the place of the panels."""
 
     names_cover_points = False
 
@@ -47,27 +49,29 @@ class CkmeansStage(Stage[Shot]):
             return [Group(methods, 2 * shot.compared - 1)]
         if shot.enlarged:
             return [Group(self._result(shot, rect, style), 1 - 2 * shot.compared)]
-        return self._work(shot, self._parts(rect, style))
+        return self._work(shot, self._parts(rect, style, shot.early))
 
     @remembered
-    def _parts(self, rect: Rect, style: Style) -> Parts:
-        grid = Grid(self.tables, rect, style)
+    def _parts(self, rect: Rect, style: Style, early: float = 0) -> Parts:
+        grid, cutting = Grid(self.tables, rect, style, early), self.analysis.cutting
         header = Header(grid, self.picture.number_line)
         backtrack = Backtrack(grid, self.picture.answer)
-        return Parts(grid, header, Cells(grid), Search(grid, header), backtrack)
+        ladder = Ladder(grid, self.picture.number_line, cutting) if cutting else None
+        return Parts(grid, header, Cells(grid), Search(grid, header), backtrack, ladder)
 
     def _work(self, shot: Shot, parts: Parts) -> list[Mark]:
         """What stands still comes first, so that it is not painted again."""
-        grid, header, cells, search, backtrack = parts
+        grid, header, cells, search, backtrack, ladder = parts
         style, number_line, gaps = grid.style, self.picture.number_line, opened(shot)
         stretches = search.stretches(shot) + backtrack.stretches(shot)
-        heads = during(shot.ordered, 0.75, 1) * (1 - shot.leaving)
+        heads = during(shot.ordered, 0.75, 1) * (1 - shot.leaving) * during(shot.ladder, 0.5, 0)
         marks = [number_line.axis(grid.line, style)]
         marks.append(number_line.numbers(grid.line, grid.ticks.cy, style))
         marks.append(Group([self._line_name(grid), header.fixed(gaps)], heads))
         if shot.tables:
             done = written(shot)
-            tables = [*cells.marks(done, gaps), *cells.counter(done), *self._windows(shot, grid)]
+            tables = [*cells.marks(done, gaps), *self._windows(shot, grid)]
+            tables.append(Group(cells.counter(done) if shot.counted else [], shot.counted))
             tables += [cells.flashes(done, shot.clock, shot.glow), *search.marks(shot)]
             marks.append(Group([*tables, *backtrack.marks(shot)], shot.tables * (1 - shot.leaving)))
         if shot.input:
@@ -75,18 +79,29 @@ class CkmeansStage(Stage[Shot]):
         if shot.charts:
             marks.append(Group(self._choice(shot, grid), shot.charts))
         marks.append(Group(header.marks(stretches, gaps), heads))
-        marks += number_line.marks(grid.line, style, [s.band for s in stretches], shot.appear)
+        bands = [stretch.band for stretch in stretches]
+        if ladder and shot.ladder:
+            bands += ladder.bands(shot)
+            marks.append(Group(ladder.marks(shot), during(shot.ladder, 0.5, 1)))
+        marks += number_line.marks(grid.line, style, bands, shot.appear)
         if shot.lapse and not grid.is_low:
             corner = Rect(grid.rect.x + 16, grid.rect.bottom - 57, grid.rect.width, 60)
             marks.append(time_lapse(corner, style, shot.lapse))
         return marks
 
+    @remembered
     def _line_name(self, grid: Grid) -> Mark:
         label, style = self.picture.number_line.label, grid.style
         if label.casefold() == style.words("ckmeans.value").casefold():
             return Group([])  # the row below says so already
-        name = Text(label, grid.gutter.x, grid.line.bottom - 14, SMALLEST, style.theme.muted)
-        return fitted(name, grid.gutter.width - 4, style)
+        first, *rest = filled(label, grid.gutter.width - 4, SMALLEST, style) or [""]
+        lines = [first, " ".join(rest)] if rest and grid.line.height >= 50 else [label]
+        top = grid.line.bottom - 14 - 26 * (len(lines) - 1)
+        names = (
+            Text(line, grid.gutter.x, top + 26 * i, SMALLEST, style.theme.muted)
+            for i, line in enumerate(lines)
+        )
+        return Group([fitted(name, grid.gutter.width - 4, style) for name in names])
 
     def _windows(self, shot: Shot, grid: Grid) -> list[Mark]:
         """Dim the cells that the bounds ruled out, and frame the rest."""
@@ -118,13 +133,19 @@ class CkmeansStage(Stage[Shot]):
 
     def _result(self, shot: Shot, rect: Rect, style: Style) -> list[Mark]:
         grid, number_line = self._parts(rect, style).grid, self.picture.number_line
-        target = self.picture.layout(rect, style)[0]
+        target, is_opening = self.picture.layout(rect, style)[0], not shot.ordered
+        if is_opening:
+            height = number_line.height_needed(0.6 * rect.height) + BADGE_ROW
+            target = rect.trim(bottom=60).inset(0, max(rect.height - 60 - height, 0) / 2)
         line = Rect(*(lerp(a, b, shot.enlarged) for a, b in zip(grid.line, target, strict=True)))
         room = line.trim(top=BADGE_ROW * shot.enlarged)  # the badges stand above the values
         # The numbers fade out above the line, and come back under it.
         tick_y = line.y - 14 if shot.enlarged < 0.5 else line.bottom + 22
         marks: list[Mark] = [number_line.axis(line, style)]
         marks.append(Group([number_line.numbers(line, tick_y, style)], abs(2 * shot.enlarged - 1)))
+        if is_opening:
+            name = Group([self.picture.axis_name(line, style)], during(shot.enlarged, 0.7, 1))
+            return [*marks, name, *number_line.marks(room, style, (), shot.appear)]
         marks += number_line.marks(room, style, self.picture.bands(style))
         return [*marks, *self.picture.result(rect, style, shot.cards, shot.breaks)]
 

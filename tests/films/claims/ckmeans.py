@@ -17,6 +17,8 @@ EXAMPLES = {
         RNG(0).normal(size=60) + np.arange(60) % 4 * 50
     ),
     "bins": lambda: cr.Ckmeans(k=5).record(RNG(0).normal(size=300_000)),
+    "logs": lambda: cr.Ckmeans(k=3).record(RNG(0).lognormal(2, size=30), log="all"),
+    "weights": lambda: cr.Ckmeans(k=3, weights=np.arange(1, 15)).record(RNG(0).normal(size=14)),
     "halves": lambda: cr.Ckmeans(k=3).record([0.0, 1, 10, 11, 90, 91]),
 }
 
@@ -39,7 +41,17 @@ def optimum(values, k):
 
 
 def cost_of(told):
-    return inertia_of(told.points, told.result.clusters)
+    return spread_of(told, told.result.clusters)
+
+
+def spread_of(told, labels, rows=slice(None)):
+    """The cost of these rows in these clusters."""
+    values, weights = told.points[:, 0], told.run.data.weights
+    if weights is None:
+        return inertia_of(told.points[rows], labels[rows])
+    values, weights, labels = values[rows], weights[rows], labels[rows]
+    means = {c: np.average(values[labels == c], weights=weights[labels == c]) for c in set(labels)}
+    return weights @ (values - [means[c] for c in labels]) ** 2
 
 
 def trial(told):
@@ -47,7 +59,7 @@ def trial(told):
     tables = told.film.stage.analysis.tables
     visit = tables.visits[tables.trials[told.key.endswith("pruned")].visit]
     last = np.unique(told.points)[tables.positions[visit.column] - 1]
-    return visit, np.sort(told.points[told.points <= last])
+    return visit, told.points[:, 0] <= last
 
 
 @claim("ckmeans.say.goal", "ckmeans.say.goal_auto")
@@ -60,9 +72,61 @@ def _(told, k):
     assert k == len(set(told.result.clusters))
 
 
-@claim("ckmeans.say.last_cell", "ckmeans.say.only_cell")
-def _(told, count):
+@claim("ckmeans.say.last_cell")
+def _(told, count, cost):
     assert count == len(told.run.find("row"))
+    if count == told.result.k:
+        assert reads(cost, cost_of(told), 4)
+    else:
+        assert reads(cost, told.result.cost_by_k[count], 4)
+
+
+@claim("ckmeans.say.logged")
+def _(told):
+    assert np.allclose(told.points[:, 0], np.log1p(column(told)))
+
+
+def right_of(told, stop):
+    """The rows past the cut that is drawn."""
+    places = np.log1p(column(told)) if told.run.data.preparation.logged else column(told)
+    return places > told.film.stage.analysis.cutting.stops[stop].place
+
+
+@claim("ckmeans.say.try_cut", "ckmeans.say.no_cut")
+def _(told, cut):
+    assert len(set(right_of(told, 0))) == (2 if cut else 1)
+
+
+@claim("ckmeans.say.distances")
+def _(told, cluster):
+    rows, weights = right_of(told, 0), told.run.data.weights
+    values = told.points[rows, 0] - told.points[rows, 0][0]
+    distances = np.abs(
+        values - np.average(values, weights=weights if weights is None else weights[rows])
+    )
+    for term in told.film.stage.analysis.cutting.terms:
+        assert np.abs(distances - term.distance).min() <= 1e-3 * distances.max()
+
+
+@claim("ckmeans.say.squares", "ckmeans.say.weighed")
+def _(told, cost):
+    rows, cutting = right_of(told, 0), told.film.stage.analysis.cutting
+    assert reads(cost, spread_of(told, 1 * rows, rows), 4)
+    assert len(cutting.terms) + cutting.others == len(set(column(told)[rows]))
+    assert cutting.others or reads(cost, sum(term.cost for term in cutting.terms), 4)
+
+
+@claim("ckmeans.say.both")
+def _(told, left, cost):
+    rows = right_of(told, 0)
+    assert reads(left, spread_of(told, 1 * rows, ~rows), 4)
+    assert reads(cost, spread_of(told, 1 * rows), 4)
+
+
+@claim("ckmeans.say.moved")
+def _(told, cost):
+    before, after = (spread_of(told, 1 * right_of(told, stop)) for stop in (0, -1))
+    assert reads(cost, after, 4) and after < before
 
 
 @claim("ckmeans.say.in_order")
@@ -70,8 +134,9 @@ def _(told):
     assert (column(told) == np.sort(column(told))).all()
 
 
-@claim("ckmeans.say.sort_ways")
-def _(told, ways):
+@claim("ckmeans.say.ways")
+def _(told, k, cuts, ways):
+    assert k == cuts + 1 == told.result.k
     assert reads(ways, math.comb(len(set(column(told))) - 1, told.result.k - 1), 2)
 
 
@@ -85,12 +150,39 @@ def _(told, count):
     assert count == len(told.run.steps[0].state["bins"].line) < len(told.points)
 
 
+def won(told):
+    """The first searched cell's rows, those in its last cluster, and where that starts."""
+    visit, rows = trial(told)
+    start = told.film.stage.analysis.tables.positions[visit.cut] + 1
+    return rows, told.points[:, 0] >= np.unique(told.points)[start - 1], start
+
+
+@claim("ckmeans.say.first_cell")
+def _(told, count, last):
+    visit, rows = trial(told)
+    assert visit.row == 2 and count == len(set(column(told)[rows]))
+
+
+@claim("ckmeans.say.parts")
+def _(told, start, before, spread):
+    rows, last, exact = won(told)
+    assert start == exact and reads(before, spread_of(told, 1 * last, ~last), 4)
+    assert reads(spread, spread_of(told, 1 * last, rows & last), 4)
+
+
 @claim("ckmeans.say.cheapest")
-def _(told, start, cost):
-    visit, values = trial(told)
-    labels = values >= np.unique(values)[start - 1]
-    assert visit.row == 2 and reads(cost, inertia_of(values[:, None], labels), 4)
-    assert len(values) > 200 or reads(cost, optimum(tuple(values), 2), 4)
+def _(told, cost):
+    rows, last, _ = won(told)
+    assert reads(cost, spread_of(told, 1 * last, rows), 4)
+    if rows.sum() <= 200:
+        values = told.points[:, 0]
+        costs = [spread_of(told, 1 * (values >= v), rows) for v in np.unique(values[rows])[1:]]
+        assert reads(cost, min(costs), 4)
+
+
+@claim("ckmeans.say.starts")
+def _(told, start):
+    assert start == WORDS.number(won(told)[2])
 
 
 @claim("ckmeans.say.pruned")
@@ -126,7 +218,7 @@ def _(told, k, low, high):
 def _(told, k, start, value):
     assert k == told.result.k
     lowest = column(told)[told.result.clusters == told.result.k - 1].min()
-    assert np.unique(column(told))[start - 1] == lowest
+    assert np.unique(column(told))[int(start.replace(",", "")) - 1] == lowest
     assert any(reads(value, lowest, digits) for digits in range(3, 18))
 
 
@@ -139,13 +231,13 @@ def _(told, cost, sizes):
 def _(told, count, cost):
     assert count == told.result.k and reads(told.result.objective, cost_of(told))
     assert reads(cost, told.result.objective, 6)
-    if len(told.points) <= 30:
+    if len(told.points) <= 30 and told.run.data.weights is None:
         assert reads(cost_of(told), optimum(tuple(np.sort(told.points[:, 0])), count))
 
 
 @claim("ckmeans.report.explained")
 def _(told, share):
-    whole = inertia_of(told.points, 0 * told.result.clusters)
+    whole = spread_of(told, 0 * told.result.clusters)
     assert reads_percent(share, 1 - cost_of(told) / whole)
 
 
@@ -164,8 +256,9 @@ def _(told, count, breaks):
 @claim(*(f"ckmeans.say.{k}" for k in ("rules_lose", "rules_tie", "intervals_tie", "quantiles_tie")))
 def _(told):
     values, k = column(told), told.result.k
+    values = np.log1p(values) if told.run.data.preparation.logged else values
     edges = values.min() + np.ptp(values) * (np.arange(1, k) / k)
-    cost = inertia_of(told.points, np.searchsorted(edges, values, "right"))
+    cost = spread_of(told, np.searchsorted(edges, values, "right"))
     assert (cost <= cost_of(told) * (1 + 1e-6)) == told.key.endswith(("rules_tie", "intervals_tie"))
 
 
