@@ -57,6 +57,7 @@ class Ladder:
                 tips = lerp(feet, ends, smooth(during(grown, 0.3, 1)))
                 lines: list[Mark] = [spine, Segments(feet, tips, min(0.3 * pitch, 4), color)]
                 marks.append(Group(lines, during(grown, 0, 0.3)))
+        colors[~is_right, 3] = 1 - 0.65 * during(abs(shot.reached - 1), 1, 0.7)
         marks.append(Dots(xy, min(max(0.36 * pitch, 3), 9), colors))
         if cut.left:
             x, foot = self._x(cut.place), area.y + pitch * len(rungs)
@@ -126,15 +127,22 @@ class Ladder:
         is_weighed = any(term.weight != 1 for term in self.cutting.terms)
         return self.number_line.quoted, True, is_weighed, True
 
+    @property
+    def _digits(self) -> int:
+        return digits_to_tell(term.value for term in self.cutting.terms)
+
     def _row_names(self) -> list[str]:
         keys = ["log" if self.number_line.logged else "value", "distance", "weight"]
         keys.append("weighed" if self._shows[2] else "squared")
-        return [self.style.words(f"ckmeans.cut.{key}") for key in compress(keys, self._shows)]
+        keys[1] += "_to" * self.number_line.quoted
+        words = self.style.words
+        mean = words.number(self.cutting.stops[0].right.mean, self._digits + 1)
+        return [words(f"ckmeans.cut.{key}", mean=mean) for key in compress(keys, self._shows)]
 
     def _columns(self) -> list[list[str]]:
         cutting, words = self.cutting, self.style.words
         total, number = cutting.stops[0].right.cost, words.number
-        digits = digits_to_tell(term.value for term in cutting.terms)
+        digits = self._digits
         columns = [
             [number(t.value, digits), number(t.distance), number(t.weight)] for t in cutting.terms
         ]

@@ -157,7 +157,7 @@ def _number_line(
     places = np.array([(at(value), y) for value in theirs.tolist()])
     around: list[Mark] = [
         Dots(places, 4 + 9 * np.sqrt(weights / weights.max()), tints[:-1], edge=theme.background),
-        Path([(at(average), y - 20), (at(average), y + 28)], theme.ink, 3),
+        Path([(at(average), y - 13), (at(average), y + 28)], theme.ink, 3),
         label(
             words("spectral.stage.average", value=signed(average, words)),
             at(average),
