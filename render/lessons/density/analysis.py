@@ -1,5 +1,6 @@
 """What the film about density shows, worked out once."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,9 +11,24 @@ from clusterreel.algorithms.core.topic import Study
 from clusterreel.algorithms.topics.density import CROWDS, WHOLE, Fates, hearts_of, state_of
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.parts.recolor import narrowed
+from clusterreel.render.parts.ticks import Tick, widest
 from clusterreel.render.story.kit import BaseAnalysis, Chart, FilmSettings, Style, View
 
 _MOST_BARS = 5
+
+
+class RadiusChart(Chart):
+    """Its axis seldom spans two powers of ten, so it has ticks between them."""
+
+    def x_ticks(self, width: float, style: Style) -> list[Tick]:
+        low, high, _ = self.x_scale
+        powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        for steps in ((1, 2, 5), (1, 3)):
+            values = (float(f"{step}e{power}") for power in powers for step in steps)
+            found = [Tick(eps, style.words.compact(eps)) for eps in values if low <= eps <= high]
+            if width * math.log(steps[1], high / low) > 1.5 * widest(found, style) + 10:
+                return found
+        return super().x_ticks(width, style)
 
 
 class Dilemma(NamedTuple):
@@ -57,7 +73,7 @@ def analyse(run: Study, settings: FilmSettings, style: Style) -> Analysis:
         cores,
         _tints(rungs, np.argsort(cores, kind="stable"), fates.hearts, len(style.colors) - 1),
         [each.noise for each in rungs],
-        Chart(words("density.tile.curve"), radii, counts, words("density.tile.axis"), log_x=True),
+        RadiusChart(words("density.tile.curve"), radii, counts, words("density.tile.axis"), log_x=True),
         fates,
         suited,
         dilemma,

@@ -47,12 +47,14 @@ class Level(BaseShot):
     rung: float | None = None  # with none, the picture is of the crowds
     shown: float = 1.0
     named: float = 0.0
+    own: float = 0.0  # the discs of each crowd's own radius
 
 
 class Points(ScatterStage[Level, Analysis]):
     def __init__(self, study: Study, analysis: Analysis) -> None:
         super().__init__(study, analysis)
         self._labels = [*analysis.tints, narrowed(study.result.clusters)]
+        self._splits = np.append(study["hdbscan"].result.split_distances, 0)  # the last for noise
         self._middles = analysis.view.middles(study.result.clusters)
 
     def layers(self, shot: Level, plot: Plot) -> list[Mark]:
@@ -67,8 +69,11 @@ class Points(ScatterStage[Level, Analysis]):
         colors = lerp(np.array(theme.neutral), table[pick], shot.shown)
         colors[:, 3] *= 1 - noise
         marks: list[Mark] = []
-        if shot.rung is not None and shot.shown and plot.equal and has_discs(plot.view):
-            marks.append(self._discs(before, after, t, shot.shown, plot))
+        if shot.shown and plot.equal and has_discs(plot.view):
+            if shot.rung is not None:
+                marks.append(self._discs(before, after, t, shot.shown, plot))
+            elif shot.own:
+                marks.append(self._own_discs(shot.own, plot))
         for alpha in np.unique(noise[noise > 0]).tolist():
             marks.append(Group([crosses(plot.xy[noise == alpha], plot.radius, theme.muted)], alpha))
         return [plot.clipped(marks), plot.dots(colors)]
@@ -94,6 +99,14 @@ class Points(ScatterStage[Level, Analysis]):
         colors = lerp(np.where(is_old[:, None], old, new), new, t)
         tints = lerp(np.array(style.theme.panel), colors, _TINT * shown)
         return Dots(plot.xy[rows][sizes > 0], sizes[sizes > 0], tints[sizes > 0])
+
+    def _own_discs(self, grown: float, plot: Plot) -> Mark:
+        style, crowds = plot.style, self._labels[-1]
+        radii = self._splits[crowds]
+        rows = np.flatnonzero(self.analysis.cores < radii)
+        tints = lerp(np.array(style.theme.panel), style.table, _TINT)
+        sizes = grown * radii[rows] / 2 * abs(plot.scale[0])
+        return Dots(plot.xy[rows], sizes, tints, style.pick(crowds[rows]))
 
     @remembered
     def _recolor(self, before: int, after: int, style: Style) -> Recolor:
@@ -144,7 +157,7 @@ class DensityStage(TiledStage[Shot]):
 
     def _level(self, tile: str, shot: Shot) -> Level:
         if tile == CROWDS:
-            return Level(shown=shot.marked, named=shot.marked)
+            return Level(shown=shot.marked, named=shot.marked, own=shot.own)
         if tile == SWEEP:
             return Level(rung=shot.rung, shown=shot.judged, named=shot.window)
         return Level(rung=self._rungs[tile], named=1)
