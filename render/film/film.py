@@ -59,6 +59,8 @@ class Film:
         name = words(f"data.{data.name}") if known else data.name
         self.data_name = name if self.style.typeface.covers(name) else ""
         self.facts = (words("film.points", count=data.n), *self.story.facts)
+        if not self.story.names_data:
+            self.data_name, self.facts = "", tuple(self.story.facts)
         self._check_glyphs()
 
     def __getstate__(self) -> dict[str, Any]:

@@ -62,3 +62,4 @@ class Story[S: BaseShot = BaseShot]:
     section: Callable[[], Section]  # called only when a report or figure needs it
     code: Sequence[str] = ()  # leading spaces indent
     picture_of: Callable[[int], Picture[S] | None] = lambda step: None
+    names_data: bool = True  # or else the facts stand alone, as in a film about several sets

@@ -73,7 +73,9 @@ def analyse(run: Study, settings: FilmSettings, style: Style) -> Analysis:
         cores,
         _tints(rungs, np.argsort(cores, kind="stable"), fates.hearts, len(style.colors) - 1),
         [each.noise for each in rungs],
-        RadiusChart(words("density.tile.curve"), radii, counts, words("density.tile.axis"), log_x=True),
+        RadiusChart(
+            words("density.tile.curve"), radii, counts, words("density.tile.axis"), log_x=True
+        ),
         fates,
         suited,
         dilemma,

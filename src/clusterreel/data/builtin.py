@@ -107,6 +107,13 @@ def _spirals(n: int, noise: float, rng: Generator) -> Sample:
     return points + rng.uniform(-noise, noise, (n, 2)), classes
 
 
+def _unequal(n: int, noise: float, rng: Generator) -> Sample:
+    classes = np.maximum(_classes(n, 5) - 2, 0)  # the wide blob has three fifths
+    centers = np.array([(0.0, 0.0), (-1.55, 0.6), (1.55, 0.6)])
+    spreads = noise * np.array([4.6, 1, 1])[classes, None]
+    return centers[classes] + spreads * rng.normal(size=(n, 2)), classes
+
+
 def _stretched(n: int, noise: float, rng: Generator) -> Sample:
     classes = _classes(n, 3)
     centers = np.array([(-1.0, 0.1), (0.0, 0.0), (1.0, -0.1)])
@@ -161,6 +168,7 @@ SETS = {
     "circles": BuiltIn("One ring inside another", 2, 300, 0.06, _circles),
     "spirals": BuiltIn("Two interleaved spirals", 2, 400, 0.025, _spirals),
     "stretched": BuiltIn("Three long, slanted blobs", 3, 600, 0.1, _stretched),
+    "unequal": BuiltIn("One wide blob between two small ones", 3, 500, 0.1, _unequal),
     "customers": BuiltIn(
         "Made-up customers, in unlike units", 3, 240, 1, _customers, ("income ($)", "age (years)")
     ),

@@ -15,7 +15,7 @@ GRID = np.indices((5, 5)).reshape(2, -1).T + RNG.normal(0, 0.01, (25, 2))
 EXAMPLES = {
     "default": lambda: cr.explain("density"),
     "suited": lambda: cr.explain("density", "moons"),
-    "lost": lambda: cr.explain("density", np.vstack([GRID, GRID + [7, 0], 9 * GRID + [40, 0]])),
+    "lost": lambda: cr.explain("density", np.vstack([GRID, GRID + 5, 9 * GRID + 40])),
 }
 
 
