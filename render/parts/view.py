@@ -136,7 +136,8 @@ def _is_abstract(data: Dataset) -> bool:
 
 
 def _swamping(data: Dataset) -> str | None:
-    if data.scaled or _is_abstract(data) or data.metric in ("haversine", "precomputed"):
+    is_prepared = data.scaled or data.preparation.is_foreign
+    if is_prepared or _is_abstract(data) or data.metric in ("haversine", "precomputed"):
         return None
     ends = np.array([(column.min(), column.max()) for column in data.values.T]).T
     widest = swamping_column(np.ptp(data.preparation.scaled(ends), axis=0))
