@@ -3,7 +3,8 @@
 set -euo pipefail
 
 # Ubuntu has Chromium only as a snap, which containers cannot run. It gets Playwright's build.
-has_chromium_package() { ! grep -qsE '^ID(_LIKE)?=.*ubuntu' /etc/os-release; }
+# Its Firefox is a snap too, so there the tests in Firefox run only if one is installed.
+has_browser_packages() { ! grep -qsE '^ID(_LIKE)?=.*ubuntu' /etc/os-release; }
 
 case "$1" in
 run)
@@ -15,7 +16,12 @@ run)
     ;;
 test)
     wanted=(poppler-utils librsvg2-bin make texlive-latex-base texlive-latex-recommended)
-    if ! command -v chromium >/dev/null && has_chromium_package; then wanted+=(chromium); fi
+    if has_browser_packages; then
+        command -v chromium >/dev/null || wanted+=(chromium)
+        command -v firefox >/dev/null || wanted+=(firefox-esr)
+    fi
+    # Firefox plays H.264 through the system's libavcodec.
+    compgen -G '/usr/lib/*/libavcodec.so.*' >/dev/null || wanted+=(libavcodec-extra)
     ;;
 esac
 
