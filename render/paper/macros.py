@@ -60,8 +60,8 @@ def _facts(run: Run, words: Words) -> Iterator[Fact]:
     yield "Version", (), __version__
     yield from ((name, (), value) for name, value in _headline(lead.result, words))
     is_compared = isinstance(run, Comparison) and not isinstance(run, Study)
-    yield from _clusters(run.result, None if is_compared else lead.stability, words)
     entries = entries_of(run)
+    yield from _clusters(run.result, None if entries else run.stability, words)
     for keys, (_, each) in zip(_keys([name for name, _ in entries]), entries, strict=True):
         for name, value in _headline(each.result, words):
             yield from ((f"Run{name}", (key,), value) for key in keys)

@@ -38,12 +38,13 @@ class Methods:
 
     @classmethod
     def of(cls, run: Run, words: Words) -> Self:
-        if isinstance(run, Comparison) and not isinstance(run, Study):
+        if isinstance(run, Study):
+            told = [*_table(lead := lead_of(run), words), *_fit(lead, words)]
+            told.append(said("topic", count=len(run.runs), topic=run.topic.name))
+        elif isinstance(run, Comparison):
             told = list(_compared(run, words))
         else:
-            told = [*_table(lead := lead_of(run), words), *_fit(lead, words), *_checks(lead, words)]
-            if isinstance(run, Study):
-                told.append(said("topic", count=len(run.runs), topic=run.topic.name))
+            told = [*_table(run, words), *_fit(run, words), *_checks(run, words)]
         return cls((*told, said("version", version=__version__)), words)
 
     def lines(

@@ -61,10 +61,9 @@ def sheets_of(run: Run, words: Words) -> dict[str, Sheet]:
             found[f"clusters-{number}"] = _clusters(each.result, None, words)
             found[f"profiles-{number}"] = _profiles(each.result, words)
     else:
-        lead = lead_of(run)
-        found["clusters"] = _clusters(run.result, lead.stability, words)
+        found["clusters"] = _clusters(run.result, None if entries else run.stability, words)
         found["profiles"] = _profiles(run.result, words)
-        found["sweep"] = _sweep(lead, words)
+        found["sweep"] = _sweep(lead_of(run), words)
     return {name: sheet for name, sheet in found.items() if sheet}
 
 

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 from clusterreel.words import Words
 
-_ORDER = ("result", "labels", "steps", "video", "captions", "figures", "handout", "slides")
+_ORDER = (
+    *("result", "labels", "steps", "video", "captions", "figures", "handout", "slides"),
+    *("tables", "numbers", "methods", "references"),
+)
 
 
 class Entry(NamedTuple):
