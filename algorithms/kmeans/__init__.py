@@ -14,6 +14,7 @@ from clusterreel.algorithms.kmeans.options import KMeansOptions
 from clusterreel.algorithms.selection.gap import Gap
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset
+from clusterreel.data.forms import Photo
 lazy from clusterreel.algorithms.kmeans.lloyd import finish
 lazy from clusterreel.algorithms.kmeans.null import gap_of
 lazy from clusterreel.algorithms.kmeans.solver import solve
@@ -60,4 +61,4 @@ class KMeans(KMeansOptions, Algorithm):
 
     def _solve(self, data: Dataset, watched: bool) -> Steps:
         given = None if isinstance(self.init, str) else given_points(self.init, data)
-        return solve(self, data.points, data.metric, given, watched)
+        return solve(self, data.points, data.metric, given, watched, isinstance(data.form, Photo))

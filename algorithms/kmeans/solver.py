@@ -4,6 +4,8 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from clusterreel.algorithms.core.parameters import candidate_ks_on
 from clusterreel.algorithms.core.step import Outcome, Step
 from clusterreel.algorithms.kmeans.cpu import CpuBackend
@@ -12,6 +14,7 @@ from clusterreel.algorithms.kmeans.null import is_one_cloud
 from clusterreel.algorithms.kmeans.options import KMeansOptions
 from clusterreel.algorithms.kmeans.search import Search, Trial
 from clusterreel.algorithms.kmeans.tally import Tally
+from clusterreel.algorithms.selection.sampling import sample
 from clusterreel.algorithms.selection.silhouette import silhouette
 from clusterreel.arrays import Floats, read_only
 from clusterreel.errors import OptionError
@@ -20,11 +23,17 @@ from clusterreel.words import Phrase
 lazy from clusterreel.algorithms.kmeans.gpu import GpuBackend
 
 _MOST_SEED_STEPS = 50
+_TRIAL_PIXELS = 250_000
 _WEAK_STRUCTURE = 0.5  # the customary reading of a mean silhouette
 
 
 def solve(
-    options: KMeansOptions, points: Floats, metric: str, given: Floats | None, watched: bool
+    options: KMeansOptions,
+    points: Floats,
+    metric: str,
+    given: Floats | None,
+    watched: bool,
+    are_pixels: bool = False,
 ) -> Generator[Step, None, Outcome]:
     """Cluster from the given centres or from the options' init."""
     points = read_only(points)
@@ -41,6 +50,15 @@ def solve(
     notes: list[Phrase] = []
     if given is not None:
         trials, shown = [Trial(init, given)], 0
+    elif are_pixels and (some := _trial_pixels(options, points, ks)) is not None:
+        search, curve = _search_on_sample(options, CpuBackend(some, metric), ks, metric)
+        best = search.trials[search.chosen]
+        trials, shown = [Trial(best.kind, best.start)], 0
+        notes.append(Phrase("forms.note.sampled_starts", count=len(some)))
+        if curve:
+            curve = [e | {"inertia": e["inertia"] * len(points) / len(some)} for e in curve]
+            details |= {"k_criterion": "silhouette", "k_curve": curve}
+            notes += [Phrase("forms.note.sampled_k"), *_choice_notes(curve, len(best.start))]
     elif options.k == "auto":
         search, curve = _choose_k(options, init, backend, ks, metric)
         trials, shown = search.trials, search.chosen
@@ -75,6 +93,24 @@ def solve(
         details={"init": init, "restarts": restarts, "shown": shown, **details},
         per_cluster={"withinss": tally.withinss},
     )
+
+
+def _trial_pixels(options: KMeansOptions, points: Floats, ks: range) -> Floats | None:
+    """A sample of a large picture, if the search is ours to plan and the sample has the colours."""
+    if len(points) <= 4 * _TRIAL_PIXELS or options.init != "kmeans++" or options.restarts:
+        return None
+    some = read_only(points[sample(len(points), _TRIAL_PIXELS)])
+    return some if len(np.unique(some[::8], axis=0)) > 4 * ks[-1] else None
+
+
+def _search_on_sample(
+    options: KMeansOptions, backend: Backend, ks: range, metric: str
+) -> tuple[Search, list[dict[str, Any]]]:
+    if options.k == "auto":
+        return _choose_k(options, "kmeans++", backend, ks, metric)
+    search = Search(backend, ks[0], "kmeans++", options.seed, options.max_iter)
+    search.run(None)
+    return search, []
 
 
 def _choose_k(

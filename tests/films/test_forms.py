@@ -163,3 +163,15 @@ def test_no_row_is_drawn_as_itself_in_private(name):
     assert film.run.data.form is None
     assert "forms." not in " ".join(sentence.key for sentence, *_ in sentences(film))
     assert 'id="portraits"' not in report_html(film, "clusterreel", ["video.mp4"])
+
+
+@pytest.mark.parametrize("k", [4, "auto"])
+def test_a_large_pictures_start_is_found_on_a_sample_and_run_on_all(k, monkeypatch):
+    options = {"k": k, "k_range": (2, 4)} if k == "auto" else {"k": k}
+    whole = picture_run(cr.KMeans(**options), PIXELS).result
+    monkeypatch.setattr("clusterreel.algorithms.kmeans.solver._TRIAL_PIXELS", 1000)
+    result = picture_run(cr.KMeans(**options), PIXELS).result
+    assert any("sample of 1,000 pixels" in note for note in result.notes)
+    squares = ((result.data.values[:, None] - result.centers) ** 2).sum(axis=2)
+    assert (squares.argmin(axis=1) == result.clusters).all()
+    assert result.objective == pytest.approx(whole.objective, rel=0.02)
