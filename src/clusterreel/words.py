@@ -102,8 +102,8 @@ class Words:
             overrides = dict(_entries(tomllib.loads(decoded(path.read_bytes())[0])))
         except (OSError, ValueError) as error:
             raise OptionError("text", f"must be TOML: {error}") from None
-        for key, entry in overrides.items():
-            _check(key, entry)
+        if problems := [p for key, entry in overrides.items() if (p := _problem(key, entry))]:
+            raise OptionError("text", "\n  It also ".join(problems))
         words = cls(overrides, noun)
         words._plural_form(1)  # an unknown language fails here, and not in mid-film
         return words
@@ -248,17 +248,18 @@ def _placeholders(entry: Entry) -> set[str]:
     return found if isinstance(entry, str) else found | {"count"}
 
 
-def _check(key: str, entry: Any) -> None:
+def _problem(key: str, entry: Any) -> str:
     if (default := _default(key)) is None:
-        raise OptionError("text", f"has an unknown key {key!r}.{suggestion(key, Words().entries)}")
+        return f"has an unknown key {key!r}.{suggestion(key, Words().entries)}"
     if not all(isinstance(form, str) for form in _forms(entry)):
-        raise OptionError("text", f"must give {key!r} as text in quotes.")
+        return f"must give {key!r} as text in quotes."
     if isinstance(entry, dict) and "other" not in entry:
-        raise OptionError("text", f"must give {key!r} a plural form named 'other'.")
+        return f"must give {key!r} a plural form named 'other'."
     allowed = _placeholders(default)
     if unknown := sorted(_placeholders(entry) - allowed - {*nouns.PLACEHOLDERS}):
         known = ", ".join(f"{{{name}}}" for name in sorted(allowed)) or "none"
-        raise OptionError("text", f"uses {{{unknown[0]}}} in {key!r}, which has only: {known}.")
+        return f"uses {{{unknown[0]}}} in {key!r}, which has only: {known}."
+    return ""
 
 
 def _trimmed(number: str) -> str:

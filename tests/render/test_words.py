@@ -83,3 +83,9 @@ def test_numbers():
     shares = [0.45, 0.9996, 1, 1e-9]
     assert [words.percent(share) for share in shares] == ["45%", "99.96%", "100%", "<0.001%"]
     assert [words.score(value) for value in (0.999, 1.0, -0.001)] == ["0.99", "1.00", "0.00"]
+
+
+def test_every_mistake_in_a_file_is_named_at_once(tmp_path):
+    (path := tmp_path / "words.toml").write_text('film.gone = "a"\nfilm.k = "{other}"\n')
+    with pytest.raises(ValueError, match=r"(?s)unknown key 'film.gone'.*\{other\} in 'film.k'"):
+        Words.load(path)
