@@ -73,7 +73,7 @@ def test_help_for_one_algorithm_has_only_its_options():
         ("render kmeans absent.csv -k 2 --at -1", "--at must be at least 0"),
         ("render kmeans absent.csv -k 2 --at 1 -o x.mp4", "end in .png for --at"),
         ("render kmeans absent.csv -k 2 --at 1 --formats gif", "cannot go with --formats"),
-        ("figure kmeans absent.csv -k 2 -o x.jpg", "must end in .png, .svg or .pdf"),
+        ("figure kmeans absent.csv -k 2 -o x.jpg", "must end in .png, .svg, .pdf, .tiff or"),
         ("figure kmeans absent.csv -k 2 --dpi 0", "--dpi must be at least"),
         ("encode frames", "required: -o"),
         ("encode frames -o x.mp4 --fps 0", "--fps must be at least 1"),
