@@ -1,7 +1,7 @@
 """The two tables: cells with numbers while those fit, and heat maps after that."""
 
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -112,19 +112,23 @@ class Cells:
         def box(table: int, row: int, column: int) -> Rect:
             return grid.cell(table, row, column)._replace(x=lefts[column - 1]).inset(2)
 
-        every = [(q, c) for q in range(1, tables.rows + 1) for c in range(q, tables.columns + 1)]
-        boxes = [box(table, *cell) for table, _ in numbered for cell in every]
-        blanks = [fade(self._blank, grid.presence(t, row)) for t, _ in numbered for row, _ in every]
+        blanks: list[Mark] = []
+        for (table, _), row in product(numbered, range(1, tables.rows + 1)):
+            if alpha := grid.presence(table, row):
+                boxes = [box(table, row, column) for column in range(row, tables.columns + 1)]
+                blanks.append(Group([Rects(boxes, self._blank, radius=5)], alpha))
         cells: list[Mark] = []
         for index, visit in enumerate(tables.visits):
             marks: list[Mark] = []
             for table, (labels, size) in numbered:
+                if not (alpha := grid.presence(table, visit.row)):
+                    continue
                 cell, color = box(table, visit.row, visit.column), self._colors[table][index]
                 ground = Rects([cell], tuple(color.tolist()), radius=5)
                 number = Text(labels[index], cell.cx, cell.cy, size, ink, "middle")
-                marks.append(Group([ground, number], grid.presence(table, visit.row)))
+                marks.append(Group([ground, number], alpha))
             cells.append(Group(marks))
-        return [Rects(boxes, np.array(blanks), radius=5)], cells
+        return blanks, cells
 
     @cached_property
     def _pixels(self) -> tuple[Floats, list[Bytes], Bytes]:
