@@ -115,25 +115,25 @@ class SmoothingNarrator(Narrator[Shot, Analysis], ABC):
         if busy > script.shot.at:
             self.say("roughness", NORMAL)
             script.panels(chart=True)
-            self._advance(trace, min(busy, last // 3), 0.14 if by_power else 0.6)
+            self._advance(trace, min(busy, last // 3), 0.18 if by_power else 0.6)
             if is_pair and trace.cut_edges[busy] < trace.cut_edges[1] / 2:
                 self.say("merge", NORMAL)
             script.play(0.25, cut=is_pair)
-            self._advance(trace, min(busy, 2 * last // 5), 0.14 if by_power else 0.4)
+            self._advance(trace, min(busy, 2 * last // 5), 0.18 if by_power else 0.4)
             script.still()
-            self._advance(trace, busy, 0.1 if by_power else 0.3)
+            self._advance(trace, busy, 0.18 if by_power else 0.3)
         if busy < last:
             flipped = (step.stats["step"] for step in self.run.steps if step.stats.get("flips"))
             self.say("tail", DETAIL, step=int(max(flipped, default=0)))
             script.play(0.15, cut=1)
-            self._advance(trace, last, min(1.2 / (last - busy), 0.2))
+            self._advance(trace, last, min(3 / (last - busy), 0.2))
 
     def _advance(self, trace: Trace, to: int, seconds_each: float) -> None:
         """Play the shown steps up to this one, and say so once some are being skipped."""
         script, start = self.script, int(self.script.shot.at)
         if to <= start:
             return
-        if not script.shot.lapse and (trace.steps[to] > to or seconds_each <= 0.15):
+        if not script.shot.lapse and (trace.steps[to] > to or seconds_each <= 0.2):
             script.play(0.15, lapse=1)
         steps = trace.indices[start + 1 : to + 1]
         script.play(seconds_each * len(steps), at=to, steps=steps, ease=linear)
