@@ -61,6 +61,13 @@ def test_the_picture_the_readout_and_the_chart_give_one_number(duration):
         assert readouts[target.time].lower().startswith(f"{count}:")
 
 
+@pytest.mark.parametrize("name", sorted({*LESSONS} - {"Spectral"}))
+def test_a_short_run_skips_no_step(name):
+    film = film_of(name)
+    playback = Playback(film)
+    assert [step for step in range(len(film.run.steps)) if not playback.time_of(step)] == []
+
+
 def test_a_value_that_the_film_passes_over_seeks_nowhere():
     film = film_of("Spectral")
     playback, shown = Playback(film), {stop.step for stop in film.timeline.stops}

@@ -18,6 +18,7 @@ from clusterreel.render.lessons.gmm.shot import Shot
 from clusterreel.render.lessons.gmm.stage import MixtureStage
 from clusterreel.render.story.kit import Picture, Priority, linear
 
+_TWO_BEATS = 0.4  # seconds; a round that has this long shows its two steps apart
 _ESCAPE = 0.05  # log-likelihood a point
 
 
@@ -109,7 +110,13 @@ class MixtureNarrator(FirstRoundNarrator):
                 script.play(0.2, lapse=last > start + 1, filled=0)
             steps = [scene.step for scene in self.scenes[start + 1 : end + 1]]
             seconds = min(0.6 * len(steps) + 0.4, longest)
-            script.play(seconds, model=end, shares=end - 1, ease=linear, steps=steps)
+            if after - before == len(steps) and seconds >= _TWO_BEATS * len(steps):
+                for scene, step in enumerate(steps, start + 1):
+                    half = seconds / len(steps) / 2
+                    script.play(half, shares=scene - 1, ease=linear, steps=[step - 1])
+                    script.play(half, model=scene, ease=linear, steps=[step])
+            else:
+                script.play(seconds, model=end, shares=end - 1, ease=linear, steps=steps)
         script.play(0.2, lapse=0)
 
     def _what_was_learnt(self) -> None:

@@ -21,6 +21,7 @@ from clusterreel.render.story.kit import (
 
 FIRST_TOLD, LAST_TOLD = 2, 5
 _LAPSE_SCENES = 56
+_SHORT_RUN = 64  # points, up to which every merge is shown
 _SMALLEST_EXAMPLE = 3
 _EXAMPLE_LEFT = 8
 
@@ -57,6 +58,7 @@ def analyse(run: Run, settings: FilmSettings, style: Style) -> Analysis:
     # Evenly in the square root of the clusters left: the many small merges pass quickest.
     left = np.linspace(n**0.5, 1, _LAPSE_SCENES) ** 2
     scenes = {*(n - left.round().astype(int)).tolist(), n - result.k, repeats}
+    scenes |= {*range(n if n <= _SHORT_RUN else 0)}
     scenes |= {*range(n - 1 - LAST_TOLD, n), *told, *(merge - 1 for merge in told)}
     titles = words("hierarchical.height"), words("hierarchical.merge_axis")
     return Analysis(
