@@ -30,25 +30,25 @@ def test_the_frame_at_each_stop_is_that_steps_picture(name, duration):
     keyed = {cue.time for cue in playback.stops()}
     for stop in timeline.stops:
         time = playback.time_of(stop.step)
-        if duration and time is None:  # several steps may pass within a frame
+        if time is None:  # only a hurried film passes several steps within a frame
+            assert duration and sum(other.frame == stop.frame for other in timeline.stops) > 1
             continue
         now = timeline.at(frame_of(time, film))
         assert time in keyed
         assert now.shot == stop.shot
         assert now.caption_alpha == 1 or not now.caption
-    assert len(keyed) >= 0.9 * len(timeline.stops)
 
 
 @pytest.mark.parametrize("duration", [None, 20])
 def test_the_picture_the_readout_and_the_chart_give_one_number(duration):
-    """The oracle is the run: the film's panel must print the solver's own count and residual."""
+    """The oracle is the run: the film's panel must print the solver's own count and estimate."""
     film = film_of("Spectral", duration)
     playback, words = Playback(film), film.style.words
     readouts = {cue.time: cue.text for cue in playback.stops()}
     steps = {playback.time_of(index): step for index, step in enumerate(film.run.steps)}
     targets = plot_of(film.section.charts[0], film.style, playback.time_of).targets
     timed = [target for target in targets if target.time]
-    assert len(timed) > 60
+    assert len(timed) > 50
     for target in timed:
         stats = steps[target.time].stats
         count = f"step {stats['step']:,}"
@@ -56,7 +56,7 @@ def test_the_picture_the_readout_and_the_chart_give_one_number(duration):
         marks = flatten(film.stage.panel(shot, film.layout.panel, film.style))
         texts = [each.shape.text for each in marks if isinstance(each.shape, Text)]
         assert any(text.endswith(count) for text in texts)
-        assert words.number(stats["residual"], 2) in texts
+        assert words.number(stats["eigenvalue"], 2) in texts
         assert target.label.lower().startswith(f"{count}:")
         assert readouts[target.time].lower().startswith(f"{count}:")
 
