@@ -87,7 +87,7 @@ class Timeline[S: BaseShot = BaseShot]:
         self._opening, self._closing = script.opening, self._clips[-1].after
         self._clips = [clip for clip in self._clips if clip.end > clip.start]
         self._lights = self._light_changes()
-        self._rests = sorted(rest.frame for rest in (*self.stops, *self.pauses))
+        self._rests = sorted([s.frame for s in self.stops] + [p.frame for p in self.pauses])
 
     def stops_on_screen(self) -> list[Stop[S]]:
         """Those that a frame shows. A fast time-lapse passes several steps within one."""
