@@ -247,7 +247,8 @@ def _surface(pixels: Any) -> cairo.ImageSurface:
 
 
 def _premultiplied(rgba: Bytes) -> Bytes:
-    bgra = np.ascontiguousarray(rgba[..., [2, 1, 0, 3]])
+    bgra = np.array(rgba, order="C")
+    bgra[..., 0], bgra[..., 2] = rgba[..., 2], rgba[..., 0]
     if (rgba[..., 3] < 255).any():
         bgra[..., :3] = bgra[..., :3].astype(np.uint16) * rgba[..., 3:] // 255
     return bgra

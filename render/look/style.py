@@ -51,7 +51,7 @@ class Style:
         form = run.data.form
         if isinstance(form, Photo) and settings.highlight:
             raise OptionError("highlight", "does not apply to a picture. Leave it out.")
-        if not palette and len(run.algorithms) == 1 and (paints := _paints(result)):
+        if not palette and type(run) is Run and (paints := _paints(result)):
             palette, slots = paints, tuple(range(result.k))
         elif palette and result.baseline is None:
             slots = result.colors_among(len(palette))
@@ -120,10 +120,15 @@ class Style:
 
 
 def _paints(result: Result) -> tuple[Color, ...]:
-    """The clusters of a picture's pixels wear their own colours."""
+    """The clusters of a picture's pixels wear their own colours, if the run has centres.
+
+    Without them, a lesson lends the palette to groups that have no one colour.
+    """
+    if result.centers is None:
+        return ()
     if not (isinstance(result.data.form, Photo) and 0 < result.k <= _MOST_PAINTS):
         return ()
-    channels = np.broadcast_to(result.centers_or_means.round().clip(0, 255) / 255, (result.k, 3))
+    channels = np.broadcast_to(result.centers.round().clip(0, 255) / 255, (result.k, 3))
     return tuple((red, green, blue, 1.0) for red, green, blue in channels.tolist())
 
 

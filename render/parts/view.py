@@ -45,10 +45,11 @@ class View:
         words: Words,
         include: Floats | None = None,
         rows: Ints | None = None,
+        as_dots: bool = False,
     ) -> View:
         """The view of the data, with room for the points in `include` unless they are far off.
 
-        With `rows`, it holds only those.
+        With `rows`, it holds only those. `as_dots` suits a lesson that draws no row as an image.
         """
         form, total = data.form, data.n
         data = data if rows is None else data.subset(rows)
@@ -67,7 +68,9 @@ class View:
         x = _ranged(x, extent[:, 0], settings.xlim, settings.xlabel)
         y = _ranged(y, extent[:, 1], settings.ylim, settings.ylabel)
         y = Axis("", -1, 1) if is_line else y
-        glyphs = GlyphSample.of(form, data, xy, is_line) if isinstance(form, Glyphs) else None
+        glyphs = None
+        if isinstance(form, Glyphs) and not as_dots:
+            glyphs = GlyphSample.of(form, data, xy, is_line)
         view = replace(view, xy=xy, x=x, y=y, glyphs=glyphs, is_colored=isinstance(form, Photo))
         if (drawn := len(glyphs.rows) if glyphs else data.n) < total:
             key = "forms.glyph_sample" if glyphs else "forms.sample"

@@ -73,7 +73,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words) -> Analysis:
     states = run.states([0, last])
     measure, parents, waves = states[0].state, *map(states[last].state.get, ("parents", "waves"))
     assert parents is not None and waves is not None
-    view = View.of(run.data, settings, words)
+    view = View.of(run.data, settings, words, as_dots=True)
     diagonal = math.hypot(*np.ptp(space.values, axis=0))
     eps = min(result.eps, float(space.distances(np.array(2 * diagonal))))
     order = np.argsort(measure["distances"], kind="stable")

@@ -61,7 +61,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] 
     result, data = run.result, run.data
     shown = thinned(len(run.steps), max(min(_MOST_SCENES, _MOST_KEPT_POINTS // data.n), 6))
     shown = sorted({*shown, *also})
-    states, view = run.states(shown), View.of(data, settings, words)
+    states, view = run.states(shown), View.of(data, settings, words, as_dots=True)
     nobody, nowhere = np.full(data.n, -1, np.int8), np.empty((0, 2))
     scenes = [Scene(-1, nobody, view.xy, nowhere, nobody[:0])]
     for index in shown:

@@ -99,7 +99,7 @@ def analyse(run: Run, settings: FilmSettings, words: Words, also: Sequence[int] 
     graph, nodes, ending = states[0].state["graph"], states[0].state["nodes"], states[last].state
     rows = np.empty(graph.n, np.intp)
     rows[nodes] = np.arange(len(nodes))
-    view = View.of(run.data, settings, words)
+    view = View.of(run.data, settings, words, as_dots=True)
     trace = Trace.of(run, states, nodes, rows) if result.k > 1 else None
     focus = Focus.of(run, graph, rows, view, trace.pull if trace else None)
     network = Network.of(run, graph, rows, view, focus)
