@@ -14,6 +14,7 @@ from project_support import OUT, build, write_project
 import clusterreel as cr
 from clusterreel.algorithms.topics.choose_k import ChooseK
 from clusterreel.algorithms.topics.density import Density
+from clusterreel.algorithms.topics.failure import Failure
 from clusterreel.algorithms.topics.linkage import Linkage
 from clusterreel.algorithms.topics.scaling import Scaling
 from clusterreel.algorithms.topics.starts import Starts
@@ -42,6 +43,7 @@ ALGORITHMS = {
     "scaling": Scaling(k=3),
     "choose-k": ChooseK(k_range=(1, 4)),
     "density": Density(min_cluster_size=2),
+    "failure": Failure(k=3),
     "starts": Starts(k=3, restarts=6),
     "linkage": Linkage(k=3),
 }
