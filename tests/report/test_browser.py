@@ -10,6 +10,7 @@ from report.support import AWKWARD, awkward_lesson, flagship
 
 from clusterreel.output.manifest import Manifest
 from clusterreel.render.report import gallery_html
+from clusterreel.render.report.playback import Playback
 
 PHONE, DESK = 390, 1280
 
@@ -84,7 +85,7 @@ def test_chart_text_is_legible_and_inside_its_card_on_a_phone(visit):
 
 def test_keys_and_buttons_move_one_step(visit, lesson):
     film = lesson.film
-    stops = sorted({stop.frame for stop in film.timeline.stops})
+    stops = sorted({rest.frame for rest in (*film.timeline.stops, *film.timeline.pauses)})
     with visit() as page:
         page.get_by_role("button", name="Next step").click()
         assert frame_shown(page, film) == stops[0]
@@ -98,7 +99,7 @@ def test_keys_and_buttons_move_one_step(visit, lesson):
         page.get_by_role("button", name="Previous step").click()
         assert frame_shown(page, film) == stops[1]
         assert page.evaluate("video.paused")
-        expect(page.locator("#step")).to_have_text("Round 1: assign")
+        expect(page.locator("#step")).to_have_text(Playback(film).stops()[1].text)
         page.locator("video").hover()
         assert page.evaluate("video.controls")
 

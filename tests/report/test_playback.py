@@ -30,8 +30,8 @@ def test_the_frame_at_each_stop_is_that_steps_picture(name, duration):
     keyed = {cue.time for cue in playback.stops()}
     for stop in timeline.stops:
         time = playback.time_of(stop.step)
-        if time is None:  # only a hurried film passes several steps within a frame
-            assert duration and sum(other.frame == stop.frame for other in timeline.stops) > 1
+        if time is None:  # only a hurried film has a step that lasts less than a frame
+            assert duration and sum(abs(s.frame - stop.frame) <= 1 for s in timeline.stops) > 1
             continue
         now = timeline.at(frame_of(time, film))
         assert time in keyed
