@@ -7,7 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from clusterreel.algorithms.core.result import Result, cluster_spreads, plain
+from clusterreel.algorithms.core.json_text import plain
+from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.numerics.labels import cluster_spreads
 from clusterreel.algorithms.selection.disclosure import FEWEST_PRIVATE, rounded
 from clusterreel.arrays import Floats
 from clusterreel.data.dataset import Dataset

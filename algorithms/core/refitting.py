@@ -12,8 +12,9 @@ from typing import Any
 
 from clusterreel.algorithms.core.drive import drain
 from clusterreel.algorithms.core.procedure import Procedure
-from clusterreel.algorithms.core.result import Result, cluster_means
+from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Step
+from clusterreel.algorithms.numerics.labels import cluster_means
 from clusterreel.algorithms.selection.sampling import sample
 from clusterreel.algorithms.selection.sweep import Sweep, ks_around, sum_of_squares
 from clusterreel.data.dataset import Dataset

@@ -1,7 +1,5 @@
 """The answer of a run, as Python sees it and as result.json holds it."""
 
-import json
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -13,16 +11,22 @@ from numpy.typing import NDArray
 from clusterreel.algorithms.core.baseline import Baseline
 from clusterreel.algorithms.core.centers import in_own_units
 from clusterreel.algorithms.core.drift import Drift
+from clusterreel.algorithms.core.json_text import plain, to_json
 from clusterreel.algorithms.core.names import COLORS, MOST_TO_SPREAD, cluster_name, spread_colors
 from clusterreel.algorithms.core.prediction import Fitted, Rule
 from clusterreel.algorithms.core.step import Outcome
+from clusterreel.algorithms.numerics.labels import (
+    cluster_means,
+    cluster_sizes,
+    cluster_spreads,
+    renumbered,
+)
 from clusterreel.algorithms.selection.disclosure import Statistic, may_show
 from clusterreel.algorithms.selection.sampling import sample
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset
 from clusterreel.data.settings import READING, DataSettings
 from clusterreel.errors import InputError, OptionError
-from clusterreel.threads import in_threads
 from clusterreel.words import Wording
 lazy from clusterreel.algorithms.core.frames import frame_of
 lazy from clusterreel.algorithms.selection.agreement import adjusted_rand_index
@@ -31,7 +35,6 @@ lazy from clusterreel.algorithms.selection.portraits import Portraits
 lazy from clusterreel.algorithms.selection.profiles import Profiles
 lazy from clusterreel.algorithms.selection.silhouette import Silhouette, silhouette
 
-_BLOCK = 2**17  # labels that are counted or renumbered together, within the cache
 _SPREAD_CELLS = 400_000
 
 
@@ -64,7 +67,7 @@ class Result:
         """Number the clusters by rising centre, so that like data gets like numbers."""
         centers = outcome.centers
         slots = 0 if centers is None else len(centers)
-        sizes = _sizes(np.asarray(outcome.labels), slots)
+        sizes = cluster_sizes(np.asarray(outcome.labels), slots)
         filled = np.flatnonzero(sizes)
 
         def mean_of(columns: Floats) -> Floats:
@@ -81,7 +84,7 @@ class Result:
         return cls(
             algorithm=algorithm,
             data=data,
-            clusters=_renumbered(np.asarray(outcome.labels), numbering),
+            clusters=renumbered(np.asarray(outcome.labels), numbering),
             numbering=numbering[:-1],
             sizes=sizes[order],
             centers=None if centers is None or data.is_matrix else own[ranks],
@@ -104,7 +107,7 @@ class Result:
         places[order] = np.arange(len(order))
         return replace(
             self,
-            clusters=_renumbered(self.clusters, places),
+            clusters=renumbered(self.clusters, places),
             numbering=places[self.numbering],
             sizes=self.sizes[order],
             centers=None if self.centers is None else self.centers[order],
@@ -339,64 +342,3 @@ def by_input_row(clusters: Ints, data: Dataset) -> NDArray[Any]:
     labels = np.full(len(data.used), None, dtype=object)
     labels[data.used] = clusters
     return labels
-
-
-def _sizes(labels: Ints, slots: int) -> Ints:
-    """The number of points with each cluster id, for at least `slots` ids."""
-
-    def count(first: int) -> Ints:
-        return np.bincount(np.add(labels[first : first + _BLOCK], 1, dtype=np.intp))[1:]
-
-    parts = in_threads(count, range(0, len(labels), _BLOCK))
-    sizes = np.zeros(max(slots, *map(len, parts)), dtype=np.intp)
-    for part in parts:
-        sizes[: len(part)] += part
-    return sizes
-
-
-def _renumbered(labels: Ints, numbering: Ints) -> Ints:
-    clusters = np.empty(len(labels), dtype=numbering.dtype)
-
-    def renumber(first: int) -> None:
-        clusters[first : first + _BLOCK] = numbering.take(labels[first : first + _BLOCK])
-
-    in_threads(renumber, range(0, len(labels), _BLOCK))
-    return clusters
-
-
-def cluster_means(points: Floats, labels: Ints) -> Floats:
-    """The mean of each cluster id, leaving out noise. An id with no points gets the first point."""
-    bins = np.add(labels, 1, dtype=np.intp)
-    counts = np.maximum(np.bincount(bins)[1:], 1)
-    # Summed from the first point, so that a large offset costs no digits.
-    sums = [np.bincount(bins, column - column[0])[1:] for column in points.T]
-    means: Floats = points[0] + np.column_stack(sums) / counts[:, None]
-    return means
-
-
-def cluster_spreads(values: Floats, labels: Ints, k: int) -> Floats:
-    """Each of k clusters' standard deviation in each column, and 0 for one with no points."""
-    spreads, rows = np.zeros((k, values.shape[1])), labels >= 0
-    if rows.any():
-        values, labels = values[rows], labels[rows]
-        squares = (values - cluster_means(values, labels)[labels]) ** 2
-        counts = np.maximum(np.bincount(labels, minlength=k), 1)
-        spreads[:] = np.sqrt([np.bincount(labels, column, k) / counts for column in squares.T]).T
-    return spreads
-
-
-def plain(value: Any) -> Any:
-    """The value in JSON's types. JSON has no NaN or infinity, so those become None."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def to_json(content: Mapping[str, Any]) -> str:
-    """One key to a line, so that a million labels do not take a million lines."""
-    lines = (f"  {json.dumps(k)}: {json.dumps(v, allow_nan=False)}" for k, v in content.items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"

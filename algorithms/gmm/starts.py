@@ -7,12 +7,12 @@ from itertools import cycle, islice
 import numpy as np
 
 from clusterreel.algorithms.core.parameters import count_distinct
-from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.algorithms.gmm.em import last_round, merit
 from clusterreel.algorithms.gmm.mixture import Mixture, Sample
 from clusterreel.algorithms.gmm.stripes import across_stripes
 from clusterreel.algorithms.kmeans import KMeans
 from clusterreel.algorithms.kmeans.seeding import kmeans_plus_plus, random_points
+from clusterreel.algorithms.numerics.labels import cluster_means
 from clusterreel.arrays import Floats, read_only
 from clusterreel.data.dataset import Dataset
 

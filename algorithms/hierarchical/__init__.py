@@ -13,10 +13,11 @@ from clusterreel.algorithms.core.parameters import (
     k_option,
     k_range_option,
 )
-from clusterreel.algorithms.core.result import Result, cluster_means
+from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Outcome, Step, Steps
 from clusterreel.algorithms.hierarchical.building import build, check, usual_linkage
 from clusterreel.algorithms.numerics.distances import Space
+from clusterreel.algorithms.numerics.labels import cluster_means
 from clusterreel.algorithms.selection.gap import Gap
 from clusterreel.arrays import Floats, Ints
 from clusterreel.data.dataset import Dataset

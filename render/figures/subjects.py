@@ -55,7 +55,7 @@ class Still(Panel):
 
     def draw(self, rect: Rect, style: Style) -> Drawn:
         marks = list(self._stage.show(self._shot, rect, style))
-        if self._shot.finale or not isinstance(self._stage, ScatterStage):
+        if self._shot.closing or not isinstance(self._stage, ScatterStage):
             return Drawn(marks)
         plot = self._stage.last_plot(self._shot, rect, style)
         if self._clusters is not None and style.rows.names is not None:

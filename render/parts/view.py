@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterreel.algorithms.core.result import cluster_means
+from clusterreel.algorithms.numerics.labels import cluster_means
 from clusterreel.arrays import Bools, Floats, Ints
 from clusterreel.data import sphere
 from clusterreel.data.dataset import Dataset

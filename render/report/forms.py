@@ -27,7 +27,7 @@ class Likeness(NamedTuple):
 def likeness_of(result: Result, portraits: Sequence[Portrait], style: Style) -> Likeness | None:
     if isinstance(form := result.data.form, Photo):
         height = _WIDTH / 2 * form.height / form.width + _AROUND_A_PHOTO
-        area, whole = Rect(0, 0, _WIDTH, min(height, _TALLEST)), BaseShot(finale=1, portraits=1)
+        area, whole = Rect(0, 0, _WIDTH, min(height, _TALLEST)), BaseShot(closing=1, portraits=1)
         marks = Repainting(form, result).over([], None, whole, area.inset(_MARGIN), style)
     elif drawn := likenesses_of(result, portraits, style):
         rows = math.ceil(len(portraits) / (2 if len(portraits) <= 4 else 3))

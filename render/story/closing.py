@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from clusterreel.algorithms.core.result import Result, cluster_means
+from clusterreel.algorithms.core.result import Result
+from clusterreel.algorithms.numerics.labels import cluster_means
 from clusterreel.algorithms.selection.causes import nearer_another_mean, overlap
 from clusterreel.algorithms.selection.mistakes import Mistakes
 from clusterreel.algorithms.selection.portraits import Commonest
@@ -20,7 +21,7 @@ from clusterreel.render.parts.portraits import Portrait, class_name, portraits_o
 from clusterreel.render.parts.recolor import narrowed
 from clusterreel.render.parts.view import View
 from clusterreel.render.story.caption import Lit
-from clusterreel.render.story.finale import Finale, Reveal
+from clusterreel.render.story.closing_picture import ClosingPicture, Reveal
 from clusterreel.render.story.script import Priority, Script
 from clusterreel.words import Phrase, Wording
 
@@ -44,7 +45,7 @@ class Closing:
             self._say(key, Priority.NORMAL, names=names, count=len(rows))
             self._pulse()
 
-    def close(self, view: View, is_intro: bool) -> Finale | None:
+    def close(self, view: View, is_intro: bool) -> ClosingPicture | None:
         """Write the closing chapters, and return their picture. A built-in set has no portraits."""
         result, truth = self.result, self.data.truth
         is_judged = truth is not None and result.ari is not None
@@ -61,7 +62,7 @@ class Closing:
         self._say_where_followed_end()
         middles = view.middles(result.clusters)
         shown = portraits, reveal, likenesses_of(result, portraits, self.style)
-        return Finale(view, narrowed(result.clusters), middles, result.sizes, *shown)
+        return ClosingPicture(view, narrowed(result.clusters), middles, result.sizes, *shown)
 
     def _reveal(self, view: View, is_intro: bool) -> Reveal:
         script, result, truth = self.script, self.result, np.asarray(self.data.truth)
@@ -75,7 +76,7 @@ class Closing:
         else:
             self._say("reveal", Priority.NORMAL)
             script.panels(False, False)
-            script.play(1.5, finale=1, ease=linear)
+            script.play(1.5, closing=1, ease=linear)
             script.play(1.4, classes=1)
             script.pause()
             key = "wrong" if wrong else "none_wrong"
@@ -86,14 +87,14 @@ class Closing:
             priority = Priority.ANSWER if ari < FAILURE else Priority.KEY
             script.say(list[Wording](verdict), priority, optional=True)
         # A short film may have dropped the passage before, so this one counts on nothing.
-        script.play(1.5 if is_exact else 0.8, finale=1, classes=not is_exact, ease=linear)
+        script.play(1.5 if is_exact else 0.8, closing=1, classes=not is_exact, ease=linear)
         script.play(1.0, classes=1, mistakes=1)
         script.pause()
         script.wait(1.0)
         if not is_exact:
             if cause := self._cause(ari < FAILURE):
                 script.say(cause, Priority.NORMAL, optional=True)
-                script.play(0.8, finale=1, classes=1, mistakes=1)
+                script.play(0.8, closing=1, classes=1, mistakes=1)
             if not is_intro:
                 ari_is = Phrase("film.truth_score", ari=self.words.score(ari))
                 script.say(ari_is, Priority.DETAIL, optional=True)
@@ -127,7 +128,7 @@ class Closing:
         script.chapter("portraits", self.words("meaning.chapter.portraits"))
         script.say(self.overview(portraits), Priority.ANSWER)
         script.panels(False, False)
-        script.play(1.8, finale=1, classes=0, mistakes=0, narrowed=1, ease=linear)
+        script.play(1.8, closing=1, classes=0, mistakes=0, narrowed=1, ease=linear)
         script.play(1.4, portraits=1, ease=linear)
         script.still()
         script.pause()
@@ -185,7 +186,7 @@ class Closing:
             priority = Priority.NORMAL if index else Priority.ANSWER
             self._say("ends", priority, fates=tuple(map(self._fate, rows)))
             if self.script.shot.classes:  # the clusters' own colours and names come back
-                self.script.play(1.0, finale=1, classes=0, mistakes=0)
+                self.script.play(1.0, closing=1, classes=0, mistakes=0)
             self._pulse()
 
     def _fate(self, row: int) -> Phrase:

@@ -44,7 +44,7 @@ def repaint(form: Photo, result: Result, style: Style, script: Script[Any]) -> R
     key = "forms.say.unchanged" if is_same else "forms.say.repainted"
     script.say(Phrase(key, colors=picture.colors, count=k), Priority.ANSWER)
     script.panels(False, False)
-    script.play(1.4, finale=1, ease=linear)
+    script.play(1.4, closing=1, ease=linear)
     script.play(2.0, portraits=1, ease=linear)
     script.still()
     script.pause()

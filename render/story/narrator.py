@@ -56,11 +56,11 @@ class Narrator[S: BaseShot, A](ABC):
         self.score()
         closes, form = self.closes and not self.style.compact, self.run.data.form
         if closes and isinstance(form, Photo) and self.result.k:
-            stage.finale = repaint(form, self.result, self.style, self.script)
+            stage.closing_picture = repaint(form, self.result, self.style, self.script)
         elif closes:
             view = stage.analysis.view if isinstance(stage, ScatterStage) else None
             view = view or View.of(self.run.data, self.settings, self.words)
-            stage.finale = closing.close(view, self.is_intro)
+            stage.closing_picture = closing.close(view, self.is_intro)
         heading = self.title(), [*self.facts(), *prepared.step_facts(self.run, self.words)]
         return Story(*heading, self.script, stage, section, self.code(), self.picture_of)
 

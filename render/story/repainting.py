@@ -51,7 +51,7 @@ class Repainting:
             Group([title], during(shot.portraits, 0, 0.4)),
             *photo.swatches(self._palette, alphas, self._notes(style), below, style),
         ]
-        t = shot.finale
+        t = shot.closing
         return [Group(lesson, during(t, 0.5, 0)), Group(marks, during(t, 0.5, 1))]
 
     @remembered

@@ -28,7 +28,7 @@ class BaseShot:
     sheet_in: float = 0.0
     filled: float = 0.0  # how many of its cells are written
     pulse: float = 0.0  # the rings of the highlighted rows
-    finale: float = 0.0  # the lesson's picture gives way to that of the closing chapters
+    closing: float = 0.0  # the lesson's picture gives way to that of the closing chapters
     classes: float = 0.0  # there, the colours are those of the known classes
     mistakes: float = 0.0
     narrowed: float = 0.0  # the points make room for the portraits

@@ -9,7 +9,7 @@ from clusterreel.render.draw.marks import Mark
 from clusterreel.render.draw.rect import Rect
 from clusterreel.render.look.style import Style
 from clusterreel.render.parts.plot import Plot
-from clusterreel.render.story.finale import Finale
+from clusterreel.render.story.closing_picture import ClosingPicture
 from clusterreel.render.story.recap import Recap
 from clusterreel.render.story.repainting import Repainting
 from clusterreel.render.story.script import Script
@@ -23,7 +23,7 @@ class Stage[S: BaseShot = BaseShot](ABC):
     has_panel: ClassVar[bool] = False
     names_cover_points: ClassVar[bool] = True  # so a figure moves long names of clusters to a key
 
-    finale: Finale | Repainting | None = None  # given by the narrator
+    closing_picture: ClosingPicture | Repainting | None = None  # given by the narrator
     recap: Recap | None = None  # with a baseline
 
     def show(self, shot: S, rect: Rect, style: Style, /) -> Sequence[Mark]:
@@ -31,11 +31,11 @@ class Stage[S: BaseShot = BaseShot](ABC):
         if self.recap and shot.recap:
             before = self.show(replace(shot, recap=0), rect, style) if shot.recap < 0.5 else []
             return self.recap.over(before, shot, rect, style)
-        if not (self.finale and shot.finale):
+        if not (self.closing_picture and shot.closing):
             return self.draw(shot, rect, style)
-        own = self.draw(shot, rect, style) if shot.finale < 0.5 else []
-        origin = self.last_plot(shot, rect, style) if shot.finale < 1 else None
-        return self.finale.over(own, origin, shot, rect, style)
+        own = self.draw(shot, rect, style) if shot.closing < 0.5 else []
+        origin = self.last_plot(shot, rect, style) if shot.closing < 1 else None
+        return self.closing_picture.over(own, origin, shot, rect, style)
 
     def last_plot(self, shot: S, rect: Rect, style: Style, /) -> Plot | None:
         """Where the points stand as the closing chapters begin, for them to glide from."""

@@ -279,7 +279,7 @@ def test_the_comparison_admits_a_tie():
 
 def test_a_large_run_travels_light_and_says_what_it_samples():
     shown = film("bins")
-    closing = len(pickle.dumps(shown.stage.finale))  # which draws every row
+    closing = len(pickle.dumps(shown.stage.closing_picture))  # which draws every row
     assert len(pickle.dumps(shown)) - closing < 600_000 and closing < 10 * 60_000
     marks = stage_marks(shown, shown.timeline.stills["sort"].shot)
     assert any(isinstance(mark, Text) and "5,000 of 60,000" in mark.text for mark in marks)

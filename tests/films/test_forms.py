@@ -82,7 +82,7 @@ def test_the_picture_is_repainted_at_each_step_in_that_steps_centres():
     stops = [stop for stop in film.timeline.stops if stop.shot.painted == 1 and stop.step >= 0]
     assert len({stop.step for stop in stops}) > 3
     for stop in stops:
-        if stop.shot.scene.is_integer() and not (stop.shot.finale or stop.shot.case):
+        if stop.shot.scene.is_integer() and not (stop.shot.closing or stop.shot.case):
             step = run.steps[stop.step]
             labels = run.steps[stop.step - (step.labels is None)].labels
             marks = flatten(film.stage.show(stop.shot, film.layout.stage, film.style))

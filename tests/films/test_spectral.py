@@ -115,7 +115,7 @@ def test_a_short_film_keeps_its_answer(duration):
     assert_well_paced(short)
     assert any("110 and 110" in span.text for span in short.timeline.captions)
     ends = short.timeline.shot(short.frames - 1), film("flagship").story.script.shot
-    assert len({replace(end, finale=0, classes=0, mistakes=0, listed=0) for end in ends}) == 1
+    assert len({replace(end, closing=0, classes=0, mistakes=0, listed=0) for end in ends}) == 1
 
 
 def test_the_flagship_has_time_for_every_caption():

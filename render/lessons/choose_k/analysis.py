@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clusterreel.algorithms.core.result import Result, cluster_means
+from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.topic import Study
+from clusterreel.algorithms.numerics.labels import cluster_means
 from clusterreel.algorithms.selection.pairing import Pairing
 from clusterreel.algorithms.selection.sampling import sample
 from clusterreel.algorithms.topics.choose_k import NOISE

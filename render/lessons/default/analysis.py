@@ -7,8 +7,8 @@ from itertools import takewhile
 
 import numpy as np
 
-from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.algorithms.core.step import Step
+from clusterreel.algorithms.numerics.labels import cluster_means
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.lessons.default.by_hand import Way, goes_by_nearest
 from clusterreel.render.parts.motion import thinned

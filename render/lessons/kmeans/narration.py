@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusterreel.algorithms.core.result import cluster_means
+from clusterreel.algorithms.numerics.labels import cluster_means
 from clusterreel.render.lessons.kmeans.analysis import analyse
 from clusterreel.render.lessons.kmeans.by_hand import failure_case
 from clusterreel.render.lessons.kmeans.rounds import MOVE, START, RoundsNarrator

@@ -6,7 +6,7 @@ import numpy as np
 lazy from scipy.spatial import KDTree
 
 from clusterreel.algorithms.core.counterparts import counterparts
-from clusterreel.algorithms.core.result import cluster_means
+from clusterreel.algorithms.numerics.labels import cluster_means
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.parts.recolor import narrowed
 from clusterreel.render.story.kit import Run, View

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterreel.algorithms.core.result import Result, cluster_means
+from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.topic import Study
+from clusterreel.algorithms.numerics.labels import cluster_means
 from clusterreel.algorithms.selection.disclosure import Statistic, may_show
 from clusterreel.algorithms.selection.pairing import Pairing
 from clusterreel.algorithms.selection.sampling import sample

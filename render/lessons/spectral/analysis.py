@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterreel.algorithms.core.result import cluster_means
 from clusterreel.algorithms.kmeans import KMeans
+from clusterreel.algorithms.numerics.labels import cluster_means
 from clusterreel.algorithms.spectral.graph import Graph
 from clusterreel.algorithms.spectral.splitting import Sweep
 from clusterreel.arrays import Bools, Floats, Ints

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterreel.algorithms.core.result import Result, cluster_means
+from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.run import Run
 from clusterreel.algorithms.core.topic import Study
+from clusterreel.algorithms.numerics.labels import cluster_means
 from clusterreel.algorithms.selection.pairing import Pairing
 from clusterreel.algorithms.selection.sampling import sample
 from clusterreel.algorithms.topics.starts import AS_GOOD, RANDOM, SPREAD

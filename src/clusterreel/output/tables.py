@@ -9,7 +9,8 @@ from typing import Any, TextIO
 
 from numpy.typing import NDArray
 
-from clusterreel.algorithms.core.result import Result, plain
+from clusterreel.algorithms.core.json_text import plain
+from clusterreel.algorithms.core.result import Result
 from clusterreel.algorithms.core.step import Step
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-+=@]")

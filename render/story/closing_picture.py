@@ -41,7 +41,7 @@ class Reveal:
 
 
 @dataclass(frozen=True, eq=False)
-class Finale:
+class ClosingPicture:
     """The points beside the known classes, and then beside the clusters' portraits."""
 
     view: View
@@ -56,7 +56,7 @@ class Finale:
         self, lesson: Sequence[Mark], origin: Plot | None, shot: BaseShot, rect: Rect, style: Style
     ) -> list[Mark]:
         """The lesson's picture dissolves into the plain points, which then glide to their place."""
-        t = shot.finale
+        t = shot.closing
         if rect.width < _NARROWEST and shot.portraits:
             return self._cards(shot, rect, style)
         if self.likenesses and self.likenesses.is_alone and shot.narrowed:
