@@ -45,10 +45,13 @@ def faults(result: Result, links: Ints) -> int:
     return int(is_cut(links, result).sum()) if wrong is None else len(wrong)
 
 
+def differ(one: Result, other: Result) -> bool:
+    return len(Pairing.of(one.clusters, other.clusters).moved) >= _MOVED * one.n
+
+
 def copes(rival: Result, kmeans: Result, links: Ints) -> bool:
     """It must differ, and at least halve the faults."""
-    moved = Pairing.of(kmeans.clusters, rival.clusters).moved
-    if rival.k != kmeans.k or len(moved) < _MOVED * rival.n or rival.sizes.min() < _FEWEST_ROWS:
+    if rival.k != kmeans.k or not differ(rival, kmeans) or rival.sizes.min() < _FEWEST_ROWS:
         return False
     before, after = faults(kmeans, links), faults(rival, links)
     if misplaced(kmeans) is not None:

@@ -31,7 +31,8 @@ lazy from clusterreel.algorithms.selection import misfit
 KMEANS, MIXTURE, SPECTRAL = "kmeans", "mixture", "spectral"
 ABSENT, PRESENT = "absent_kmeans", "present_kmeans"
 _FEWEST_ROWS = 5  # a cluster, on average, for a rival or a test to mean anything
-_SMALL_KS, _FAR_FEWER = (4, 3, 2), 4
+_SMALL_KS, _FAR_FEWER = (4, 3, 2), 3
+_TORN = 0.04  # of the links: borders that cut fewer do not run through crowds
 
 
 class Exhibit(NamedTuple):
@@ -89,7 +90,8 @@ class Failure(Topic):
         k = self._telling_k(own.result, links) if self.k == "auto" else own.result.k
         kmeans = own if k == own.result.k else record(self._algorithm(KMEANS, k), data)
         runs, lead = self._contest(kmeans, links)
-        test, fault = _noise_test(runs[KMEANS].result), None
+        test = _noise_test(runs[KMEANS].result)
+        fault: str | None = None
         if lead != KMEANS:
             fault = "curved" if lead == SPECTRAL else misfit.shape_fault(runs[lead].result)
         elif test and not test["clustered"]:
@@ -107,7 +109,8 @@ class Failure(Topic):
         def cuts(kind: str, k: int) -> int:
             return int(misfit.is_cut(links, self._algorithm(kind, k).fit(own.data)).sum())
 
-        if not (torn := int(misfit.is_cut(links, own).sum())) or own.k > own.n / _FEWEST_ROWS:
+        torn = int(misfit.is_cut(links, own).sum())
+        if torn <= _TORN * len(links) or own.k > own.n / _FEWEST_ROWS:
             return own.k
         with suppress(InputError):
             found = {k: cuts(SPECTRAL, k) for k in counted(_SMALL_KS) if k < own.k}
@@ -126,9 +129,9 @@ class Failure(Topic):
         if SPECTRAL not in better or MIXTURE not in runs:
             return runs, next(iter(better), KMEANS)
         # Spectral clustering parts any shape. Curves are to blame only where ellipses will not do.
-        mixture = runs[MIXTURE].result
-        helps = 2 * misfit.faults(mixture, links) <= misfit.faults(first, links)
-        will_do = helps and not misfit.copes(runs[SPECTRAL].result, mixture, links)
+        mixture, spectral = runs[MIXTURE].result, runs[SPECTRAL].result
+        is_no_worse = misfit.faults(mixture, links) <= misfit.faults(spectral, links)
+        will_do = (is_no_worse and MIXTURE in better) or not misfit.differ(mixture, spectral)
         return runs, MIXTURE if will_do else SPECTRAL
 
     def _algorithm(self, kind: str, k: int) -> Algorithm:

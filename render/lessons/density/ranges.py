@@ -51,8 +51,8 @@ def ranges(analysis: Analysis, shot: Shot, cursor: float, rect: Rect, style: Sty
             needed = style.typeface.width(text, SMALLEST) + 20
             if has_text and phase and needed <= end - start:
                 is_first = phase == _PHASES[0]
-                x, anchor = (start + 10, "start") if is_first else (end - 10, "end")
-                label = Text(text, x, row.cy, SMALLEST, theme.ink, anchor)
+                x = start + 10 if is_first else end - 10
+                label = Text(text, x, row.cy, SMALLEST, theme.ink, "start" if is_first else "end")
                 shown = start + needed if is_first else end
                 marks.append(Group([label], during(reached, shown - 30, shown)))
         if found.any():

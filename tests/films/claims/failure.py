@@ -171,7 +171,9 @@ def _(told, before, after):
 def _(told):
     fault = told.key.rpartition(".")[2]
     assert told.result.lead == RIVALS[fault]
-    assert 2 * faults(told, RIVALS[fault]) <= faults(told, "kmeans")
+    before = faults(told, "kmeans")
+    assert faults(told, RIVALS[fault]) < before
+    assert 2 * min(faults(told, name) for name in told.run.names) <= before
     if fault != "curved":
         stretch, widths = shapes(told.result, told.result.clusters)
         assert stretch > 0.9 * widths if fault == "stretched" else widths > 0.9 * stretch
