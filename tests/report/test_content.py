@@ -143,7 +143,7 @@ def test_each_section_is_shown_whole(name):
     said = map(str, (*titles, *section.method, *section.findings))
     assert all(" ".join(sentence.split()) in text for sentence in said)
     assert "<math " in page
-    assert not re.search(r"\b(cluster|centre|Gaussian) \d", text)  # each goes by its name
+    assert not re.search(r"\b(cluster|centre|Gaussian) \d", page)  # each goes by its name
     assert ("Choosing k" in text) == (name != "DBSCAN" or bool(section.k_charts))
 
 
