@@ -3,7 +3,7 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -61,13 +61,10 @@ class Failure(Topic):
     k: ClusterCount = k_option("number of clusters (default: the known classes', or from the data)")
     seed: int = seed_option()
 
-    def resolved(self, data: Dataset) -> Self:
-        if self.k is None and data.truth is not None and (data.truth >= 0).any():
-            classes = len(np.unique(data.truth[data.truth >= 0]))
-            return replace(self, k=count_distinct(data.points, classes))
-        return super().resolved(data)
-
     def study(self, data: Dataset) -> Study:
+        if self.k == "auto" and data.truth is not None and (data.truth >= 0).any():
+            classes = len(np.unique(data.truth[data.truth >= 0]))
+            return replace(self, k=count_distinct(data.points, classes))._diagnosis(data)
         is_default = data.built_in and np.array_equal(data.points, load("moons").points)
         return self._tour(data) if is_default and self.k == data.k else self._diagnosis(data)
 

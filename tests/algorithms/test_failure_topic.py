@@ -26,3 +26,9 @@ def test_a_smaller_k_is_not_forced_on_round_clusters():
     """At k = 2, k-means would halve the middle one, and a rival would seem to cope."""
     result = cr.explain("failure", IN_A_ROW).result
     assert (result.k, result.lead) == (3, "kmeans")
+
+
+def test_known_classes_give_the_k():
+    """A command resolves a missing k to "auto" before it reads the table."""
+    iris = datasets.load_iris()
+    assert cr.explain("failure", iris.data, k="auto", truth=iris.target).result.k == 3
