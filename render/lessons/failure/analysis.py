@@ -6,10 +6,9 @@ import numpy as np
 
 from clusterreel.algorithms.core.run import Run
 from clusterreel.algorithms.core.topic import Study
-from clusterreel.algorithms.selection import misfit
 from clusterreel.algorithms.selection.disclosure import Statistic, may_show
 from clusterreel.algorithms.selection.pairing import Pairing
-from clusterreel.algorithms.topics.failure import EXHIBITS, KMEANS, MIXTURE
+from clusterreel.algorithms.topics.failure import EXHIBITS, KMEANS, MIXTURE, misfit
 from clusterreel.arrays import Floats, Ints
 from clusterreel.render.story.kit import FilmSettings, Style, View
 

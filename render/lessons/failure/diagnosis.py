@@ -1,7 +1,7 @@
 """The script on the user's data: each assumption is tried in turn."""
 
-from clusterreel.algorithms.selection.misfit import NEIGHBOURS
 from clusterreel.algorithms.topics.failure import KMEANS
+from clusterreel.algorithms.topics.failure.misfit import NEIGHBOURS
 from clusterreel.render.lessons.failure import findings
 from clusterreel.render.lessons.failure.narration import FailureNarrator
 from clusterreel.render.lessons.failure.shot import TEST

@@ -26,7 +26,14 @@ from clusterreel.data.dataset import Dataset
 from clusterreel.errors import InputError
 from clusterreel.watch import counted
 lazy from clusterreel.algorithms.kmeans.null import STRONG_STRUCTURE, gap_of
-lazy from clusterreel.algorithms.selection import misfit
+lazy from clusterreel.algorithms.topics.failure.misfit import (
+    copes,
+    differ,
+    faults,
+    is_cut,
+    links_of,
+    shape_fault,
+)
 
 KMEANS, MIXTURE, SPECTRAL = "kmeans", "mixture", "spectral"
 ABSENT, PRESENT = "absent_kmeans", "present_kmeans"
@@ -83,14 +90,14 @@ class Failure(Topic):
     def _diagnosis(self, data: Dataset) -> Study:
         k_range = count_distinct(data.points, 2), 9
         own = record(KMeans(k=self.k, k_range=k_range, seed=self.seed), data)
-        links = misfit.links_of(data)
+        links = links_of(data)
         k = self._telling_k(own.result, links) if self.k == "auto" else own.result.k
         kmeans = own if k == own.result.k else record(self._algorithm(KMEANS, k), data)
         runs, lead = self._contest(kmeans, links)
         test = _noise_test(runs[KMEANS].result)
         fault: str | None = None
         if lead != KMEANS:
-            fault = "curved" if lead == SPECTRAL else misfit.shape_fault(runs[lead].result)
+            fault = "curved" if lead == SPECTRAL else shape_fault(runs[lead].result)
         elif test and not test["clustered"]:
             fault = "absent"
         tests = {KMEANS: test} if test else {}
@@ -104,9 +111,9 @@ class Failure(Topic):
         """
 
         def cuts(kind: str, k: int) -> int:
-            return int(misfit.is_cut(links, self._algorithm(kind, k).fit(own.data)).sum())
+            return int(is_cut(links, self._algorithm(kind, k).fit(own.data)).sum())
 
-        torn = int(misfit.is_cut(links, own).sum())
+        torn = int(is_cut(links, own).sum())
         if torn <= _TORN * len(links) or own.k > own.n / _FEWEST_ROWS:
             return own.k
         with suppress(InputError):
@@ -122,13 +129,13 @@ class Failure(Topic):
         for kind in counted((MIXTURE, SPECTRAL) if 1 < first.k <= first.n / _FEWEST_ROWS else ()):
             with suppress(InputError):  # the data is past this rival's limits
                 runs[kind] = in_brief(self._algorithm(kind, first.k), kmeans.data)
-        better = [name for name, run in runs.items() if misfit.copes(run.result, first, links)]
+        better = [name for name, run in runs.items() if copes(run.result, first, links)]
         if SPECTRAL not in better or MIXTURE not in runs:
             return runs, next(iter(better), KMEANS)
         # Spectral clustering parts any shape. Curves are to blame only where ellipses will not do.
         mixture, spectral = runs[MIXTURE].result, runs[SPECTRAL].result
-        is_no_worse = misfit.faults(mixture, links) <= misfit.faults(spectral, links)
-        will_do = (is_no_worse and MIXTURE in better) or not misfit.differ(mixture, spectral)
+        is_no_worse = faults(mixture, links) <= faults(spectral, links)
+        will_do = (is_no_worse and MIXTURE in better) or not differ(mixture, spectral)
         return runs, MIXTURE if will_do else SPECTRAL
 
     def _algorithm(self, kind: str, k: int) -> Algorithm:
