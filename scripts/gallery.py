@@ -10,21 +10,29 @@ from clusterreel.cli import main
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 ROOT = DOCS.parent
+COMMUTES = "examples/course/data/commutes.csv -k 3 --scale standard --noun commute,commutes"
 
 # Name, heading, the command's arguments, and the second at which the still is taken.
 LESSONS = [
-    ("kmeans", "k-means", "render kmeans", 49),
-    ("kmeans-gpu", "k-means on the GPU", "render kmeans --backend gpu", 44),
-    ("ckmeans", "Ckmeans", "render ckmeans", 36),
-    ("spectral", "Spectral clustering", "render spectral", 40),
-    ("embedding", "Spectral clustering into three", "render spectral stretched --theme light", 50),
-    ("dbscan", "DBSCAN", "render dbscan", 50),
-    ("gmm", "Gaussian mixture", "render gmm", 52),
-    ("hierarchical", "Hierarchical clustering", "render hierarchical", 53),
-    ("compare", "Side by side", "compare kmeans,spectral,dbscan,gmm moons", 38),
-    ("own", "Your own algorithm", "render examples/mean_shift.py:MeanShift", 11),
+    ("kmeans", "k-means", "render kmeans", 17.7),
+    ("kmeans-gpu", "k-means on the GPU", "render kmeans --backend gpu", 48.9),
+    ("ckmeans", "Ckmeans", "render ckmeans", 64),
+    ("spectral", "Spectral clustering", "render spectral", 46.2),
+    ("dbscan", "DBSCAN", "render dbscan", 37),
+    ("hdbscan", "HDBSCAN", "render hdbscan", 117),
+    ("gmm", "Gaussian mixture", "render gmm", 43),
+    ("hierarchical", "Hierarchical clustering", "render hierarchical", 101.8),
+    ("portraits", "What the clusters are", f"render kmeans {COMMUTES} --theme light", 107.7),
+    ("compare", "Side by side", "compare kmeans,spectral,dbscan,gmm moons", 65.9),
+    ("own", "Your own algorithm", "render examples/mean_shift.py:MeanShift", 29.6),
+    ("scaling", "Why scale the columns?", "explain scaling", 86),
+    ("choose-k", "Choosing k", "explain choose-k", 84),
+    ("starts", "Good and bad starts", "explain starts", 43),
+    ("failure", "Where k-means fails", "explain failure", 46.4),
+    ("linkage", "Four linkages", "explain linkage", 76.6),
+    ("density", "Two densities", "explain density", 71.2),
 ]
-README_GIF = "render spectral --duration 20 --size 800x450 --fps 15"
+README_GIF = "render spectral --duration 30 --size 800x450 --fps 15"
 
 
 def run(arguments: str, *more: str | Path) -> None:
