@@ -22,7 +22,8 @@ def require_metric(algorithm: Procedure, data: Dataset) -> None:
     able = [
         name
         for name, kind in BUILT_IN.items()
-        if data.metric in getattr(import_module(f"clusterreel.algorithms.{name}"), kind).metrics
+        if name != "given"  # which clusters nothing
+        and data.metric in getattr(import_module(f"clusterreel.algorithms.{name}"), kind).metrics
     ]
     problem = (
         f"is {data.metric}, {_MEANING[data.metric]}, which {algorithm.spec()} cannot honour. "

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
+from clusterreel.algorithms.numerics.bits import trailing_zeros
 from clusterreel.algorithms.numerics.costs import NOBODY, PLAIN, Rule, cost, precedes, replace_worst
 from clusterreel.algorithms.numerics.tree import (
     MIXED,

@@ -64,6 +64,8 @@ class ScatterStage[S: BaseShot, A: BaseAnalysis](Stage[S]):
         if shot.appear < 1:
             return [*marks, *self.appearing(shot, plot)]
         tags, names = self.tags(shot, plot), self.names(shot, plot)
+        if shot.sheet:  # a worked table names its points, which may need the tags' corner
+            tags = [t._replace(alpha=t.alpha * (1 - during(shot.sheet_in, 0.6, 0.9))) for t in tags]
         named = [self._badges(names, shot, plot, whole, own, tags)] if names else []
         under, over = direction.close_up(shot, plot, whole, named)
         pointers, board = direction.blackboard(shot, plot, rect, named)

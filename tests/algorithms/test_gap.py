@@ -45,7 +45,8 @@ def test_a_tree_is_left_whole_only_where_there_are_no_clusters():
     auto = {"k": "auto", "k_range": (1, 4)}
     result = Hierarchical(**auto).fit(np.random.default_rng(1).normal(size=(300, 2)))
     assert result.k == 1 and "gap statistic" in result.notes[0]
-    assert Hierarchical(**auto).fit("blobs", n=200).k == 3
+    corners = np.repeat([[0, 0], [10, 0], [5, 9]], 60, axis=0)
+    assert Hierarchical(**auto).fit(np.random.default_rng(1).normal(corners)).k == 3
     assert Hierarchical(**auto, linkage="single").fit("circles").k == 2
 
 

@@ -115,6 +115,6 @@ def test_the_stage_travels_without_the_run(film):
 def test_a_moving_plot_still_maps_the_view_onto_its_points(film, t):
     view = film.stage.analysis.view
     plot, small = (Plot(view, kit.Rect(0, 0, 900, h), film.style) for h in (700, 300))
-    for moved in (towards(plot, small, t), closer(plot, plot.view.xy[:2], plot.rect, t)):
+    for moved in (towards(plot, small, t), closer(plot, plot.view.xy[:2], plot.rect, t, 6)):
         assert not np.allclose(moved.xy, plot.xy)
         assert moved.to_screen(view.xy) == pytest.approx(moved.xy, abs=0.01)

@@ -70,7 +70,7 @@ def test_a_file_adds_a_format_to_the_option_the_help_the_list_and_the_suffixes(t
     )
     assert done.returncode == 0, done.stderr
     printed = " ".join(done.stdout.split())
-    assert "from mp4, gif, png, svg, pdf, txt, html, slides" in printed
+    assert "from mp4, gif, png, svg, pdf, txt, tex, html, slides" in printed
     assert "txt The title alone (one file: -o NAME.txt)" in printed
     for name in ("lesson/notes/title.txt", "alone.txt"):
         assert (tmp_path / name).read_text() == "Hello"

@@ -27,11 +27,11 @@ class Noise(Slider):
         noise = np.random.default_rng(index).integers(0, spread, (*self.size[::-1], 1), np.uint8)
         return noise.repeat(3, axis=2)
 
-    def camera(self):
-        camera = super().camera()
-        show = camera.show
-        camera.show = lambda index: (show(index), [(0, 0, *self.size)])[1]
-        return camera
+    def painter(self):
+        painter = super().painter()
+        show = painter.show
+        painter.show = lambda index: (show(index), [(0, 0, *self.size)])[1]
+        return painter
 
 
 def headers(path):
@@ -138,7 +138,7 @@ def test_the_level_follows_the_busiest_second_and_the_longest_frame():
 )
 def test_what_no_level_allows_is_refused_before_drawing(size, fps, words, tmp_path):
     class Undrawn(Slider):
-        camera = None
+        painter = None
 
     with pytest.raises(InputError, match=words):
         write_video(Undrawn(size, fps), Workers(1), QUIET, mp4=tmp_path / "a.mp4")

@@ -81,7 +81,7 @@ def test_a_picture_suffix_writes_the_figure_of_the_result(lesson, tmp_path, name
 def test_a_lone_page_and_a_notebook_hold_the_video_itself(lesson, folder, tmp_path):
     page = lesson.save(tmp_path / "a.html", jobs=1).read_text(encoding="utf-8")
     assert list(snapshot(tmp_path)) == ["a.html"]
-    assert not re.findall(r'(?:src|href|poster)="(?!data:|#|https://)[^"]*', page)
+    assert not re.findall(r'\s(?:src|href|poster)="(?!data:|#|https://)[^"]*', page)
     for html in (page, lesson._repr_html_()):
         (video,) = re.findall(r'"data:video/mp4;base64,([^"]+)"', html)
         assert base64.b64decode(video) == (folder / "video.mp4").read_bytes()
