@@ -165,9 +165,16 @@ def cluster_of_each_dot(film, step):
     return np.unique(points.color[points.pick], axis=0, return_inverse=True)[1].ravel()
 
 
-@pytest.mark.parametrize("name", ["GaussianMixture", "Spectral", "Hierarchical"])
+LONG_RUNS = {
+    "gmm": lambda: cr.Lesson(cr.GaussianMixture(k=6, init="random", tol=1e-9).record("uniform")),
+    "spectral": lambda: flagship("Spectral"),
+    "hierarchical": lambda: cr.Lesson(cr.Hierarchical().record("blobs", n=400)),
+}
+
+
+@pytest.mark.parametrize("name", LONG_RUNS)
 def test_a_step_that_the_film_passes_over_has_its_own_picture(name):
-    film = flagship(name).film
+    film = LONG_RUNS[name]().film
     steps = [step + offset for step in passed_over(film)[1:2] for offset in (-1, 0, 1)]
     assert len({figure(film, ".png", show=f"step:{step}", dpi=100) for step in steps}) == 3
 
