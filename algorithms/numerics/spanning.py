@@ -54,7 +54,8 @@ def merge_tree(ends: Ints, heights: Floats) -> Floats:
 
 
 @inline
-def _root(above: Ints, node: int) -> int:
+def root_of(above: Ints, node: int) -> int:
+    """The root of a node's set in a union-find forest, halving the path on the way."""
     while above[node] != node:
         above[node] = above[above[node]]
         node = above[node]
@@ -65,7 +66,7 @@ def _root(above: Ints, node: int) -> int:
 def _number(ends: Ints, above: Ints, tree: Floats) -> None:
     n = len(ends) + 1
     for merge in range(len(ends)):
-        a, b = _root(above, ends[merge, 0]), _root(above, ends[merge, 1])
+        a, b = root_of(above, ends[merge, 0]), root_of(above, ends[merge, 1])
         above[a] = above[b] = n + merge
         tree[merge, 0], tree[merge, 1] = min(a, b), max(a, b)
         tree[merge, 3] = (tree[a - n, 3] if a >= n else 1.0) + (tree[b - n, 3] if b >= n else 1.0)
@@ -139,14 +140,14 @@ def _join(
         row, chosen[group] = chosen[group], NOBODY
         if group == resting:
             continue
-        a, b = _root(above, group), _root(above, groups[partners[row]])
+        a, b = root_of(above, group), root_of(above, groups[partners[row]])
         if a != b:
             above[a] = b
             ends[edge, 0], ends[edge, 1], squares[edge] = row, partners[row], floors[row]
             edge += 1
     count = 0
     for row in order:
-        root = _root(above, groups[row])
+        root = root_of(above, groups[row])
         if chosen[root] == NOBODY:
             chosen[root] = count
             count += 1

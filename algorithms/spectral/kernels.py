@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from clusterreel.algorithms.numerics.spanning import root_of
 from clusterreel.arrays import Floats, Ints
 from clusterreel.jit import inline, kernel
 
@@ -15,14 +16,6 @@ def _pull(starts: Ints, ends: Ints, weights: Floats, values: Floats, i: int) -> 
     for edge in range(starts[i], starts[i + 1]):
         total += weights[edge] * (own - values[ends[edge]])
     return total
-
-
-@inline
-def _root(parents: Ints, i: int) -> int:
-    while parents[i] != i:
-        parents[i] = parents[parents[i]]
-        i = parents[i]
-    return i
 
 
 @kernel
@@ -71,7 +64,7 @@ def merge_parallel(starts: Ints, ends: Ints, weights: Floats, places: Ints) -> N
 def unite(heads: Ints, tails: Ints, parents: Ints) -> None:
     """Point each node at the lowest node that the edges connect it to."""
     for edge in range(len(heads)):
-        a, b = _root(parents, heads[edge]), _root(parents, tails[edge])
+        a, b = root_of(parents, heads[edge]), root_of(parents, tails[edge])
         parents[a if a > b else b] = b if a > b else a
     for i in range(len(parents)):
         parents[i] = parents[parents[i]]
